@@ -1,0 +1,131 @@
+#include "harness/measure.h"
+
+#include "harness/heap.h"
+#include "harness/shim.h"
+#include "harness/support.h"
+
+#include <stdlib.h>
+
+enum {
+    // A workload that uses up its world is set up afresh until it has covered this many entities.
+    ENTITIES_PER_REPETITION = 200000,
+    MAX_SET_UPS = 50,
+    MAX_RUNS = 20000,
+};
+
+typedef struct sample {
+    const bench_steps *steps;
+    bench_trial trial;
+    bool warms_up;
+    size_t runs;
+    /// Where the checksum goes, or NULL once it is known: it can take longer than the workload.
+    uint64_t *checksum;
+} sample;
+
+static size_t clamp_count(size_t count, size_t limit) {
+    return count < 1 ? 1 : count > limit ? limit : count;
+}
+
+static void begin_sample(void *context) {
+    sample *s = context;
+    s->trial.state = NULL;
+    s->trial.sum = 0;
+    if (s->steps->set_up) {
+        s->steps->set_up(&s->trial);
+    }
+    if (s->warms_up) {
+        s->steps->run(&s->trial);
+    }
+}
+
+static void run_sample(void *context) {
+    sample *s = context;
+    for (size_t i = 0; i < s->runs; i++) {
+        s->steps->run(&s->trial);
+    }
+}
+
+static void end_sample(void *context) {
+    sample *s = context;
+    if (s->checksum) {
+        *s->checksum = s->steps->checksum(&s->trial) + s->trial.sum;
+        s->checksum = NULL;
+    }
+    s->steps->tear_down(&s->trial);
+    bench_heap_settle();
+}
+
+static double measure_bytes(sample *s) {
+    begin_sample(s);
+    size_t before = bench_heap_in_use();
+    s->steps->run(&s->trial);
+    size_t after = bench_heap_in_use();
+    end_sample(s);
+    return (double)after - (double)before;
+}
+
+static double measure_time(sample *s, const bench_row *row, size_t entities) {
+    bool repeats = row->repeat_until > 0;
+    s->warms_up = repeats;
+    s->runs = clamp_count(row->repeat_until / entities, MAX_RUNS);
+    bench_timing timing = {
+        .name = row->name,
+        .iterations = repeats ? 1 : clamp_count(ENTITIES_PER_REPETITION / entities, MAX_SET_UPS),
+        .before = begin_sample,
+        .timed = run_sample,
+        .after = end_sample,
+        .context = s,
+    };
+    size_t units_per_run = row->unit == BENCH_NS_PER_FRAME ? BENCH_TIMED_FRAMES : entities;
+    return bench_time(&timing) / (double)s->runs / (double)units_per_run;
+}
+
+bench_line bench_line_select(const bench_row *row, size_t entities, const bench_options *options) {
+    bench_line line = {.row = row, .entities = entities};
+    if (!bench_matches(&options->rows, row->name) || (row->unit == BENCH_BYTES && !bench_heap_is_measurable())) {
+        return line;
+    }
+    for (const bench_suite *suite = bench_suites; suite->name; suite++) {
+        for (const bench_case *c = suite->cases; c && c->rows; c++) {
+            bool fits = c->max_entities == 0 || entities <= c->max_entities;
+            if (!fits || !bench_list_has(c->rows, row->name) || !bench_matches(&options->libraries, c->library)) {
+                continue;
+            }
+            if (line.count == BENCH_MAX_CASES) {
+                bench_fail("%s has more than %d cases (raise BENCH_MAX_CASES)", row->name, BENCH_MAX_CASES);
+            }
+            line.results[line.count++].of = c;
+        }
+    }
+    return line;
+}
+
+void bench_line_measure(bench_line *line, size_t repetitions) {
+    const bench_row *row = line->row;
+    bench_inputs inputs = bench_inputs_make(line->entities, row->churn);
+    bench_trial trial = {
+        .inputs = &inputs,
+        .handles = bench_allocate(line->entities, sizeof(uint64_t)),
+        .spare_handles = bench_allocate(line->entities, sizeof(uint64_t)),
+    };
+    bool is_memory = row->unit == BENCH_BYTES;
+    // The heap is not noisy, so one reading is enough.
+    for (size_t repetition = 0; repetition < (is_memory ? 1 : repetitions); repetition++) {
+        for (bench_result *result = line->results; result < line->results + line->count; result++) {
+            trial.store = result->of->store;
+            trial.setting = result->of->setting;
+            sample s = {
+                .steps = result->of->steps ? result->of->steps : row->steps,
+                .trial = trial,
+                .checksum = repetition == 0 ? &result->checksum : NULL,
+            };
+            double cost = is_memory ? measure_bytes(&s) : measure_time(&s, row, line->entities);
+            if (repetition == 0 || cost < result->cost) {
+                result->cost = cost;
+            }
+        }
+    }
+    free(trial.spare_handles);
+    free(trial.handles);
+    bench_inputs_free(&inputs);
+}

@@ -1,0 +1,46 @@
+bench_cc = meson.get_compiler('c')
+
+bench_sources = files(
+  'harness/heap.c',
+  'harness/measure.c',
+  'harness/options.c',
+  'harness/report.c',
+  'harness/shim.cpp',
+  'harness/support.c',
+  'main.c',
+  'peers/malloc.c',
+  'rows.c',
+  'suites.c',
+  'workloads/core.c',
+  'workloads/inputs.c',
+  'workloads/world.c',
+)
+bench_deps = [weft_dep, benchmark_dep]
+bench_c_args = ['-D_POSIX_C_SOURCE=200809L']
+
+if bench_cc.has_function('mallinfo2', prefix: '#include <malloc.h>')
+  bench_c_args += '-DBENCH_HAVE_MALLINFO2'
+endif
+
+# Peers are measured if they are installed, and never fetched or built.
+bench_flecs = dependency('flecs', version: '>=4.1', required: false, allow_fallback: false, include_type: 'system')
+if bench_flecs.found()
+  bench_sources += files('peers/flecs_store.c', 'peers/flecs_types.c')
+  bench_deps += bench_flecs
+  bench_c_args += '-DBENCH_HAVE_FLECS'
+endif
+
+bench_entt = dependency('entt', version: '>=3.16', required: false, allow_fallback: false, include_type: 'system')
+if bench_entt.found()
+  bench_sources += files('peers/entt.cpp')
+  bench_deps += bench_entt
+  bench_c_args += '-DBENCH_HAVE_ENTT'
+endif
+
+# pico_ecs is one header with no version number. Releases before 3.3 lack ecs_set.
+if bench_cc.has_header_symbol('pico_ecs.h', 'ecs_set')
+  bench_sources += files('peers/pico_ecs.c')
+  bench_c_args += '-DBENCH_HAVE_PICO_ECS'
+endif
+
+weft_bench = executable('weft-bench', bench_sources, c_args: bench_c_args, dependencies: bench_deps)

@@ -1,0 +1,32 @@
+// The table of workloads: what each is measured in, against whom, and the ratio that Weft aims for.
+#include "harness/case.h"
+#include "workloads/core.h"
+
+#define FASTEST "flecs entt entt-group pico_ecs pico_ecs-bare"
+
+// Enough for some milliseconds of work, however cheap one entity is.
+enum { CHANGES = 500000, READS = 2000000, MOVES = 16000000 };
+
+const bench_row bench_rows[] = {
+    {"create", BENCH_NS_PER_ENTITY, FASTEST, 1.3, .steps = &bench_create},
+    {"spawn", BENCH_NS_PER_ENTITY, FASTEST, 1.5, .steps = &bench_spawn},
+    {"destroy", BENCH_NS_PER_ENTITY, FASTEST, 1.8, .steps = &bench_destroy},
+    {"toggle", BENCH_NS_PER_ENTITY, FASTEST, 2, .steps = &bench_toggle, .repeat_until = CHANGES},
+    // pico_ecs cannot detect a stale handle, so it does less here than the others.
+    {"get", BENCH_NS_PER_ENTITY, "flecs entt entt-group", 1.3, .steps = &bench_get, .repeat_until = READS},
+    {"get-many", BENCH_NS_PER_ENTITY, FASTEST, 1, .steps = &bench_get_many, .repeat_until = READS},
+    {"dense", BENCH_NS_PER_ENTITY, FASTEST, 0.95, .steps = &bench_dense, .repeat_until = MOVES},
+    {"kinds", BENCH_NS_PER_ENTITY, FASTEST, 0.9, .steps = &bench_kinds, .repeat_until = MOVES},
+    {"scattered", BENCH_NS_PER_ENTITY, "entt", 2.5, .steps = &bench_scattered, .repeat_until = MOVES},
+    {"compacted", BENCH_NS_PER_ENTITY, FASTEST, 0.9, .steps = &bench_compacted, .repeat_until = MOVES},
+    {"signatures", BENCH_NS_PER_ENTITY, FASTEST, 3, .steps = &bench_signatures, .repeat_until = MOVES},
+    {"frame-calm", BENCH_NS_PER_FRAME, FASTEST, 1.25, .steps = &bench_frames, .churn = 0.001},
+    {"frame-busy", BENCH_NS_PER_FRAME, FASTEST, 2, .steps = &bench_frames, .churn = 0.01},
+    {"frame-storm", BENCH_NS_PER_FRAME, FASTEST, 3, .steps = &bench_frames, .churn = 0.05},
+    {"allocator", BENCH_NS_PER_OPERATION, "malloc", 2, .repeat_until = CHANGES},
+    {"field-access", BENCH_NS_PER_OPERATION, "flecs", 2, .repeat_until = READS},
+    {"memory-dense", BENCH_BYTES, FASTEST, 1, .steps = &bench_memory_dense},
+    {"memory-rare", BENCH_BYTES, FASTEST, 0.9, .steps = &bench_memory_rare},
+    {"memory-kinds", BENCH_BYTES, "flecs", 1, .only_entities = 10000},
+    {0},
+};

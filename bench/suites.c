@@ -1,0 +1,27 @@
+// Every list of cases. They run, and are printed, in this order.
+#include "harness/case.h"
+
+extern const bench_case bench_flecs_cases[];
+extern const bench_case bench_flecs_type_cases[];
+extern const bench_case bench_entt_cases[];
+extern const bench_case bench_pico_ecs_cases[];
+extern const bench_case bench_malloc_cases[];
+
+const bench_suite bench_suites[] = {
+#ifdef BENCH_HAVE_FLECS
+    {"flecs", bench_flecs_cases},       {"flecs", bench_flecs_type_cases},
+#else
+    {"flecs", NULL},
+#endif
+#ifdef BENCH_HAVE_ENTT
+    {"entt", bench_entt_cases},
+#else
+    {"entt", NULL},
+#endif
+#ifdef BENCH_HAVE_PICO_ECS
+    {"pico_ecs", bench_pico_ecs_cases},
+#else
+    {"pico_ecs", NULL},
+#endif
+    {"malloc", bench_malloc_cases},     {0},
+};
