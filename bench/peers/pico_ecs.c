@@ -129,7 +129,8 @@ static void create(void *world) {
     }
 }
 
-static void destroy(void *world, bench_indices indices) {
+// Inlining everything measures faster here, and slower in the loops that add.
+__attribute__((flatten)) static void destroy(void *world, bench_indices indices) {
     const pico_world w = *(pico_world *)world;
     for (size_t i = 0; i < indices.count; i++) {
         ecs_destroy(w.ecs, w.entities[indices.items[i]]);
