@@ -1,0 +1,58 @@
+// Commands: structural changes that are recorded now and applied later, in the order of recording.
+//
+// Applying a command has the same effect as the immediate call. One that fails then, as when its entity has been
+// destroyed, is dropped and counted, and its value is released. Recording reads the world and never changes it, so it
+// reports by its return value alone; the next flush reports again that something could not be recorded.
+#ifndef WEFT_COMMANDS_H
+#define WEFT_COMMANDS_H
+
+#include <weft/entity.h>
+
+WEFT_BEGIN_DECLS_
+
+/// A buffer of commands for one world, and for one thread at a time. A declared system finds its own in its step.
+typedef struct weft_commands weft_commands;
+
+/// Returns an empty buffer, or NULL. The world destroys the buffers that remain.
+WEFT_API weft_commands *weft_commands_create(weft_world *world);
+
+/// Frees the buffer and releases the values of the commands that were not applied. NULL is allowed.
+/// Refused for a system's buffer, and during the buffer's own flush.
+WEFT_API weft_status weft_commands_destroy(weft_commands *commands);
+
+/// Applies the commands and empties the buffer. A command aimed at a dead entity is dropped without an error. Any other
+/// failure, here or in recording, does not stop the rest, and the first is returned.
+/// Refused for a system's buffer, and during the buffer's own flush.
+WEFT_API weft_status weft_commands_flush(weft_commands *commands);
+
+/// How many commands have been dropped since the world was created.
+WEFT_API uint64_t weft_commands_dropped(const weft_world *world);
+
+/// Records a spawn, and returns a provisional id or null. Later commands of the same flush may aim at that id. The
+/// flush puts the real id (null if the spawn failed) in its place in the reflected entity fields of recorded values,
+/// and of the columns that the spawning batch may write. Any other copy of it is stale.
+WEFT_API weft_entity weft_defer_spawn(weft_commands *commands, const weft_value *values, size_t value_count);
+
+WEFT_API weft_status weft_defer_destroy(weft_commands *commands, weft_entity entity);
+WEFT_API weft_status weft_defer_add(weft_commands *commands, weft_entity entity, weft_component component);
+WEFT_API weft_status weft_defer_remove(weft_commands *commands, weft_entity entity, weft_component component);
+
+/// The value is copied now.
+WEFT_API weft_status weft_defer_set(weft_commands *commands, weft_entity entity, weft_component component,
+                                    const void *value);
+
+/// The value is moved now, as by weft_set_moved.
+WEFT_API weft_status weft_defer_set_moved(weft_commands *commands, weft_entity entity, weft_component component,
+                                          void *value);
+
+#define WEFT_DEFER_SPAWN(commands, ...) weft_defer_spawn(commands, WEFT_VALUES_(__VA_ARGS__))
+#define WEFT_DEFER_ADD(commands, entity, T) weft_defer_add(commands, entity, WEFT_COMPONENT(T))
+#define WEFT_DEFER_REMOVE(commands, entity, T) weft_defer_remove(commands, entity, WEFT_COMPONENT(T))
+#define WEFT_DEFER_SET(commands, entity, T, ...)                                                                       \
+    weft_defer_set(commands, entity, WEFT_COMPONENT(T), WEFT_TEMPORARY_(T, __VA_ARGS__))
+#define WEFT_DEFER_SET_FROM(commands, entity, T, value)                                                                \
+    weft_defer_set(commands, entity, WEFT_COMPONENT(T), WEFT_POINTER_TO_(T, value))
+
+WEFT_END_DECLS_
+
+#endif

@@ -1,0 +1,180 @@
+// The code that WEFT_SYSTEM and WEFT_WORLD_SYSTEM generate.
+#ifndef WEFT_DETAIL_SYSTEM_LOOPS_H
+#define WEFT_DETAIL_SYSTEM_LOOPS_H
+
+#include <weft/system.h>
+
+// clang-format off
+
+// Each term has a role, and each place that lists the terms has a macro for each role. Those give a leading comma, or
+// nothing for a term that passes no parameter. `n` counts back from `weft_end_`, the end of the batch's columns.
+#define WEFT_BY_ROLE_(place, n, term) WEFT_PP_APPLY_(WEFT_BY_ROLE_PARTS_, place, n, WEFT_PP_UNPACK_ term)
+#define WEFT_BY_ROLE_PARTS_(place, n, T, match, access, group, role, qualifier) place##role(n, qualifier T)
+#define WEFT_FOR_TERMS_(place, ...) WEFT_FOR_TERMS_IN_(place WEFT_PP_EACH_(WEFT_KEEP_ITEM_, __VA_ARGS__))
+#define WEFT_FOR_TERMS_IN_(...) WEFT_PP_EACH_(WEFT_BY_ROLE_, __VA_ARGS__)
+#define WEFT_KEEP_ITEM_(ignored, n, item) , item
+
+// The types of the user's parameters.
+#define WEFT_TYPES_VALUE(n, T) , T *
+#define WEFT_TYPES_NULLABLE(n, T) , T *
+#define WEFT_TYPES_FLAG(n, T) , bool
+#define WEFT_TYPES_FILTER(n, T)
+
+// The arguments for one row of columns in any form.
+#define WEFT_ANY_FORM_VALUE(n, T) , (T *)weft_column_value_(weft_end_ - (n), weft_row_)
+#define WEFT_ANY_FORM_NULLABLE(n, T) , (T *)weft_column_at_(weft_end_ - (n), weft_row_)
+#define WEFT_ANY_FORM_FLAG(n, T) , weft_mask_has_((weft_end_ - (n))->mask, weft_row_)
+#define WEFT_ANY_FORM_FILTER(n, T)
+
+// The array loop's parameters, the arguments that it is given, and those that it passes on for one row.
+#define WEFT_ARRAY_PARAMETERS_VALUE(n, T) , T *WEFT_RESTRICT_ weft_array_##n
+#define WEFT_ARRAY_PARAMETERS_NULLABLE(n, T) , T *WEFT_RESTRICT_ weft_array_##n, const uint64_t *weft_mask_##n
+#define WEFT_ARRAY_PARAMETERS_FLAG(n, T) , const uint64_t *weft_mask_##n
+#define WEFT_ARRAY_PARAMETERS_FILTER(n, T)
+#define WEFT_ARRAY_ARGUMENTS_VALUE(n, T) , (T *)(weft_end_ - (n))->values
+#define WEFT_ARRAY_ARGUMENTS_NULLABLE(n, T) , (T *)(weft_end_ - (n))->values, (weft_end_ - (n))->mask
+#define WEFT_ARRAY_ARGUMENTS_FLAG(n, T) , (weft_end_ - (n))->mask
+#define WEFT_ARRAY_ARGUMENTS_FILTER(n, T)
+#define WEFT_ARRAY_ROW_VALUE(n, T) , weft_array_##n + weft_row_
+#define WEFT_ARRAY_ROW_NULLABLE(n, T) , weft_mask_has_(weft_mask_##n, weft_row_) ? weft_array_##n + weft_row_ : (T *)NULL
+#define WEFT_ARRAY_ROW_FLAG(n, T) , weft_mask_has_(weft_mask_##n, weft_row_)
+#define WEFT_ARRAY_ROW_FILTER(n, T)
+
+// Calls `function` with whichever of `first` and `entity` it takes, then the rest. The list begins with the entity.
+#ifdef __cplusplus
+
+namespace weft_detail {
+template <class Function, class First, class Full> struct system_call;
+template <class Function, class First, class... Terms> struct system_call<Function, First, void (*)(weft_entity, Terms...)> {
+    template <class... Lead> static constexpr bool takes = std::is_same<Function, void (*)(Lead..., Terms...)>::value ||
+                                                           std::is_same<Function, void (*)(Lead..., Terms...) noexcept>::value;
+    static constexpr bool valid = takes<First, weft_entity> || takes<First> || takes<weft_entity> || takes<>;
+
+    template <Function function> static void call([[maybe_unused]] First first, [[maybe_unused]] weft_entity entity, Terms... terms) {
+        if constexpr (takes<First, weft_entity>) {
+            function(first, entity, terms...);
+        } else if constexpr (takes<First>) {
+            function(first, terms...);
+        } else if constexpr (takes<weft_entity>) {
+            function(entity, terms...);
+        } else if constexpr (takes<>) {
+            function(terms...);
+        }
+    }
+};
+} // namespace weft_detail
+
+#define WEFT_DECLARE_CALL_(function, First, ...) \
+    using weft_call_of_##function = weft_detail::system_call<decltype(&function), First, void (*)(__VA_ARGS__)>; \
+    static_assert(weft_call_of_##function::valid, WEFT_WRONG_PARAMETERS_(function));
+#define WEFT_CALL_(function, first, ...) weft_call_of_##function::call<&function>(first, __VA_ARGS__)
+
+#else
+
+#define WEFT_DECLARE_CALL_(function, First, ...) \
+    typedef void (*weft_form3_of_##function)(First, __VA_ARGS__); \
+    typedef void (*weft_form2_of_##function)(WEFT_WITHOUT_ENTITY_(First, __VA_ARGS__)); \
+    typedef void (*weft_form1_of_##function)(__VA_ARGS__); \
+    typedef void (*weft_form0_of_##function)(WEFT_PP_REST_OR_(void, __VA_ARGS__)); \
+    _Static_assert(WEFT_HAS_FORM_(function, 3) || WEFT_HAS_FORM_(function, 2) || WEFT_HAS_FORM_(function, 1) || \
+                   WEFT_HAS_FORM_(function, 0), WEFT_WRONG_PARAMETERS_(function));
+#define WEFT_WITHOUT_ENTITY_(first, ...) WEFT_PP_CAT_(WEFT_WITHOUT_ENTITY_, WEFT_PP_IS_SINGLE_(__VA_ARGS__))(first, __VA_ARGS__)
+#define WEFT_WITHOUT_ENTITY_0(first, entity, ...) first, __VA_ARGS__
+#define WEFT_WITHOUT_ENTITY_1(first, entity) first
+#define WEFT_HAS_FORM_(function, n) _Generic(&(function), weft_form##n##_of_##function: 1, default: 0)
+// Every branch of a _Generic must compile, so the forms that do not apply call a null pointer and are not selected.
+#define WEFT_AS_FORM_(function, n) \
+    _Generic(&(function), weft_form##n##_of_##function: (function), default: (weft_form##n##_of_##function)NULL)
+#define WEFT_CALL_(function, first, ...) \
+    _Generic(&(function), \
+        weft_form3_of_##function: WEFT_AS_FORM_(function, 3)(first, __VA_ARGS__), \
+        weft_form2_of_##function: WEFT_AS_FORM_(function, 2)(WEFT_WITHOUT_ENTITY_(first, __VA_ARGS__)), \
+        weft_form1_of_##function: WEFT_AS_FORM_(function, 1)(__VA_ARGS__), \
+        weft_form0_of_##function: WEFT_AS_FORM_(function, 0)(WEFT_PP_REST_OR_(, __VA_ARGS__)), \
+        default: (void)0)
+
+#endif
+
+#define WEFT_WRONG_PARAMETERS_(function) \
+    "the parameters of " #function " do not match its terms: WEFT_READ passes const T *, WEFT_WRITE passes T *"
+
+// Two loops over arrays: a plain one for a full word of the mask, which vectorises, and one that steps from bit to bit.
+// The step is copied and the arrays are restrict, so that no store can be thought to change what the next row reads.
+#define WEFT_DEFINE_BATCH_(name, target, function, ...) \
+    WEFT_FLATTEN_ target WEFT_INLINE_ void WEFT_PP_CAT_(name, _arrays_)(const weft_step *weft_given_, const weft_batch *weft_batch_ \
+                                                          WEFT_FOR_TERMS_(WEFT_ARRAY_PARAMETERS_, __VA_ARGS__)) { \
+        const weft_step weft_step_ = *weft_given_; \
+        const weft_entity *const weft_entities_ = weft_batch_->entities; \
+        for (size_t weft_first_ = 0; weft_first_ < WEFT_PAGE_ROWS; weft_first_ += 64) { \
+            uint64_t weft_bits_ = weft_batch_->mask[weft_first_ / 64]; \
+            if (weft_bits_ == UINT64_MAX) { \
+                for (size_t weft_bit_ = 0; weft_bit_ < 64; weft_bit_++) { \
+                    const size_t weft_row_ = weft_first_ + weft_bit_; \
+                    WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(WEFT_ARRAY_ROW_, __VA_ARGS__)); \
+                } \
+                continue; \
+            } \
+            for (; weft_bits_; weft_bits_ &= weft_bits_ - 1) { \
+                const size_t weft_row_ = weft_first_ + weft_lowest_bit_(weft_bits_); \
+                WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(WEFT_ARRAY_ROW_, __VA_ARGS__)); \
+            } \
+        } \
+    } \
+    target WEFT_INLINE_ void name(const weft_step *weft_given_, const weft_batch *weft_batch_) { \
+        const weft_column *const weft_end_ = weft_batch_->columns + weft_batch_->column_count; \
+        (void)weft_end_; \
+        if (weft_batch_->arrays) { \
+            WEFT_PP_CAT_(name, _arrays_)(weft_given_, weft_batch_ WEFT_FOR_TERMS_(WEFT_ARRAY_ARGUMENTS_, __VA_ARGS__)); \
+        } else { \
+            weft_rows_of_##function(weft_given_, weft_batch_); \
+        } \
+    }
+
+// The loop for columns in any form. It reads the batch anew for each row, so it also serves world systems.
+#define WEFT_DEFINE_ROWS_(function, First, ...) \
+    WEFT_DECLARE_CALL_(function, First, weft_entity WEFT_FOR_TERMS_(WEFT_TYPES_, __VA_ARGS__)) \
+    WEFT_INLINE_ void weft_rows_of_##function(First weft_given_, const weft_batch *weft_batch_) { \
+        const weft_column *const weft_end_ = weft_batch_->columns + weft_batch_->column_count; \
+        (void)weft_end_; \
+        WEFT_EACH_ROW(weft_batch_, weft_row_) { \
+            WEFT_CALL_(function, weft_given_, weft_batch_->entities[weft_row_] WEFT_FOR_TERMS_(WEFT_ANY_FORM_, __VA_ARGS__)); \
+        } \
+    }
+
+#define WEFT_DEFINE_ADD_(function, assignments, ...) \
+    WEFT_INLINE_ weft_system weft_add_system_of_##function(weft_world *weft_world_, weft_system_desc weft_desc_) { \
+        const weft_term weft_terms_[] = {WEFT_PP_EACH_(WEFT_TERM_ITEM_, __VA_ARGS__) WEFT_TERM_ITEM_(~, 0, WEFT_WITH(weft_disabled))}; \
+        weft_desc_.name = weft_desc_.name ? weft_desc_.name : #function; \
+        weft_desc_.terms = weft_terms_; /* The last is there only because an array cannot be empty. */ \
+        weft_desc_.term_count = WEFT_PP_COUNT_(__VA_ARGS__) - 1; \
+        assignments \
+        return weft_system_add(weft_world_, &weft_desc_); \
+    } \
+    WEFT_SEMICOLON_
+
+#ifdef WEFT_TARGET_AVX2_
+#define WEFT_DEFINE_AVX2_(function, ...) WEFT_DEFINE_BATCH_(weft_avx2_of_##function, WEFT_TARGET_AVX2_, function, __VA_ARGS__)
+#define WEFT_AVX2_OF_(function) weft_avx2_of_##function
+#else
+#define WEFT_DEFINE_AVX2_(function, ...)
+#define WEFT_AVX2_OF_(function) NULL
+#endif
+
+#define WEFT_DEFINE_DECLARED_(function, ...) \
+    WEFT_DEFINE_ROWS_(function, const weft_step *, __VA_ARGS__) \
+    WEFT_DEFINE_BATCH_(WEFT_PP_CAT_(weft_batch_of_, function), , function, __VA_ARGS__) \
+    WEFT_DEFINE_AVX2_(function, __VA_ARGS__) \
+    WEFT_DEFINE_ADD_(function, weft_desc_.batch = WEFT_PP_CAT_(weft_batch_of_, function); \
+                               weft_desc_.batch_avx2 = WEFT_AVX2_OF_(function);, __VA_ARGS__)
+
+#define WEFT_DEFINE_WORLD_(function, ...) \
+    WEFT_DEFINE_ROWS_(function, weft_world *, __VA_ARGS__) \
+    WEFT_INLINE_ void WEFT_PP_CAT_(weft_batch_of_, function)(weft_world *weft_world_, const weft_batch *weft_batch_, void *weft_context_) { \
+        (void)weft_context_; \
+        WEFT_PP_CAT_(weft_rows_of_, function)(weft_world_, weft_batch_); \
+    } \
+    WEFT_DEFINE_ADD_(function, weft_desc_.world_batch = WEFT_PP_CAT_(weft_batch_of_, function);, __VA_ARGS__)
+
+// clang-format on
+
+#endif

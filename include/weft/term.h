@@ -1,0 +1,52 @@
+// Terms say which entities a query or system matches, and what it does with their components.
+#ifndef WEFT_TERM_H
+#define WEFT_TERM_H
+
+#include <weft/reflect.h>
+
+#define WEFT_MAX_TERMS 32
+
+typedef enum weft_match {
+    WEFT_MATCH_ALL,      ///< The entity must have the component.
+    WEFT_MATCH_NONE,     ///< It must not.
+    WEFT_MATCH_ANY,      ///< It must have at least one of the WEFT_MATCH_ANY components of the same `group`.
+    WEFT_MATCH_OPTIONAL, ///< Either will do.
+    WEFT_MATCH_LOOKUP    ///< No condition: a declared system reads the component on other entities.
+} weft_match;
+
+/// Ignored for tags and for WEFT_MATCH_NONE. Only one term may give access to a component.
+typedef enum weft_access { WEFT_ACCESS_READ, WEFT_ACCESS_WRITE, WEFT_ACCESS_NONE } weft_access;
+
+typedef struct weft_term {
+    weft_component component;
+    weft_match match;
+    weft_access access;
+    uint32_t group;
+    const char *name; ///< Optional: names the component in the error if it is not registered.
+    void *reserved[3];
+} weft_term;
+
+/// Terms for WEFT_QUERY, WEFT_SYSTEM and WEFT_WORLD_SYSTEM, each with the parameter that it passes to a system.
+#define WEFT_READ(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_READ, 0, VALUE, const)                  ///< const T *
+#define WEFT_WRITE(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_WRITE, 0, VALUE, )                     ///< T *
+#define WEFT_READ_OPTIONAL(T) (T, WEFT_MATCH_OPTIONAL, WEFT_ACCESS_READ, 0, NULLABLE, const) ///< const T * or NULL
+#define WEFT_WRITE_OPTIONAL(T) (T, WEFT_MATCH_OPTIONAL, WEFT_ACCESS_WRITE, 0, NULLABLE, )    ///< T * or NULL
+#define WEFT_MAYBE(T) (T, WEFT_MATCH_OPTIONAL, WEFT_ACCESS_NONE, 0, FLAG, )                  ///< bool: whether it has T
+#define WEFT_WITH(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_NONE, 0, FILTER, )                      ///< none
+#define WEFT_WITHOUT(T) (T, WEFT_MATCH_NONE, WEFT_ACCESS_NONE, 0, FILTER, )                  ///< none
+#define WEFT_LOOKUP(T) (T, WEFT_MATCH_LOOKUP, WEFT_ACCESS_NONE, 0, FILTER, )                 ///< none
+/// At least one of these types; no parameter. Each counts as a term.
+#define WEFT_ANY_OF(...) WEFT_PP_REST_OR_(~, ~WEFT_PP_EACH_(WEFT_ANY_ITEM_, __COUNTER__, __VA_ARGS__))
+
+/// The macro terms as two arguments for a function: a temporary array of weft_term, and its length.
+#define WEFT_TERMS(...)                                                                                                \
+    WEFT_LIST_(weft_term, WEFT_PP_EACH_(WEFT_TERM_ITEM_, ~, __VA_ARGS__)), WEFT_PP_COUNT_(__VA_ARGS__)
+
+// clang-format off
+#define WEFT_ANY_ITEM_(group, n, T) , (T, WEFT_MATCH_ANY, WEFT_ACCESS_NONE, group, FILTER, )
+#define WEFT_TERM_ITEM_(ignored, n, term) WEFT_TERM_INITIALISER_ term,
+#define WEFT_TERM_INITIALISER_(T, match, access, group, role, qualifier) \
+    {WEFT_COMPONENT(T), match, access, group, #T, {NULL, NULL, NULL}}
+// clang-format on
+
+#endif

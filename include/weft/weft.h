@@ -1,0 +1,28 @@
+// Weft, an embeddable entity component system. This header includes all the others.
+//
+// Conventions:
+// - A call that takes a mutable world reports failure by its return value (a status, a null handle or NULL), records it
+//   for weft_last_error and leaves the world as it was.
+// - A call that takes a const world reports by its return value alone. Any number of threads may make such calls while
+//   none changes the world.
+// - Zero-initialise every `_desc` struct: zero means default.
+// - Names that end in an underscore serve the macros and are not for direct use.
+#ifndef WEFT_WEFT_H
+#define WEFT_WEFT_H
+
+#include <weft/base.h>
+#include <weft/batch.h>
+#include <weft/commands.h>
+#include <weft/component.h>
+#include <weft/entity.h>
+#include <weft/field.h>
+#include <weft/memory.h>
+#include <weft/query.h>
+#include <weft/reflect.h>
+#include <weft/system.h>
+#include <weft/system_macros.h>
+#include <weft/term.h>
+#include <weft/type.h>
+#include <weft/world.h>
+
+#endif

@@ -1,0 +1,50 @@
+// Worlds, their errors and their log.
+#ifndef WEFT_WORLD_H
+#define WEFT_WORLD_H
+
+#include <weft/base.h>
+
+WEFT_BEGIN_DECLS_
+
+typedef enum weft_log_level { WEFT_LOG_INFO, WEFT_LOG_WARNING, WEFT_LOG_ERROR } weft_log_level;
+
+/// Receives the user's messages and each error that the world records. The strings last only for the call.
+/// It is never called from two threads at once. While it runs, the world refuses changes and further messages.
+typedef void (*weft_log_fn)(weft_log_level level, const char *file, int line, const char *message, void *context);
+
+typedef struct weft_world_desc {
+    weft_allocator allocator;
+    weft_log_fn log; ///< Without one, messages go nowhere: Weft never prints.
+    void *log_context;
+    bool no_avx2;      ///< Run the baseline loops even where the processor has AVX2. The results are the same.
+    void *reserved[8]; ///< Zero. Later versions take their new options from here.
+} weft_world_desc;
+
+/// Returns a new world, or NULL if memory ran out or `desc` is invalid (the log says which). `desc` may be NULL.
+/// Worlds share nothing, so different threads may use different worlds freely.
+WEFT_API weft_world *weft_world_create(const weft_world_desc *desc);
+
+/// Releases pending commands, then the entities, then the singletons, running their destroy hooks, which may still read
+/// and remove but not create. Frees the world's queries and command buffers too. NULL is allowed.
+/// Refused (WEFT_ERROR_BUSY) inside one of the world's systems or callbacks.
+WEFT_API weft_status weft_world_destroy(weft_world *world);
+
+/// The status of the last call that failed. Success does not reset it.
+WEFT_API weft_status weft_last_error(const weft_world *world);
+
+/// What failed, why, and what to do about it. Never NULL; overwritten by the next failure.
+WEFT_API const char *weft_last_error_message(const weft_world *world);
+
+WEFT_API void weft_clear_error(weft_world *world);
+
+/// Formats a message for the world's log. One longer than 1,023 bytes is cut and ends in "...".
+WEFT_API void weft_log(weft_world *world, weft_log_level level, const char *file, int line, const char *format, ...)
+    WEFT_PRINTF_(5, 6);
+
+#define WEFT_LOG(world, ...) weft_log(world, WEFT_LOG_INFO, __FILE__, __LINE__, __VA_ARGS__)
+#define WEFT_WARNING(world, ...) weft_log(world, WEFT_LOG_WARNING, __FILE__, __LINE__, __VA_ARGS__)
+#define WEFT_ERROR(world, ...) weft_log(world, WEFT_LOG_ERROR, __FILE__, __LINE__, __VA_ARGS__)
+
+WEFT_END_DECLS_
+
+#endif

@@ -1,0 +1,25 @@
+project('weft', 'c',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=3', 'buildtype=release', 'b_ndebug=if-release'])
+
+weft_include = include_directories('include')
+
+subdir('src')
+
+install_subdir('include/weft', install_dir: get_option('includedir'))
+import('pkgconfig').generate(weft_shared, name: 'weft', description: 'An embeddable entity component system')
+
+if get_option('examples').allowed()
+  subdir('examples')
+endif
+
+criterion_dep = dependency('criterion', required: get_option('tests'))
+if criterion_dep.found() and add_languages('cpp', native: false, required: get_option('tests'))
+  subdir('tests')
+endif
+
+benchmark_dep = dependency('benchmark', required: get_option('benchmarks'))
+if benchmark_dep.found() and add_languages('cpp', native: false, required: get_option('benchmarks'))
+  subdir('bench')
+endif
