@@ -1,6 +1,9 @@
 // Every list of cases. They run, and are printed, in this order.
 #include "harness/case.h"
 
+extern const bench_case bench_weft_cases[];
+extern const bench_case bench_weft_type_cases[];
+extern const bench_case bench_weft_freelist_cases[];
 extern const bench_case bench_flecs_cases[];
 extern const bench_case bench_flecs_type_cases[];
 extern const bench_case bench_entt_cases[];
@@ -8,8 +11,12 @@ extern const bench_case bench_pico_ecs_cases[];
 extern const bench_case bench_malloc_cases[];
 
 const bench_suite bench_suites[] = {
+    {BENCH_SUBJECT, bench_weft_cases},
+    {BENCH_SUBJECT, bench_weft_type_cases},
+    {BENCH_SUBJECT, bench_weft_freelist_cases},
 #ifdef BENCH_HAVE_FLECS
-    {"flecs", bench_flecs_cases},       {"flecs", bench_flecs_type_cases},
+    {"flecs", bench_flecs_cases},
+    {"flecs", bench_flecs_type_cases},
 #else
     {"flecs", NULL},
 #endif
@@ -23,5 +30,6 @@ const bench_suite bench_suites[] = {
 #else
     {"pico_ecs", NULL},
 #endif
-    {"malloc", bench_malloc_cases},     {0},
+    {"malloc", bench_malloc_cases},
+    {0},
 };
