@@ -1,0 +1,64 @@
+// Compiler hints and tuning constants. WEFT_TINY_LIMITS shrinks the constants so that small tests reach rare paths.
+#ifndef WEFT_SRC_BASE_CONFIG_H
+#define WEFT_SRC_BASE_CONFIG_H
+
+#include <string.h>
+#include <weft/base.h>
+
+#if defined(__GNUC__)
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define NOINLINE __attribute__((noinline))
+#define COLD __attribute__((cold, noinline))
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define LIKELY(condition) (condition)
+#define UNLIKELY(condition) (condition)
+#define NOINLINE
+#define COLD
+#define PREFETCH(address) ((void)(address))
+#endif
+#define FORCE_INLINE WEFT_FORCE_INLINE_
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define CACHE_LINE 64
+
+#ifdef WEFT_TINY_LIMITS
+#define LAST_GENERATION 7U
+#define NUMEROUS_KIND 4U
+#define SLAB_MAX_BYTES 512U
+#define COMMAND_CHUNK_BYTES 256U
+#else
+// Generations with the top bit set belong to provisional ids.
+#define LAST_GENERATION 0x7fffffffU
+// With this many entities, a kind's own page is at least a quarter full.
+#define NUMEROUS_KIND 64U
+#define SLAB_MAX_BYTES (256U * 1024U)
+#define COMMAND_CHUNK_BYTES (16U * 1024U)
+#endif
+
+static inline size_t align_up(size_t size, size_t alignment) {
+    return (size + alignment - 1) & ~(alignment - 1);
+}
+
+static inline bool is_power_of_two(size_t value) {
+    return value && !(value & (value - 1));
+}
+
+static inline bool all_null(void *const *pointers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (pointers[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A program that sets a reserved member wants an option from a later version, which must not be ignored in silence.
+#define USES_RESERVED(desc) (!all_null((desc)->reserved, COUNT_OF((desc)->reserved)))
+#define RESERVED_ADVICE "has a reserved member that is not zero (zero-initialise it, or link a newer Weft)"
+
+#endif

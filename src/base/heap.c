@@ -1,0 +1,63 @@
+#include "base/heap.h"
+
+#include "base/platform.h"
+
+#define ARRAY_ALIGNMENT 8
+
+bool weft_heap_init(wf_heap *heap, const weft_allocator *allocator) {
+    if (allocator && !allocator->allocate != !allocator->deallocate) {
+        return false;
+    }
+    *heap = (wf_heap){.host = allocator && allocator->allocate ? *allocator : weft_platform_allocator()};
+    return true;
+}
+
+void *weft_heap_allocate(wf_heap *heap, size_t size, size_t alignment) {
+    void *block = heap->host.allocate(size, alignment, heap->host.context);
+    if (block) {
+        heap->bytes += size;
+        heap->allocations++;
+    }
+    return block;
+}
+
+void *weft_heap_allocate_zeroed(wf_heap *heap, size_t count, size_t size, size_t alignment) {
+    void *block = count <= SIZE_MAX / size ? weft_heap_allocate(heap, count * size, alignment) : NULL;
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void weft_heap_free(wf_heap *heap, void *block, size_t size, size_t alignment) {
+    if (block) {
+        heap->bytes -= size;
+        heap->host.deallocate(block, size, alignment, heap->host.context);
+    }
+}
+
+bool weft_array_grow(wf_heap *heap, void *items_address, uint32_t *capacity, size_t needed, size_t item_size) {
+    if (needed > UINT32_MAX / 2) {
+        return false;
+    }
+    size_t grown = MAX(needed, MAX((size_t)*capacity * 2, 2));
+    void *items = weft_heap_allocate_zeroed(heap, grown, item_size, ARRAY_ALIGNMENT);
+    if (!items) {
+        return false;
+    }
+    void *old;
+    memcpy(&old, items_address, sizeof old);
+    if (old) {
+        memcpy(items, old, *capacity * item_size);
+    }
+    weft_heap_free(heap, old, *capacity * item_size, ARRAY_ALIGNMENT);
+    memcpy(items_address, &items, sizeof items);
+    *capacity = (uint32_t)grown;
+    return true;
+}
+
+void weft_array_free(wf_heap *heap, void *items_address, uint32_t *capacity, size_t item_size) {
+    void *items;
+    memcpy(&items, items_address, sizeof items);
+    weft_heap_free(heap, items, *capacity * item_size, ARRAY_ALIGNMENT);
+    items = NULL;
+    memcpy(items_address, &items, sizeof items);
+    *capacity = 0;
+}

@@ -1,0 +1,33 @@
+// The one door to the host's allocator, with an account of what went through it.
+#ifndef WEFT_SRC_BASE_HEAP_H
+#define WEFT_SRC_BASE_HEAP_H
+
+#include "base/config.h"
+
+typedef struct wf_heap {
+    weft_allocator host;
+    size_t bytes;
+    size_t allocations;
+} wf_heap;
+
+// False if `allocator`, which may be NULL, gives one function without the other.
+bool weft_heap_init(wf_heap *heap, const weft_allocator *allocator);
+
+void *weft_heap_allocate(wf_heap *heap, size_t size, size_t alignment);
+void *weft_heap_allocate_zeroed(wf_heap *heap, size_t count, size_t size, size_t alignment);
+void weft_heap_free(wf_heap *heap, void *block, size_t size, size_t alignment);
+
+#define HEAP_NEW(heap, T, count) ((T *)weft_heap_allocate_zeroed(heap, count, sizeof(T), _Alignof(T)))
+#define HEAP_DELETE(heap, T, pointer, count) weft_heap_free(heap, pointer, (size_t)(count) * sizeof(T), _Alignof(T))
+
+// A growable array is a pointer and a uint32_t capacity. Growing zeroes the new part; failing changes nothing.
+bool weft_array_grow(wf_heap *heap, void *items_address, uint32_t *capacity, size_t needed, size_t item_size);
+void weft_array_free(wf_heap *heap, void *items_address, uint32_t *capacity, size_t item_size);
+
+// NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers.
+#define ARRAY_RESERVE(heap, items, capacity, needed)                                                                   \
+    ((size_t)(needed) <= (capacity) || weft_array_grow(heap, &(items), &(capacity), needed, sizeof *(items)))
+#define ARRAY_FREE(heap, items, capacity) weft_array_free(heap, &(items), &(capacity), sizeof *(items))
+// NOLINTEND(bugprone-sizeof-expression)
+
+#endif

@@ -1,0 +1,133 @@
+#include "reflect/scalar.h"
+
+#include <float.h>
+
+typedef enum scalar_class { CLASS_NONE, CLASS_SIGNED, CLASS_UNSIGNED, CLASS_FLOAT, CLASS_ENTITY } scalar_class;
+
+typedef struct scalar_info {
+    char name[12];
+    uint8_t size;
+    uint8_t class;
+    uint64_t highest;
+} scalar_info;
+
+static const scalar_info scalars[] = {
+    [0] = {"unknown", 0, CLASS_NONE, 0},
+    [WEFT_TYPE_BOOL] = {"bool", 1, CLASS_UNSIGNED, 1},
+    [WEFT_TYPE_CHAR] = {"char", 1, CLASS_UNSIGNED, UINT8_MAX},
+    [WEFT_TYPE_I8] = {"int8_t", 1, CLASS_SIGNED, INT8_MAX},
+    [WEFT_TYPE_I16] = {"int16_t", 2, CLASS_SIGNED, INT16_MAX},
+    [WEFT_TYPE_I32] = {"int32_t", 4, CLASS_SIGNED, INT32_MAX},
+    [WEFT_TYPE_I64] = {"int64_t", 8, CLASS_SIGNED, INT64_MAX},
+    [WEFT_TYPE_U8] = {"uint8_t", 1, CLASS_UNSIGNED, UINT8_MAX},
+    [WEFT_TYPE_U16] = {"uint16_t", 2, CLASS_UNSIGNED, UINT16_MAX},
+    [WEFT_TYPE_U32] = {"uint32_t", 4, CLASS_UNSIGNED, UINT32_MAX},
+    [WEFT_TYPE_U64] = {"uint64_t", 8, CLASS_UNSIGNED, UINT64_MAX},
+    [WEFT_TYPE_F32] = {"float", 4, CLASS_FLOAT, 0},
+    [WEFT_TYPE_F64] = {"double", 8, CLASS_FLOAT, 0},
+    [WEFT_TYPE_ENTITY] = {"weft_entity", 8, CLASS_ENTITY, 0},
+    [WEFT_TYPE_STRUCT] = {"struct", 0, CLASS_NONE, 0},
+};
+
+static const scalar_info *info_of(weft_field_type type) {
+    return &scalars[(unsigned)type < COUNT_OF(scalars) ? type : 0];
+}
+
+size_t weft_scalar_size(weft_field_type type) {
+    return info_of(type)->size;
+}
+
+const char *weft_field_type_name(weft_field_type type) {
+    return info_of(type)->name;
+}
+
+typedef union scalar {
+    uint8_t u8;
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+    float f32;
+    double f64;
+} scalar;
+
+// Sign and magnitude hold every value of every integer type.
+typedef struct integer {
+    uint64_t magnitude;
+    bool negative;
+} integer;
+
+static integer load_integer(const scalar *value, const scalar_info *info) {
+    uint64_t bits = info->size == 1   ? value->u8
+                    : info->size == 2 ? value->u16
+                    : info->size == 4 ? value->u32
+                                      : value->u64;
+    if (info->class == CLASS_SIGNED && bits > info->highest) {
+        return (integer){(~bits & info->highest) + 1, true};
+    }
+    return (integer){bits, false};
+}
+
+static bool store_integer(scalar *value, const scalar_info *info, integer number) {
+    if (number.negative ? info->class != CLASS_SIGNED || number.magnitude - 1 > info->highest
+                        : number.magnitude > info->highest) {
+        return false;
+    }
+    uint64_t bits = number.negative ? ~number.magnitude + 1 : number.magnitude;
+    if (info->size == 1) {
+        value->u8 = (uint8_t)bits;
+    } else if (info->size == 2) {
+        value->u16 = (uint16_t)bits;
+    } else if (info->size == 4) {
+        value->u32 = (uint32_t)bits;
+    } else {
+        value->u64 = bits;
+    }
+    return true;
+}
+
+static bool from_integer(scalar *value, const scalar_info *info, integer number) {
+    if (info->class != CLASS_FLOAT) {
+        return store_integer(value, info, number);
+    }
+    if (info->size == 4) {
+        value->f32 = number.negative ? -(float)number.magnitude : (float)number.magnitude;
+    } else {
+        value->f64 = number.negative ? -(double)number.magnitude : (double)number.magnitude;
+    }
+    return true;
+}
+
+static bool from_real(scalar *value, const scalar_info *info, double real) {
+    double magnitude = real < 0 ? -real : real;
+    if (info->class != CLASS_FLOAT) {
+        return magnitude < 0x1p64 && (double)(uint64_t)magnitude == magnitude &&
+               store_integer(value, info, (integer){(uint64_t)magnitude, real < 0});
+    }
+    if (info->size == 8) {
+        value->f64 = real;
+        return true;
+    }
+    // From half a step above FLT_MAX a finite number would round to infinity.
+    if (magnitude >= 0x1.ffffffp127 && magnitude <= DBL_MAX) {
+        return false;
+    }
+    value->f32 = (float)real;
+    return true;
+}
+
+weft_status weft_scalar_convert(void *to, weft_field_type to_type, const void *from, weft_field_type from_type) {
+    const scalar_info *target = info_of(to_type), *source = info_of(from_type);
+    if (!target->size || !source->size || (target->class == CLASS_ENTITY) != (source->class == CLASS_ENTITY)) {
+        return WEFT_ERROR_TYPE_MISMATCH;
+    }
+    scalar in = {.u64 = 0}, out = {.u64 = 0};
+    memcpy(&in, from, source->size);
+    if (to_type == from_type) {
+        out = in;
+    } else if (source->class == CLASS_FLOAT ? !from_real(&out, target, source->size == 4 ? in.f32 : in.f64)
+                                            : !from_integer(&out, target, load_integer(&in, source))) {
+        return WEFT_ERROR_OUT_OF_RANGE;
+    }
+    memcpy(to, &out, target->size);
+    return WEFT_OK;
+}

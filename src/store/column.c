@@ -1,0 +1,278 @@
+#include "store/column.h"
+
+// An array is worth opening if each value in it carries at most this much unused room.
+#define WASTE_PER_VALUE 256U
+// With no history, a component of up to this size starts in an array.
+#define FIRST_ARRAY_SIZE 256U
+// Values this small get an array on the chance that it fills, up to so many bytes a row in each page.
+#define GAMBLE_SIZE 16U
+#define GAMBLE_BUDGET 32U
+
+void weft_column_init(const wf_store *store, wf_column *column, const wf_type *type) {
+    const weft_component_desc *desc = &type->desc;
+    *column = (wf_column){
+        .recent_ids = store_no_ids(store),
+        .default_value = desc->default_value,
+        .size = (uint32_t)desc->size,
+        .type = type,
+        .index = (uint16_t)type->index,
+    };
+    weft_blocks_init(&column->arrays, desc->size * PAGE_ROWS, MAX(desc->alignment, CACHE_LINE));
+    weft_blocks_init(&column->singles, desc->size, desc->alignment);
+}
+
+static void free_directory(wf_heap *heap, wf_column *column, bool all) {
+    for (uint32_t i = 0; i < column->group_capacity; i++) {
+        wf_group *group = &column->groups[i];
+        if (all || !group->summary) {
+            HEAP_DELETE(heap, wf_cell, group->cells, GROUP_PAGES);
+            group->cells = NULL;
+        }
+    }
+    if (all) {
+        ARRAY_FREE(heap, column->groups, column->group_capacity);
+        ARRAY_FREE(heap, column->direct, column->direct_capacity);
+        column->direct_count = 0;
+    }
+}
+
+void weft_column_free(wf_store *store, wf_column *column) {
+    free_directory(store->heap, column, true);
+    weft_blocks_release(&column->arrays, store->heap);
+    weft_blocks_release(&column->singles, store->heap);
+}
+
+void weft_column_trim(wf_store *store, wf_column *column) {
+    free_directory(store->heap, column, column->cell_count == 0);
+    weft_blocks_trim(&column->arrays, store->heap);
+    weft_blocks_trim(&column->singles, store->heap);
+}
+
+size_t weft_column_bytes(const wf_column *column) {
+    size_t bytes = column->arrays.bytes + column->singles.bytes + column->group_capacity * sizeof(wf_group) +
+                   column->direct_capacity * sizeof(wf_direct);
+    for (uint32_t i = 0; i < column->group_capacity; i++) {
+        bytes += column->groups[i].cells ? GROUP_PAGES * sizeof(wf_cell) : 0;
+    }
+    EACH_CELL_PAGE(column, page) {
+        const wf_cell *cell = column_cell(column, page);
+        bytes += cell->form == WEFT_FORM_POOLED ? sizeof(void *) << (cell->pool_class + 1) : 0;
+    }
+    return bytes;
+}
+
+uint32_t weft_column_next_page(const wf_column *column, uint32_t page) {
+    for (; page / GROUP_PAGES < column->group_capacity; page = (page | (GROUP_PAGES - 1)) + 1) {
+        uint64_t rest = column->groups[page / GROUP_PAGES].summary >> (page % GROUP_PAGES);
+        if (rest) {
+            return page + lowest_bit(rest);
+        }
+    }
+    return MAX_PAGES;
+}
+
+static void update_direct(const wf_store *store, wf_column *column, uint32_t page, const wf_cell *cell) {
+    if (page < column->direct_count) {
+        bool whole = cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask);
+        column->direct[page] =
+            whole ? (wf_direct){store->pages[page]->records, cell->values} : (wf_direct){store_no_ids(store), NULL};
+    }
+}
+
+void weft_column_reset_short_cuts(const wf_store *store, wf_column *column) {
+    column->recent_ids = store_no_ids(store);
+    column->direct_count = store->identity ? column->direct_capacity : 0;
+    for (uint32_t page = 0; page < column->direct_count; page++) {
+        update_direct(store, column, page, column_cell(column, page));
+    }
+}
+
+// `direct` is flat, so only a component that is in many pages gets it.
+static bool reserve_direct(wf_store *store, wf_column *column, uint32_t page) {
+    if (page < column->direct_capacity || page / GROUP_PAGES > column->array_count) {
+        return true;
+    }
+    if (!ARRAY_RESERVE(store->heap, column->direct, column->direct_capacity, page + 1)) {
+        return false;
+    }
+    weft_column_reset_short_cuts(store, column);
+    return true;
+}
+
+static bool fills_array(const wf_column *column, uint32_t rows) {
+    return (PAGE_ROWS - rows) * column->size <= WASTE_PER_VALUE * rows;
+}
+
+static void choose_form(const wf_column *column, const wf_page *page, uint32_t expected, bool exact, wf_cell *cell) {
+    weft_storage storage = page->number ? column->type->desc.storage : WEFT_STORAGE_POOLED;
+    bool array = storage == WEFT_STORAGE_ARRAY;
+    if (storage == WEFT_STORAGE_AUTO) {
+        array = fills_array(column, expected);
+        if (!array && !exact) {
+            const wf_cell *newest = column->newest_page ? column_cell(column, column->newest_page) : NULL;
+            array = newest && newest->open ? fills_array(column, mask_count(newest->mask))
+                                           : !column->array_count && column->size <= FIRST_ARRAY_SIZE;
+        }
+        cell->gamble = !array && column->size <= GAMBLE_SIZE && page->gambled + column->size <= GAMBLE_BUDGET;
+    }
+    cell->form = array || cell->gamble ? WEFT_FORM_ARRAY : WEFT_FORM_POOLED;
+}
+
+static wf_cell *reserve_cell(wf_heap *heap, wf_column *column, uint32_t page) {
+    if (!ARRAY_RESERVE(heap, column->groups, column->group_capacity, page / GROUP_PAGES + 1)) {
+        return NULL;
+    }
+    wf_group *group = &column->groups[page / GROUP_PAGES];
+    if (!group->cells) {
+        group->cells = HEAP_NEW(heap, wf_cell, GROUP_PAGES);
+    }
+    return column_cell(column, page);
+}
+
+static wf_freelist *values_pool(wf_store *store, wf_column *column, const wf_cell *cell) {
+    return cell->form == WEFT_FORM_ARRAY ? &column->arrays : &store->pointer_pools[cell->pool_class];
+}
+
+wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint32_t expected, bool exact) {
+    wf_cell *cell = reserve_cell(store->heap, column, page->number);
+    if (!cell || cell->open) {
+        return cell;
+    }
+    if (!ARRAY_RESERVE(store->heap, page->columns, page->column_capacity, page->column_count + 1U)) {
+        return NULL;
+    }
+    wf_cell opened = {.open = true, .position = page->column_count};
+    if (column->size) {
+        choose_form(column, page, expected, exact, &opened);
+        if (opened.form == WEFT_FORM_ARRAY && !reserve_direct(store, column, page->number)) {
+            return NULL;
+        }
+        opened.values = blocks_take(values_pool(store, column, &opened), store->heap);
+        if (!opened.values) {
+            return NULL;
+        }
+    }
+    *cell = opened;
+    page->columns[page->column_count++] = column->index;
+    page->destroyers += column->type->destroys;
+    page->gambled = (uint8_t)(page->gambled + (cell->gamble ? column->size : 0));
+    column->groups[page->number / GROUP_PAGES].summary |= bit_of(page->number);
+    column->cell_count++;
+    column->array_count += cell->form == WEFT_FORM_ARRAY;
+    column->newest_page = page->number ? page->number : column->newest_page;
+    return cell;
+}
+
+static void close_cell(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell) {
+    if (cell->values) {
+        blocks_give(values_pool(store, column, cell), cell->values);
+    }
+    uint16_t moved = page->columns[--page->column_count];
+    page->columns[cell->position] = moved;
+    column_cell(store->columns[moved], page->number)->position = cell->position;
+    page->destroyers -= column->type->destroys;
+    page->gambled = (uint8_t)(page->gambled - (cell->gamble ? column->size : 0));
+    column->groups[page->number / GROUP_PAGES].summary &= ~bit_of(page->number);
+    column->cell_count--;
+    column->array_count -= cell->form == WEFT_FORM_ARRAY;
+    if (column->recent == cell) {
+        column->recent_ids = store_no_ids(store);
+    }
+    *cell = (wf_cell){0};
+}
+
+void weft_cell_settle(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell) {
+    update_direct(store, column, page->number, cell);
+    if (mask_is_empty(cell->mask) && !cell->pins) {
+        close_cell(store, column, page, cell);
+    }
+}
+
+static bool insert_pooled(wf_store *store, wf_column *column, wf_cell *cell, uint32_t row) {
+    uint32_t count = mask_count(cell->mask), rank = mask_rank(cell->mask, row);
+    if (count == 2U << cell->pool_class) {
+        void *grown = blocks_take(&store->pointer_pools[cell->pool_class + 1], store->heap);
+        if (!grown) {
+            return false;
+        }
+        memcpy(grown, cell->values, count * sizeof(void *));
+        blocks_give(&store->pointer_pools[cell->pool_class++], cell->values);
+        cell->values = grown;
+    }
+    void *value = blocks_take(&column->singles, store->heap);
+    if (!value) {
+        return false;
+    }
+    void **pointers = cell->values;
+    memmove(pointers + rank + 1, pointers + rank, (count - rank) * sizeof(void *));
+    pointers[rank] = value;
+    return true;
+}
+
+bool weft_cell_insert(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, uint32_t row) {
+    if (cell->form == WEFT_FORM_POOLED && !insert_pooled(store, column, cell, row)) {
+        return false;
+    }
+    bits_set(cell->mask, row);
+    if (cell->mask[row / 64] == UINT64_MAX) {
+        update_direct(store, column, page->number, cell);
+    }
+    return true;
+}
+
+bool weft_cell_insert_rows(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, const uint64_t *rows) {
+    if (cell->form == WEFT_FORM_POOLED) {
+        EACH_ROW(rows, row) {
+            if (!weft_cell_insert(store, column, page, cell, row)) {
+                return false;
+            }
+        }
+        return true;
+    }
+    EACH_WORD(word) {
+        cell->mask[word] |= rows[word];
+    }
+    if (mask_is_full(cell->mask)) {
+        update_direct(store, column, page->number, cell);
+    }
+    return true;
+}
+
+static void *unlink_value(const wf_column *column, wf_cell *cell, uint32_t row) {
+    void *value = cell_value(column, cell, row);
+    bits_clear(cell->mask, row);
+    if (cell->form == WEFT_FORM_POOLED) {
+        void **pointers = cell->values;
+        uint32_t rank = mask_rank(cell->mask, row);
+        memmove(pointers + rank, pointers + rank + 1, (mask_count(cell->mask) - rank) * sizeof(void *));
+    }
+    return value;
+}
+
+void *weft_cell_detach(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, uint32_t row) {
+    void *value = unlink_value(column, cell, row);
+    cell->pins++;
+    update_direct(store, column, page->number, cell);
+    return value;
+}
+
+void weft_cell_drop(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, void *value) {
+    if (cell->form == WEFT_FORM_POOLED) {
+        blocks_give(&column->singles, value);
+    }
+    if (--cell->pins == 0 && mask_is_empty(cell->mask)) {
+        close_cell(store, column, page, cell);
+    }
+}
+
+void weft_cell_keep_living(wf_store *store, wf_column *column, wf_page *page) {
+    wf_cell *cell = column_cell(column, page->number);
+    EACH_WORD(word) {
+        uint64_t dead = cell->form == WEFT_FORM_POOLED ? cell->mask[word] & ~page->alive[word] : 0;
+        for (; dead; dead &= dead - 1) {
+            blocks_give(&column->singles, unlink_value(column, cell, word * 64 + lowest_bit(dead)));
+        }
+        cell->mask[word] &= page->alive[word];
+    }
+    weft_cell_settle(store, column, page, cell);
+}

@@ -1,0 +1,75 @@
+// A column: the directory of one component's cells, and the values in them.
+#ifndef WEFT_SRC_STORE_COLUMN_H
+#define WEFT_SRC_STORE_COLUMN_H
+
+#include "store/store.h"
+
+void weft_column_init(const wf_store *store, wf_column *column, const wf_type *type);
+void weft_column_free(wf_store *store, wf_column *column);
+void weft_column_trim(wf_store *store, wf_column *column);
+size_t weft_column_bytes(const wf_column *column);
+
+// Derives `direct` anew and forgets the recent page.
+void weft_column_reset_short_cuts(const wf_store *store, wf_column *column);
+
+// The cell, open or not, or NULL. A cell that is not open has an empty mask.
+static inline wf_cell *column_cell(const wf_column *column, uint32_t page) {
+    wf_cell *cells = page / GROUP_PAGES < column->group_capacity ? column->groups[page / GROUP_PAGES].cells : NULL;
+    return cells ? &cells[page % GROUP_PAGES] : NULL;
+}
+
+static inline uint64_t column_summary(const wf_column *column, uint32_t group) {
+    return group < column->group_capacity ? column->groups[group].summary : 0;
+}
+
+// The first page from `page` on where the column has an open cell, or MAX_PAGES.
+uint32_t weft_column_next_page(const wf_column *column, uint32_t page);
+
+#define EACH_CELL_PAGE(column, page)                                                                                   \
+    for (uint32_t page = weft_column_next_page(column, 0); (page) < MAX_PAGES;                                         \
+         (page) = weft_column_next_page(column, (page) + 1))
+
+// The row has the component. NULL for a tag.
+static inline void *cell_value(const wf_column *column, const wf_cell *cell, uint32_t row) {
+    if (LIKELY(cell->form == WEFT_FORM_ARRAY)) {
+        return (char *)cell->values + (size_t)row * column->size;
+    }
+    return cell->form == WEFT_FORM_POOLED ? ((void **)cell->values)[mask_rank(cell->mask, row)] : NULL;
+}
+
+// The cell, if the slot has the component.
+static inline wf_cell *column_cell_with(const wf_column *column, wf_slot slot) {
+    wf_cell *cell = column_cell(column, slot.page->number);
+    return cell && bits_has(cell->mask, slot.row) ? cell : NULL;
+}
+
+static inline void *column_value(const wf_column *column, wf_slot slot) {
+    const wf_cell *cell = column_cell_with(column, slot);
+    return cell ? cell_value(column, cell, slot.row) : NULL;
+}
+
+static inline void column_remember(const wf_store *store, wf_column *column, const wf_page *page, wf_cell *cell) {
+    if (store->identity && cell->form != WEFT_FORM_POOLED && !column->type->managed) {
+        column->recent_ids = page->records;
+        column->recent = cell;
+    }
+}
+
+// Returns the page's cell, opening it if need be, or NULL. `expected` is how many rows are known to be coming, and
+// `exact` says that no others are: then the form follows from that number alone.
+wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint32_t expected, bool exact);
+
+// Gives rows that lack the component room for a value, and sets their bits. After a failure some may have been set.
+bool weft_cell_insert(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, uint32_t row);
+bool weft_cell_insert_rows(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, const uint64_t *rows);
+
+// Clears the row's bit and returns its value, which stays where it is until weft_cell_drop.
+void *weft_cell_detach(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, uint32_t row);
+void weft_cell_drop(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, void *value);
+
+void weft_cell_keep_living(wf_store *store, wf_column *column, wf_page *page);
+
+// To be called after the mask became or ceased to be full, or may have become empty. Closes an empty cell.
+void weft_cell_settle(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell);
+
+#endif

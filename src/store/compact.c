@@ -1,0 +1,249 @@
+// Compaction builds a whole second store, and moves the values only when nothing more can fail.
+#include "store/column.h"
+#include "store/index.h"
+#include "store/page.h"
+#include "store/placement.h"
+
+// The entities that have one signature.
+typedef struct tribe {
+    uint64_t key;
+    uint32_t count;
+    uint32_t next_slot;
+} tribe;
+
+typedef struct compaction {
+    wf_store *old, fresh;
+    size_t slot_count;
+    // For each old slot: the key of its signature, then the number of its tribe, then its new slot.
+    uint64_t *slots;
+    uint64_t (*masks)[WEFT_MASK_WORDS]; // For each new page: scratch for one column's rows.
+    uint32_t mask_capacity;
+    tribe *tribes; // In order of first appearance.
+    uint32_t tribe_count, tribe_capacity;
+    wf_keymap tribe_by_key; // Points at the entry of `slots` for the tribe's first entity.
+} compaction;
+
+static uint32_t next_living(const wf_store *store, uint32_t slot) {
+    for (; slot / PAGE_ROWS < store->page_count; slot = (slot | (PAGE_ROWS - 1)) + 1) {
+        const wf_page *page = store->pages[slot / PAGE_ROWS];
+        uint32_t row = page ? weft_mask_next_(page->alive, slot % PAGE_ROWS) : PAGE_ROWS;
+        if (row < PAGE_ROWS) {
+            return page->number * PAGE_ROWS + row;
+        }
+    }
+    return 0;
+}
+
+#define EACH_LIVING(store, slot)                                                                                       \
+    for (uint32_t slot = next_living(store, PAGE_ROWS); slot; (slot) = next_living(store, (slot) + 1))
+
+static bool find_tribes(compaction *work) {
+    const wf_store *old = work->old;
+    for (uint32_t i = 0; i < old->column_count; i++) {
+        const wf_column *column = old->columns[i];
+        const uint64_t term = kind_term(column);
+        EACH_CELL_PAGE(column, page) {
+            const uint64_t *mask = column_cell(column, page)->mask;
+            EACH_ROW(mask, row) {
+                work->slots[page * PAGE_ROWS + row] += term;
+            }
+        }
+    }
+    work->slots[0] = 0;
+    EACH_LIVING(old, slot) {
+        if (!weft_keymap_reserve(&work->tribe_by_key, old->heap, (size_t)work->tribe_count + 1) ||
+            !ARRAY_RESERVE(old->heap, work->tribes, work->tribe_capacity, work->tribe_count + 1)) {
+            return false;
+        }
+        uint64_t key = work->slots[slot];
+        const uint64_t *first = keymap_find(&work->tribe_by_key, key);
+        work->slots[slot] = first ? *first : work->tribe_count;
+        if (!first) {
+            work->tribes[work->tribe_count++].key = key;
+            weft_keymap_insert(&work->tribe_by_key, key, &work->slots[slot]);
+        }
+        work->tribes[work->slots[slot]].count++;
+    }
+    return true;
+}
+
+// Fills the kind's open page and then new ones. Those are always the next in number, so the slots are consecutive.
+static bool settle_tribe(wf_store *store, tribe *members, wf_kind *kind) {
+    for (uint32_t left = members->count; left;) {
+        wf_page *page = kind->first_open ? kind->first_open : weft_page_open(store, kind, NULL);
+        if (!page) {
+            return false;
+        }
+        if (left == members->count) {
+            members->next_slot = page->number * PAGE_ROWS + page->taken;
+        }
+        uint32_t taken = MIN(page->taken + left, PAGE_ROWS);
+        left -= taken - page->taken;
+        weft_page_set_taken(store, page, taken);
+    }
+    return true;
+}
+
+static bool settle_tribes(compaction *work) {
+    wf_store *fresh = &work->fresh;
+    for (uint32_t i = 0; i < work->tribe_count; i++) {
+        tribe *members = &work->tribes[i];
+        if (members->count >= NUMEROUS_KIND) {
+            wf_kind *kind = members->key ? weft_kind_ensure(fresh, members->key) : &fresh->loose;
+            if (!kind || !settle_tribe(fresh, members, kind)) {
+                return false;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < work->tribe_count; i++) {
+        if (work->tribes[i].count < NUMEROUS_KIND && !settle_tribe(fresh, &work->tribes[i], &fresh->mixed)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool prepare_index(compaction *work) {
+    const wf_store *old = work->old;
+    wf_store *fresh = &work->fresh;
+    if (!ARRAY_RESERVE(old->heap, fresh->floors, fresh->floor_capacity, old->page_count)) {
+        return false;
+    }
+    memcpy(fresh->floors, old->floors, old->page_count * sizeof *old->floors);
+    for (uint32_t number = 0; number < old->page_count; number++) {
+        // The last page is made in any case, so that the count covers every floor.
+        if (old->pages[number] || number + 1 == old->page_count) {
+            wf_page *page = weft_page_ensure(fresh, number);
+            if (!page) {
+                return false;
+            }
+            if (old->pages[number]) {
+                memcpy(page->records, old->pages[number]->records, sizeof page->records);
+            }
+        }
+    }
+    return true;
+}
+
+static bool seat_entities(compaction *work) {
+    const wf_store *old = work->old;
+    wf_store *fresh = &work->fresh;
+    EACH_LIVING(old, slot) {
+        uint32_t to = work->tribes[work->slots[slot]].next_slot++;
+        weft_entity entity = old->pages[slot / PAGE_ROWS]->entities[slot % PAGE_ROWS];
+        wf_page *page = fresh->pages[to / PAGE_ROWS];
+        if (!weft_page_own_ids(fresh, page)) {
+            return false;
+        }
+        work->slots[slot] = to;
+        page->entities[to % PAGE_ROWS] = entity;
+        bits_set(page->alive, to % PAGE_ROWS);
+        index_page(fresh, id_index(entity))->records[id_index(entity) % PAGE_ROWS] = make_id(to, id_generation(entity));
+    }
+    fresh->entity_count = old->entity_count;
+    return true;
+}
+
+static bool reserve_column(compaction *work, const wf_column *from) {
+    wf_store *fresh = &work->fresh;
+    if (!weft_store_add_column(fresh, from->type)) {
+        return false;
+    }
+    wf_column *to = fresh->columns[from->index];
+    uint32_t low = MAX_PAGES, high = 0;
+    EACH_CELL_PAGE(from, page) {
+        const uint64_t *mask = column_cell(from, page)->mask;
+        EACH_ROW(mask, row) {
+            uint32_t slot = (uint32_t)work->slots[page * PAGE_ROWS + row];
+            bits_set(work->masks[slot / PAGE_ROWS], slot % PAGE_ROWS);
+            low = MIN(low, slot / PAGE_ROWS);
+            high = MAX(high, slot / PAGE_ROWS);
+        }
+    }
+    // In order of pages, so that the arrays lie in memory in the order in which they are visited.
+    for (uint32_t number = low; number <= high; number++) {
+        uint64_t *rows = work->masks[number];
+        if (mask_is_empty(rows)) {
+            continue;
+        }
+        wf_page *page = fresh->pages[number];
+        wf_cell *cell =
+            weft_cell_open(fresh, to, page, page->kind == &fresh->mixed ? mask_count(rows) : PAGE_ROWS, true);
+        if (!cell || !weft_cell_insert_rows(fresh, to, page, cell, rows)) {
+            return false;
+        }
+        memset(rows, 0, sizeof *work->masks);
+    }
+    return true;
+}
+
+static bool build(compaction *work) {
+    wf_store *old = work->old;
+    work->slots = HEAP_NEW(old->heap, uint64_t, work->slot_count);
+    if (!work->slots || !find_tribes(work) || !prepare_index(work) || !settle_tribes(work) || !seat_entities(work) ||
+        !ARRAY_RESERVE(old->heap, work->masks, work->mask_capacity, work->fresh.page_count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < old->column_count; i++) {
+        if (!reserve_column(work, old->columns[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void move_values(const compaction *work, const wf_column *from, const wf_column *to) {
+    EACH_CELL_PAGE(from, page) {
+        const wf_cell *cell = column_cell(from, page);
+        EACH_ROW(cell->mask, row) {
+            uint32_t slot = (uint32_t)work->slots[page * PAGE_ROWS + row];
+            void *place = cell_value(to, column_cell(to, slot / PAGE_ROWS), slot % PAGE_ROWS);
+            weft_value_build(from->type, place, SOURCE_MOVE, cell_value(from, cell, row));
+        }
+    }
+}
+
+#define SWAP(T, a, b)                                                                                                  \
+    do {                                                                                                               \
+        T kept = a;                                                                                                    \
+        (a) = b;                                                                                                       \
+        (b) = kept;                                                                                                    \
+    } while (0)
+
+// Queries and commands point at columns, so those keep their addresses and trade contents.
+static void trade_stores(wf_store *old, wf_store *fresh) {
+    for (uint32_t i = 0; i < old->column_count; i++) {
+        SWAP(wf_column, *old->columns[i], *fresh->columns[i]);
+    }
+    SWAP(wf_column **, old->columns, fresh->columns);
+    SWAP(uint32_t, old->column_capacity, fresh->column_capacity);
+    SWAP(wf_keymap, old->by_handle, fresh->by_handle);
+    SWAP(wf_store, *old, *fresh);
+    for (uint32_t number = 1; number < old->page_count; number++) {
+        wf_page *page = old->pages[number];
+        if (page && (page->kind == &fresh->loose || page->kind == &fresh->mixed)) {
+            page->kind = page->kind == &fresh->loose ? &old->loose : &old->mixed;
+        }
+    }
+}
+
+bool weft_store_compact(wf_store *store) {
+    weft_pages_sweep(store);
+    compaction work = {.old = store, .slot_count = (size_t)store->page_count * PAGE_ROWS};
+    bool built = weft_store_init(&work.fresh, store->heap) && build(&work);
+    if (built) {
+        for (uint32_t i = 0; i < store->column_count; i++) {
+            if (store->columns[i]->size) {
+                move_values(&work, store->columns[i], work.fresh.columns[i]);
+            }
+        }
+        trade_stores(store, &work.fresh);
+        weft_index_trim(store);
+    }
+    weft_store_free(&work.fresh);
+    HEAP_DELETE(store->heap, uint64_t, work.slots, work.slot_count);
+    ARRAY_FREE(store->heap, work.masks, work.mask_capacity);
+    ARRAY_FREE(store->heap, work.tribes, work.tribe_capacity);
+    weft_keymap_free(&work.tribe_by_key, store->heap);
+    return built;
+}

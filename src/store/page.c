@@ -1,0 +1,151 @@
+#include "store/page.h"
+
+#include "store/column.h"
+#include "store/index.h"
+
+wf_page *weft_page_ensure(wf_store *store, uint32_t number) {
+    if (number < store->page_count && store->pages[number]) {
+        return store->pages[number];
+    }
+    wf_heap *heap = store->heap;
+    if (number >= MAX_PAGES || !ARRAY_RESERVE(heap, store->pages, store->page_capacity, number + 1) ||
+        !ARRAY_RESERVE(heap, store->floors, store->floor_capacity, number + 1) ||
+        !ARRAY_RESERVE(heap, store->used.words, store->used.capacity, number / 64 + 1)) {
+        return NULL;
+    }
+    wf_page *page = weft_heap_allocate(heap, sizeof(wf_page), _Alignof(wf_page));
+    if (!page) {
+        return NULL;
+    }
+    memset(page, 0, offsetof(wf_page, records));
+    page->number = number;
+    page->entities = page->records;
+    const uint64_t first = dead_record(0, store->floors[number]).id;
+    for (uint64_t row = 0; row < PAGE_ROWS; row++) {
+        page->records[row].id = first - row;
+    }
+    store->page_count = MAX(store->page_count, number + 1);
+    return store->pages[number] = page;
+}
+
+void weft_page_free(wf_store *store, uint32_t number) {
+    wf_page *page = store->pages[number];
+    if (page) {
+        weft_page_share_ids(store, page);
+        ARRAY_FREE(store->heap, page->columns, page->column_capacity);
+        HEAP_DELETE(store->heap, wf_page, page, 1);
+        store->pages[number] = NULL;
+    }
+}
+
+bool weft_page_own_ids(wf_store *store, wf_page *page) {
+    if (page->entities == page->records) {
+        weft_entity *own = weft_heap_allocate(store->heap, sizeof page->records, _Alignof(weft_entity));
+        if (!own) {
+            return false;
+        }
+        page->entities = memcpy(own, page->records, sizeof page->records);
+    }
+    return true;
+}
+
+void weft_page_share_ids(wf_store *store, wf_page *page) {
+    if (page->entities != page->records) {
+        HEAP_DELETE(store->heap, weft_entity, page->entities, PAGE_ROWS);
+        page->entities = page->records;
+    }
+}
+
+static void link_open(wf_page *page, wf_page *previous) {
+    wf_page **link = previous ? &previous->next_open : &page->kind->first_open;
+    page->previous_open = previous;
+    page->next_open = *link;
+    if (*link) {
+        (*link)->previous_open = page;
+    }
+    *link = page;
+}
+
+static void unlink_open(wf_page *page) {
+    *(page->previous_open ? &page->previous_open->next_open : &page->kind->first_open) = page->next_open;
+    if (page->next_open) {
+        page->next_open->previous_open = page->previous_open;
+    }
+    page->previous_open = page->next_open = NULL;
+}
+
+wf_page *weft_page_open(wf_store *store, wf_kind *kind, wf_page *previous) {
+    const wf_bitset *used = &store->used;
+    uint32_t word = store->first_unused_word;
+    while (word < used->capacity && used->words[word] == UINT64_MAX) {
+        word++;
+    }
+    store->first_unused_word = word;
+    wf_page *page = weft_page_ensure(store, word * 64 + (word < used->capacity ? lowest_bit(~used->words[word]) : 0));
+    if (page) {
+        bits_set(used->words, page->number);
+        page->kind = kind;
+        kind->page_count++;
+        link_open(page, previous);
+    }
+    return page;
+}
+
+void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken) {
+    if (page->taken == PAGE_ROWS) {
+        link_open(page, NULL);
+    }
+    page->taken = (uint16_t)taken;
+    if (taken == PAGE_ROWS || taken == 0) {
+        unlink_open(page);
+    }
+    if (taken == 0) {
+        weft_page_sweep(store, page);
+        page->kind->page_count--;
+        page->kind = NULL;
+        bits_clear(store->used.words, page->number);
+        store->first_unused_word = MIN(store->first_unused_word, page->number / 64);
+    }
+}
+
+void weft_page_sweep(wf_store *store, wf_page *page) {
+    // Backwards, because closing a cell moves the last column into its place.
+    for (uint32_t i = page->column_count; i-- > 0;) {
+        weft_cell_keep_living(store, store->columns[page->columns[i]], page);
+    }
+    page->stale = false;
+}
+
+void weft_pages_sweep(wf_store *store) {
+    for (uint32_t number = 1; number < store->page_count; number++) {
+        if (store->pages[number] && store->pages[number]->stale) {
+            weft_page_sweep(store, store->pages[number]);
+        }
+    }
+}
+
+void weft_page_vacate(wf_store *store, wf_slot slot, bool hold) {
+    wf_page *page = slot.page;
+    weft_index_revoke(store, page->entities[slot.row]);
+    bits_clear(page->alive, slot.row);
+    page->stale = true;
+    store->entity_count--;
+    if (!hold) {
+        weft_page_set_taken(store, page, page->taken - 1U);
+        return;
+    }
+    if (mask_is_empty(page->held)) {
+        page->next_held = store->first_held;
+        store->first_held = page;
+    }
+    bits_set(page->held, slot.row);
+}
+
+void weft_pages_release_held(wf_store *store) {
+    while (store->first_held) {
+        wf_page *page = store->first_held;
+        store->first_held = page->next_held;
+        memset(page->held, 0, sizeof page->held);
+        weft_page_set_taken(store, page, mask_count(page->alive));
+    }
+}

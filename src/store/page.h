@@ -1,0 +1,30 @@
+// The life of a page: allocated, in use by a kind, stale, swept, released.
+#ifndef WEFT_SRC_STORE_PAGE_H
+#define WEFT_SRC_STORE_PAGE_H
+
+#include "store/store.h"
+
+// Returns the page, allocating it if need be, or NULL.
+wf_page *weft_page_ensure(wf_store *store, uint32_t number);
+void weft_page_free(wf_store *store, uint32_t number);
+
+// Gives the kind the lowest page that is not in use, after `previous` (NULL for the front) among its open pages.
+wf_page *weft_page_open(wf_store *store, wf_kind *kind, wf_page *previous);
+
+// Changes the number of rows that are taken. A page that fills leaves its kind's open pages, and one that empties is
+// released.
+void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken);
+
+// Gives the page an array of ids apart from its records, or takes that array away.
+bool weft_page_own_ids(wf_store *store, wf_page *page);
+void weft_page_share_ids(wf_store *store, wf_page *page);
+
+// Clears the presence bits of dead rows.
+void weft_page_sweep(wf_store *store, wf_page *page);
+void weft_pages_sweep(wf_store *store);
+
+// Ends the life of the entity in the slot. A held row is not reused before weft_pages_release_held.
+void weft_page_vacate(wf_store *store, wf_slot slot, bool hold);
+void weft_pages_release_held(wf_store *store);
+
+#endif

@@ -1,0 +1,64 @@
+// Placement: which rows new entities go to.
+//
+// They take the lowest free rows of their kind's open pages, in order. Reserving makes sure that there are enough and
+// changes nothing that can be observed; the same rows can then be walked any number of times until they are occupied.
+#ifndef WEFT_SRC_STORE_PLACEMENT_H
+#define WEFT_SRC_STORE_PLACEMENT_H
+
+#include "reflect/value.h"
+#include "store/store.h"
+
+// One component of entities that are being spawned.
+typedef struct wf_part {
+    wf_column *column;
+    const void *data;
+    size_t stride;
+    wf_source source;
+} wf_part;
+
+// The rows that a spawn takes in one page.
+typedef struct wf_run {
+    wf_page *page;
+    uint64_t rows[WEFT_MASK_WORDS];
+    uint32_t count;
+    size_t first; // How many entities went to earlier runs.
+    wf_page *next;
+    size_t total;
+} wf_run;
+
+// A kind's key is the sum of these, so the order of its components does not matter. Two kinds with the same key would
+// merely share pages.
+static inline uint64_t kind_term(const wf_column *column) {
+    return weft_key_mix_(0, column->type->handle.id);
+}
+
+wf_kind *weft_kind_ensure(wf_store *store, uint64_t key);
+void weft_kinds_trim(wf_store *store);
+void weft_kinds_free(wf_store *store);
+
+typedef struct wf_placement {
+    wf_kind *kind;  // Whose pages take the entities.
+    wf_kind *small; // Their own kind, if it is not numerous.
+    size_t count;
+} wf_placement;
+
+// After a failure, here or later, call weft_placement_cancel.
+bool weft_placement_reserve(wf_store *store, const wf_part *parts, size_t part_count, size_t count,
+                            wf_placement *placement);
+void weft_placement_cancel(wf_store *store, const wf_placement *placement);
+
+// Brings the entities to life. `entities` may be NULL.
+void weft_placement_commit(wf_store *store, const wf_placement *placement, weft_entity *entities);
+
+static inline wf_run placement_runs(const wf_placement *placement) {
+    return (wf_run){.next = placement->kind ? placement->kind->first_open : NULL, .total = placement->count};
+}
+
+bool weft_run_next(wf_run *run);
+
+// Whether the pages are the kind's own, and so will fill with its components.
+static inline bool placement_is_exclusive(const wf_placement *placement) {
+    return !placement->small;
+}
+
+#endif

@@ -1,0 +1,65 @@
+#include "store/column.h"
+#include "store/index.h"
+#include "store/page.h"
+#include "store/placement.h"
+
+bool weft_store_init(wf_store *store, wf_heap *heap) {
+    *store = (wf_store){.heap = heap, .identity = true, .index_cursor = PAGE_ROWS};
+    for (uint32_t i = 0; i < POOL_CLASSES; i++) {
+        weft_blocks_init(&store->pointer_pools[i], sizeof(void *) << (i + 1), sizeof(void *));
+    }
+    if (!weft_keymap_reserve(&store->by_handle, heap, 16) || !weft_page_ensure(store, 0)) {
+        return false;
+    }
+    bits_set(store->used.words, 0);
+    bits_set(store->pages[0]->alive, 0);
+    return true;
+}
+
+bool weft_store_add_column(wf_store *store, const wf_type *type) {
+    // Twice the room that the map needs, so that few components miss its first try and with it the fast paths.
+    if (!ARRAY_RESERVE(store->heap, store->columns, store->column_capacity, store->column_count + 1) ||
+        !weft_keymap_reserve(&store->by_handle, store->heap, ((size_t)store->column_count + 1) * 2)) {
+        return false;
+    }
+    wf_column *column = HEAP_NEW(store->heap, wf_column, 1);
+    if (!column) {
+        return false;
+    }
+    weft_column_init(store, column, type);
+    store->columns[store->column_count++] = column;
+    weft_keymap_insert(&store->by_handle, type->handle.id, column);
+    return true;
+}
+
+void weft_store_free(wf_store *store) {
+    wf_heap *heap = store->heap;
+    for (uint32_t i = 0; i < store->column_count; i++) {
+        weft_column_free(store, store->columns[i]);
+        HEAP_DELETE(heap, wf_column, store->columns[i], 1);
+    }
+    for (uint32_t number = 0; number < store->page_count; number++) {
+        weft_page_free(store, number);
+    }
+    for (uint32_t i = 0; i < POOL_CLASSES; i++) {
+        weft_blocks_release(&store->pointer_pools[i], heap);
+    }
+    weft_kinds_free(store);
+    weft_keymap_free(&store->by_handle, heap);
+    bitset_free(&store->used, heap);
+    ARRAY_FREE(heap, store->columns, store->column_capacity);
+    ARRAY_FREE(heap, store->pages, store->page_capacity);
+    ARRAY_FREE(heap, store->floors, store->floor_capacity);
+}
+
+void weft_store_trim(wf_store *store) {
+    weft_pages_sweep(store);
+    weft_index_trim(store);
+    weft_kinds_trim(store);
+    for (uint32_t i = 0; i < store->column_count; i++) {
+        weft_column_trim(store, store->columns[i]);
+    }
+    for (uint32_t i = 0; i < POOL_CLASSES; i++) {
+        weft_blocks_trim(&store->pointer_pools[i], store->heap);
+    }
+}

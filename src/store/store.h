@@ -1,0 +1,153 @@
+// The data of a world: pages of entity slots, and for each component a column of cells, one to a page.
+//
+// Invariants:
+// - A presence bit means something only in a living row. Destroying an entity just clears its `alive` bit and marks the
+//   page stale; a stale page is swept before any row of it is given out again.
+// - While `identity` holds, each entity's index equals its slot. A record then has the same bits as the entity's id, so
+//   a page's records double as its array of ids, and one comparison both checks a handle and locates it.
+// - Page 0 holds the singletons, in row 0. No id refers to it.
+// - Nothing here calls a hook, except for moving values during compaction.
+#ifndef WEFT_SRC_STORE_STORE_H
+#define WEFT_SRC_STORE_STORE_H
+
+#include "base/bits.h"
+#include "base/freelist.h"
+#include "reflect/types.h"
+
+#define PAGE_ROWS WEFT_PAGE_ROWS
+#define MAX_PAGES (1U << 23)
+#define GROUP_PAGES 64
+#define POOL_CLASSES 8
+
+// A record has a generation in its high half and a slot, or this bit and a link, in its low half.
+#define RECORD_DEAD 0x80000000U
+
+// Entities spawned with the same components. Until it is numerous, a kind has no pages and uses `mixed`.
+typedef struct wf_kind {
+    uint64_t key;
+    struct wf_page *first_open; // Its pages that have a free row.
+    uint32_t page_count;
+    uint32_t spawned; // Into mixed pages, since they were last counted.
+} wf_kind;
+
+typedef struct wf_page {
+    uint64_t alive[WEFT_MASK_WORDS];
+    uint32_t number;
+    uint16_t taken;      // Living and held rows.
+    uint16_t destroyers; // Cells whose values need a destroy hook.
+    bool stale;
+    uint8_t gambled; // Bytes a row in arrays that were opened with no sign that they would fill.
+    uint16_t column_count;
+    uint32_t column_capacity;
+    uint16_t *columns;     // The columns with a cell here.
+    weft_entity *entities; // By row: `records`, or an array of its own.
+    wf_kind *kind;         // NULL while the page is not in use.
+    struct wf_page *previous_open, *next_open, *next_held;
+    struct wf_veto *vetoes;           // For the world's loops.
+    uint64_t held[WEFT_MASK_WORDS];   // Dead rows that must not be reused yet.
+    uint64_t sealed[WEFT_MASK_WORDS]; // For the world: rows that are being destroyed or cleared.
+    weft_entity records[PAGE_ROWS];   // For the indexes number * 256 and up.
+} wf_page;
+
+// One component in one page.
+typedef struct wf_cell {
+    _Alignas(CACHE_LINE) uint64_t mask[WEFT_MASK_WORDS];
+    void *values;      // An array by row, or pointers by rank.
+    uint16_t position; // In the page's list of columns.
+    uint16_t pins;     // Values that have left their row but are still being destroyed.
+    uint8_t form;
+    uint8_t pool_class; // There is room for 2 << pool_class pointers.
+    bool open;
+    bool gamble;
+} wf_cell;
+
+typedef struct wf_group {
+    uint64_t summary; // Which of the cells are open.
+    wf_cell *cells;   // NULL or GROUP_PAGES of them.
+} wf_group;
+
+// A short cut to a page in which every row has the component, in an array. For other pages `ids` matches nothing.
+typedef struct wf_direct {
+    const weft_entity *ids;
+    char *values;
+} wf_direct;
+
+typedef struct wf_column {
+    // The page last written, if it is an array of plain bytes or a tag. Otherwise `recent_ids` matches nothing.
+    const weft_entity *recent_ids;
+    wf_cell *recent;
+    const void *default_value;
+    wf_direct *direct;
+    uint32_t direct_count; // 0 unless `identity` holds.
+    uint32_t size;
+    wf_group *groups;
+    uint32_t group_capacity, direct_capacity;
+    const wf_type *type;
+    uint32_t cell_count, array_count;
+    uint32_t newest_page; // Where a cell was last opened.
+    uint16_t index;
+    uint64_t stamp;             // For the world, to find a component listed twice.
+    struct wf_leaving *leaving; // For the world: values whose destroy hooks are running.
+    wf_freelist arrays, singles;
+} wf_column;
+
+typedef struct wf_store {
+    wf_page **pages; // NULL where trim has freed one.
+    uint32_t page_count, page_capacity;
+    size_t entity_count;
+    wf_keymap by_handle; // Columns.
+    bool identity;
+    wf_kind loose, mixed; // For entities created bare, and for kinds that are not numerous.
+
+    uint32_t *floors; // For each freed page, the highest generation that it had issued.
+    uint32_t floor_capacity;
+    wf_bitset used; // Pages that belong to a kind, and page 0.
+    uint32_t first_unused_word;
+    wf_page *first_held;
+
+    // Without `identity`: the dead indexes below `index_cursor` are linked through their records.
+    uint32_t index_cursor, first_free_index, free_index_count;
+
+    wf_column **columns;
+    uint32_t column_count, column_capacity;
+    wf_keymap kinds;
+    wf_freelist pointer_pools[POOL_CLASSES];
+    wf_heap *heap;
+} wf_store;
+
+typedef struct wf_slot {
+    wf_page *page; // NULL for none.
+    uint32_t row;
+} wf_slot;
+
+// After a failure the store must still be freed.
+bool weft_store_init(wf_store *store, wf_heap *heap);
+void weft_store_free(wf_store *store);
+bool weft_store_add_column(wf_store *store, const wf_type *type);
+void weft_store_trim(wf_store *store);
+
+// False, with nothing moved, if memory ran out.
+bool weft_store_compact(wf_store *store);
+
+static inline wf_column *store_column(const wf_store *store, weft_component component) {
+    return keymap_find(&store->by_handle, component.id);
+}
+
+static inline wf_slot store_singletons(const wf_store *store) {
+    return (wf_slot){store->pages[0], 0};
+}
+
+// An array of 256 records that no id equals at its own row.
+static inline const weft_entity *store_no_ids(const wf_store *store) {
+    return store->pages[0]->records;
+}
+
+static inline bool slot_alive(wf_slot slot) {
+    return bits_has(slot.page->alive, slot.row);
+}
+
+static inline weft_entity slot_entity(wf_slot slot) {
+    return slot.page->number ? slot.page->entities[slot.row] : WEFT_NULL_ENTITY;
+}
+
+#endif

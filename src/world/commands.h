@@ -1,0 +1,111 @@
+// Command buffers.
+//
+// A buffer holds segments: the commands of one run of a system on one page. A flush applies the segments of any number
+// of buffers in order of (serial, page), where the serial counts the runs of systems. So the order does not depend on
+// which thread ran what, and neither does a provisional id, which is made of the serial, the page and a sequence
+// number.
+#ifndef WEFT_SRC_WORLD_COMMANDS_H
+#define WEFT_SRC_WORLD_COMMANDS_H
+
+#include "world/query.h"
+
+#define SEQUENCE_BITS 20
+#define PAGE_BITS 23
+#define SERIAL_BITS 20
+
+static inline bool id_is_provisional(weft_entity entity) {
+    return entity.id >> 63;
+}
+
+// Commands never move once recorded, so their values need no move hook.
+typedef struct wf_chunk {
+    struct wf_chunk *next;
+    char *end; // Of the commands, once the buffer has gone on to the next chunk.
+    size_t bytes;
+} wf_chunk;
+
+typedef enum wf_op { OP_ADD, OP_SET, OP_REMOVE, OP_DESTROY, OP_SPAWN, OP_CANCELLED } wf_op;
+
+// A set is followed by its value, and a spawn by its parts and then their values.
+typedef struct wf_command {
+    weft_entity entity;
+    uint32_t bytes; // To the next command.
+    uint16_t op;
+    uint16_t number; // Of the column, or for a spawn of the parts.
+} wf_command;
+
+// Who is recording.
+typedef struct wf_origin {
+    uint64_t serial;
+    uint32_t page;
+    const wf_query *query; // If a system: its terms, whose written columns may receive provisional ids.
+} wf_origin;
+
+typedef struct wf_segment {
+    wf_origin origin;
+    wf_chunk *chunk;
+    wf_command *first;
+    size_t command_count;
+    uint32_t first_spawn, spawn_count; // In the buffer's `spawned`.
+} wf_segment;
+
+struct weft_commands {
+    weft_world *world;
+    char *at, *limit; // The room in the last chunk.
+    wf_segment *open; // The segment for `origin`, once it has a command.
+    wf_origin origin;
+    wf_chunk *first_chunk, *last_chunk;
+    wf_segment *segments;
+    uint32_t segment_count, segment_capacity;
+    uint32_t applied;    // Segments, during a flush.
+    wf_entities spawned; // The real id for each spawn: provisional until it has been applied.
+    uint64_t refused;    // Commands aimed at entities that were dead already.
+    bool for_systems;
+    bool flushing;
+    weft_commands *next;
+    wf_origin error_origin;
+    wf_error error; // The first failure to record.
+};
+
+static inline void buffer_set_origin(weft_commands *buffer, wf_origin origin) {
+    buffer->origin = origin;
+    buffer->open = NULL;
+}
+
+static inline bool origin_precedes(const wf_origin *a, const wf_origin *b) {
+    return a->serial != b->serial ? a->serial < b->serial : a->page < b->page;
+}
+
+static inline void *aligned_after(const void *place, size_t alignment) {
+    return (char *)place + (align_up((uintptr_t)place, alignment) - (uintptr_t)place);
+}
+
+static inline void *command_value(wf_command *command, const wf_type *type) {
+    return aligned_after(command + 1, type->desc.alignment);
+}
+
+static inline wf_part *command_parts(wf_command *command) {
+    return (wf_part *)(void *)(command + 1);
+}
+
+// NULL if memory ran out.
+weft_commands *weft_buffer_create(weft_world *world, bool for_systems);
+
+// Returns room for a command of that many bytes, as the last of the open segment, or NULL.
+wf_command *weft_buffer_extend(weft_commands *buffer, size_t bytes);
+
+// Forgets the commands, whose values are gone already, and keeps the memory for reuse.
+void weft_buffer_reset(weft_commands *buffer);
+
+// Applies the commands of these buffers as one sequence. Returns the first failure.
+weft_status weft_buffers_flush(weft_world *world, weft_commands *const *buffers, uint32_t count);
+
+// Releases the values of the commands without applying them.
+void weft_buffer_discard(weft_commands *buffer);
+
+// For all of a world's buffers.
+void weft_buffers_discard(weft_world *world);
+void weft_buffers_trim(weft_world *world);
+void weft_buffers_free(weft_world *world);
+
+#endif

@@ -1,0 +1,198 @@
+// The public calls on whole entities.
+#include "world/mutate.h"
+
+// Most spawns have few components, and their parts fit on the stack.
+#define LOCAL_PARTS 16
+
+static weft_status spawn_values(weft_world *world, size_t count, const weft_value *values, size_t value_count,
+                                weft_entity *entities, const char *call) {
+    weft_status status = check_changeable(world, call);
+    if (status != WEFT_OK) {
+        return status;
+    }
+    if (value_count && !values) {
+        return FAIL_ARGUMENT(world, "%s: the values are NULL", call);
+    }
+    if (value_count > WEFT_MAX_COMPONENTS) {
+        return FAIL(world, WEFT_ERROR_LIMIT, "%s: %zu values are more than there can be types", call, value_count);
+    }
+    wf_part local[LOCAL_PARTS];
+    if (value_count > LOCAL_PARTS && !ARRAY_RESERVE(&world->heap, world->parts, world->part_capacity, value_count)) {
+        return FAIL_MEMORY(world, call);
+    }
+    wf_part *parts = value_count > LOCAL_PARTS ? world->parts : local;
+    uint64_t stamp = ++world->stamp;
+    for (size_t i = 0; i < value_count; i++) {
+        const weft_value *value = &values[i];
+        wf_column *column = check_component(world, value->component, value->name);
+        if (!column) {
+            return WEFT_ERROR_UNKNOWN_COMPONENT;
+        }
+        if (column->stamp == stamp) {
+            return FAIL_ARGUMENT(world, "%s: %s is listed twice", call, column->type->desc.name);
+        }
+        column->stamp = stamp;
+        parts[i] = (wf_part){column, value->data, value->stride, value->data ? SOURCE_COPY : SOURCE_DEFAULT};
+    }
+    return weft_parts_spawn(world, parts, value_count, count, entities, call);
+}
+
+static NOINLINE weft_entity spawn_one(weft_world *world, const weft_value *values, size_t value_count,
+                                      const char *call) {
+    weft_entity entity = {0};
+    spawn_values(world, 1, values, value_count, &entity, call);
+    return entity;
+}
+
+weft_entity weft_spawn(weft_world *world, const weft_value *values, size_t value_count) {
+    return spawn_one(world, values, value_count, __func__);
+}
+
+weft_status weft_spawn_many(weft_world *world, size_t count, const weft_value *values, size_t value_count,
+                            weft_entity *entities) {
+    return spawn_values(world, count, values, value_count, entities, __func__);
+}
+
+weft_entity weft_create(weft_world *world) {
+    // The short cut: a clean page that will still have room, in a world where nothing is held or watching.
+    wf_page *page = LIKELY(world) ? world->store.loose.first_open : NULL;
+    if (UNLIKELY(!page) || UNLIKELY(world->guards) || UNLIKELY(!world->store.identity) || UNLIKELY(page->stale) ||
+        UNLIKELY(page->taken == PAGE_ROWS - 1)) {
+        return spawn_one(world, NULL, 0, __func__);
+    }
+    uint32_t word = 0;
+    while (page->alive[word] == UINT64_MAX) {
+        word++;
+    }
+    uint64_t alive = page->alive[word];
+    uint32_t row = word * 64 + lowest_bit(~alive);
+    page->alive[word] = alive | (alive + 1);
+    page->taken++;
+    world->store.entity_count++;
+    return page->records[row] = make_id(page->number * PAGE_ROWS + row, id_generation(page->records[row]) + 1);
+}
+
+weft_entity weft_clone(weft_world *world, weft_entity entity) {
+    wf_slot slot;
+    weft_entity clone = {0};
+    if (check_entity(world, entity, &slot, __func__) != WEFT_OK) {
+        return clone;
+    }
+    if (!ARRAY_RESERVE(&world->heap, world->parts, world->part_capacity, slot.page->column_count + 1U)) {
+        (void)FAIL_MEMORY(world, __func__);
+        return clone;
+    }
+    size_t count = 0;
+    for (uint32_t i = 0; i < slot.page->column_count; i++) {
+        wf_column *column = world->store.columns[slot.page->columns[i]];
+        const wf_cell *cell = column_cell_with(column, slot);
+        if (cell) {
+            world->parts[count++] = (wf_part){column, cell_value(column, cell, slot.row), 0, SOURCE_COPY};
+        }
+    }
+    weft_parts_spawn(world, world->parts, count, 1, &clone, __func__);
+    return clone;
+}
+
+static NOINLINE weft_status destroy_checked(weft_world *world, weft_entity entity) {
+    wf_slot slot;
+    weft_status status = check_entity(world, entity, &slot, "weft_destroy");
+    if (status == WEFT_OK) {
+        weft_slot_destroy(world, slot);
+    }
+    return status;
+}
+
+weft_status weft_destroy(weft_world *world, weft_entity entity) {
+    // The short cut: no hook to run, and a page that neither opens nor empties.
+    wf_page *page = LIKELY(world) ? index_page(&world->store, id_index(entity)) : NULL;
+    uint32_t row = id_index(entity) % PAGE_ROWS;
+    if (UNLIKELY(!page) || UNLIKELY(page->records[row].id != entity.id) || UNLIKELY(world->guards) ||
+        UNLIKELY(!world->store.identity) || UNLIKELY(page->destroyers) || UNLIKELY(page->taken - 2U >= PAGE_ROWS - 2) ||
+        UNLIKELY(id_generation(entity) == LAST_GENERATION)) {
+        return destroy_checked(world, entity);
+    }
+    page->records[row].id = entity.id ^ UINT32_MAX;
+    page->alive[row / 64] ^= bit_of(row);
+    page->stale = true;
+    page->taken--;
+    world->store.entity_count--;
+    return WEFT_OK;
+}
+
+weft_status weft_destroy_many(weft_world *world, const weft_entity *entities, size_t count) {
+    weft_status status = check_changeable(world, __func__);
+    if (status == WEFT_OK && count && !entities) {
+        return FAIL_ARGUMENT(world, "%s: the entities are NULL", __func__);
+    }
+    bool hooks = false;
+    for (size_t i = 0; status == WEFT_OK && i < count; i++) {
+        wf_slot slot;
+        status = check_entity(world, entities[i], &slot, __func__);
+        hooks |= status == WEFT_OK && slot.page->destroyers;
+    }
+    if (status != WEFT_OK) {
+        return status;
+    }
+    // The list may lie in a component of one of the entities. The hold keeps a plain one; a hook might free it.
+    wf_entities copy = {0};
+    if (hooks) {
+        copy = world->doomed;
+        if (!ARRAY_RESERVE(&world->heap, copy.items, copy.capacity, count)) {
+            return FAIL_MEMORY(world, __func__);
+        }
+        world->doomed = (wf_entities){0};
+        entities = memcpy(copy.items, entities, count * sizeof *entities);
+    }
+    world_hold(world);
+    for (size_t i = 0; i < count; i++) {
+        wf_slot slot = index_locate(&world->store, entities[i]);
+        if (slot.page) {
+            weft_slot_destroy(world, slot);
+        }
+    }
+    weft_world_let_go(world);
+    if (hooks) {
+        ARRAY_FREE(&world->heap, world->doomed.items, world->doomed.capacity);
+        world->doomed = copy;
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_clear(weft_world *world, weft_entity entity) {
+    wf_slot slot;
+    weft_status status = check_entity(world, entity, &slot, __func__);
+    return status == WEFT_OK ? weft_slot_clear(world, slot, __func__) : status;
+}
+
+bool weft_alive(const weft_world *world, weft_entity entity) {
+    return world && index_locate(&world->store, entity).page;
+}
+
+size_t weft_entity_count(const weft_world *world) {
+    return world ? world->store.entity_count : 0;
+}
+
+size_t weft_entity_list(const weft_world *world, weft_entity *entities, size_t capacity) {
+    size_t count = weft_entity_count(world), wanted = entities ? MIN(count, capacity) : 0;
+    for (uint32_t number = 1; wanted; number++) {
+        const wf_page *page = world->store.pages[number];
+        for (uint32_t row = 0; page && wanted && (row = weft_mask_next_(page->alive, row)) < PAGE_ROWS; wanted--) {
+            *entities++ = page->entities[row++];
+        }
+    }
+    return count;
+}
+
+size_t weft_entity_components(const weft_world *world, weft_entity entity, weft_component *components,
+                              size_t capacity) {
+    wf_slot slot = world ? index_locate(&world->store, entity) : (wf_slot){0};
+    size_t count = 0;
+    for (uint32_t i = 0; slot.page && i < slot.page->column_count; i++) {
+        const wf_column *column = world->store.columns[slot.page->columns[i]];
+        if (column_cell_with(column, slot) && count++ < capacity && components) {
+            components[count - 1] = column->type->handle;
+        }
+    }
+    return count;
+}

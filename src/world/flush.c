@@ -1,0 +1,200 @@
+// Applying commands, and replacing provisional ids by real ones.
+#include "base/sort.h"
+#include "world/commands.h"
+#include "world/mutate.h"
+
+typedef struct flush_job {
+    weft_world *world;
+    weft_commands *const *buffers;
+    uint32_t buffer_count;
+    uint64_t first_serial; // Provisional ids hold only the low bits of theirs.
+    bool spawns;
+    weft_status status;
+} flush_job;
+
+static const char command_call[] = "a command";
+
+static const weft_entity *find_spawn(const weft_commands *buffer, const wf_origin *origin, uint32_t sequence) {
+    uint32_t low = 0, high = buffer->segment_count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        const wf_segment *segment = &buffer->segments[middle];
+        if (origin_precedes(&segment->origin, origin)) {
+            low = middle + 1;
+        } else if (origin_precedes(origin, &segment->origin)) {
+            high = middle;
+        } else {
+            return sequence < segment->spawn_count ? &buffer->spawned.items[segment->first_spawn + sequence] : NULL;
+        }
+    }
+    return NULL;
+}
+
+// An id of another flush, or of a spawn that is still to come, stays as it is.
+static weft_entity resolve(weft_entity entity, void *context) {
+    const flush_job *job = context;
+    if (LIKELY(!id_is_provisional(entity))) {
+        return entity;
+    }
+    uint64_t since_first = ((entity.id >> (PAGE_BITS + SEQUENCE_BITS)) - job->first_serial) % (1U << SERIAL_BITS);
+    wf_origin origin = {.serial = job->first_serial + since_first,
+                        .page = (uint32_t)(entity.id >> SEQUENCE_BITS) % (1U << PAGE_BITS)};
+    for (uint32_t i = 0; i < job->buffer_count; i++) {
+        const weft_entity *real = find_spawn(job->buffers[i], &origin, (uint32_t)entity.id % (1U << SEQUENCE_BITS));
+        if (real) {
+            return *real;
+        }
+    }
+    return entity;
+}
+
+static void patch_value(flush_job *job, const wf_type *type, const void *value) {
+    if (job->spawns && type->has_entities && value) {
+        weft_value_remap(type, (void *)value, resolve, job);
+    }
+}
+
+static void patch_written_columns(flush_job *job, const wf_origin *origin) {
+    const wf_query *query = origin->query;
+    for (uint32_t i = 0; query && query->has_condition && i < query->term_count; i++) {
+        const wf_column *column = query->terms[i].column;
+        const wf_cell *cell = column_cell(column, origin->page);
+        if (cell && query->terms[i].access == WEFT_ACCESS_WRITE && column->type->has_entities) {
+            EACH_ROW(cell->mask, row) {
+                patch_value(job, column->type, cell_value(column, cell, row));
+            }
+        }
+    }
+}
+
+static void release_values(weft_world *world, wf_command *command) {
+    if (command->op == OP_SET) {
+        const wf_type *type = world->types.all[command->number];
+        world_release_value(world, type, command_value(command, type), WEFT_NULL_ENTITY);
+    } else if (command->op == OP_SPAWN || command->op == OP_CANCELLED) {
+        for (const wf_part *part = command_parts(command); part < command_parts(command) + command->number; part++) {
+            if (part->data) {
+                world_release_value(world, part->column->type, (void *)part->data, WEFT_NULL_ENTITY);
+            }
+        }
+    }
+}
+
+static weft_status apply_spawn(flush_job *job, wf_command *command, weft_entity *spawned) {
+    const wf_part *parts = command_parts(command);
+    for (uint32_t i = 0; i < command->number; i++) {
+        patch_value(job, parts[i].column->type, parts[i].data);
+    }
+    *spawned = WEFT_NULL_ENTITY;
+    return weft_parts_spawn(job->world, parts, command->number, 1, spawned, command_call);
+}
+
+static weft_status apply_change(flush_job *job, wf_command *command) {
+    weft_world *world = job->world;
+    wf_slot slot = index_locate(&world->store, resolve(command->entity, job));
+    if (!slot.page) {
+        return WEFT_ERROR_STALE_HANDLE;
+    }
+    wf_column *column = world->store.columns[command->number];
+    if (command->op == OP_SET) {
+        void *value = command_value(command, column->type);
+        patch_value(job, column->type, value);
+        return weft_slot_put(world, slot, column, SOURCE_MOVE, value, command_call);
+    }
+    if (command->op == OP_DESTROY) {
+        weft_slot_destroy(world, slot);
+        return WEFT_OK;
+    }
+    return command->op == OP_ADD ? weft_slot_put(world, slot, column, SOURCE_DEFAULT, NULL, command_call)
+                                 : weft_slot_erase(world, slot, column, command_call);
+}
+
+// Takes the segment's first command, or gives NULL.
+static wf_command *pop_command(wf_segment *rest) {
+    if (!rest->command_count) {
+        return NULL;
+    }
+    if ((char *)rest->first == rest->chunk->end) {
+        rest->chunk = rest->chunk->next;
+        rest->first = aligned_after(rest->chunk + 1, 8);
+    }
+    wf_command *command = rest->first;
+    rest->first = (wf_command *)(void *)((char *)command + command->bytes);
+    rest->command_count--;
+    return command;
+}
+
+static void apply_segment(flush_job *job, weft_commands *buffer, wf_segment rest) {
+    for (wf_command *command; (command = pop_command(&rest));) {
+        if (command->op == OP_CANCELLED) {
+            release_values(job->world, command);
+            continue;
+        }
+        weft_status status = command->op == OP_SPAWN
+                                 ? apply_spawn(job, command, &buffer->spawned.items[rest.first_spawn++])
+                                 : apply_change(job, command);
+        if (UNLIKELY(status != WEFT_OK)) {
+            release_values(job->world, command);
+            job->world->dropped_commands++;
+            job->status = job->status == WEFT_OK && status != WEFT_ERROR_STALE_HANDLE ? status : job->status;
+        }
+    }
+    if (rest.spawn_count) {
+        patch_written_columns(job, &rest.origin);
+    }
+}
+
+static bool segment_precedes(const void *a, const void *b) {
+    return origin_precedes(&((const wf_segment *)a)->origin, &((const wf_segment *)b)->origin);
+}
+
+static weft_commands *buffer_with_next_segment(const flush_job *job) {
+    weft_commands *best = NULL;
+    for (uint32_t i = 0; i < job->buffer_count; i++) {
+        weft_commands *buffer = job->buffers[i];
+        if (buffer->applied < buffer->segment_count &&
+            (!best || segment_precedes(&buffer->segments[buffer->applied], &best->segments[best->applied]))) {
+            best = buffer;
+        }
+    }
+    return best;
+}
+
+weft_status weft_buffers_flush(weft_world *world, weft_commands *const *buffers, uint32_t count) {
+    flush_job job = {.world = world, .buffers = buffers, .buffer_count = count};
+    const weft_commands *failed = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        weft_commands *buffer = buffers[i];
+        buffer->flushing = true;
+        weft_sort(buffer->segments, buffer->segment_count, sizeof(wf_segment), segment_precedes);
+        job.spawns |= buffer->spawned.count > 0;
+        world->dropped_commands += buffer->refused;
+        if (buffer->error.status != WEFT_OK &&
+            (!failed || origin_precedes(&buffer->error_origin, &failed->error_origin))) {
+            failed = buffer;
+        }
+    }
+    job.status = failed ? weft_world_report(world, &failed->error) : WEFT_OK;
+    weft_commands *buffer = buffer_with_next_segment(&job);
+    job.first_serial = buffer ? buffer->segments[0].origin.serial : 0;
+    for (; buffer; buffer = buffer_with_next_segment(&job)) {
+        apply_segment(&job, buffer, buffer->segments[buffer->applied++]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        buffers[i]->flushing = false;
+        weft_buffer_reset(buffers[i]);
+    }
+    return job.status;
+}
+
+void weft_buffer_discard(weft_commands *buffer) {
+    buffer->flushing = true;
+    for (uint32_t i = 0; i < buffer->segment_count; i++) {
+        wf_segment rest = buffer->segments[i];
+        for (wf_command *command; (command = pop_command(&rest));) {
+            release_values(buffer->world, command);
+        }
+    }
+    buffer->flushing = false;
+    weft_buffer_reset(buffer);
+}

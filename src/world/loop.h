@@ -1,0 +1,57 @@
+// Loops that may change the world.
+//
+// Presence bits cannot show that an entity began to match in mid-loop. So before a change to a row that does not match,
+// each open loop that has yet to reach the page captures which of its rows do match: a veto on the rest. The cost is
+// one page for each change, never the whole world. The page that a loop is on has its batch refreshed instead.
+#ifndef WEFT_SRC_WORLD_LOOP_H
+#define WEFT_SRC_WORLD_LOOP_H
+
+#include "world/query.h"
+
+typedef struct wf_veto {
+    uint64_t allowed[WEFT_MASK_WORDS];
+    struct wf_loop *loop;
+    wf_page *page;
+    struct wf_veto *next_of_page, *next_of_loop;
+} wf_veto;
+
+// The world owns these, so that a loop that is never closed leaves no pointer into the caller's stack.
+typedef struct wf_loop {
+    weft_batch batch;
+    wf_query *query;
+    const wf_page *page; // NULL before the first batch.
+    wf_cursor cursor;
+    uint32_t page_end; // Later pages did not exist when the loop began.
+    wf_veto *vetoes;
+    struct wf_loop *next;
+    weft_column columns[WEFT_MAX_TERMS];
+} wf_loop;
+
+// NULL if memory ran out.
+wf_loop *weft_loop_open(weft_world *world, wf_query *query);
+bool weft_loop_next(weft_world *world, wf_loop *loop);
+void weft_loop_close(weft_world *world, wf_loop *loop);
+
+bool weft_loops_veto(weft_world *world, wf_slot slot, const wf_column *column);
+void weft_loops_refresh(weft_world *world, const wf_page *page, const wf_column *column);
+
+// Around a change of structure. A NULL column or page stands for any. False if memory ran out.
+static inline bool loops_before_change(weft_world *world, wf_slot slot, const wf_column *column) {
+    return !world->loops || weft_loops_veto(world, slot, column);
+}
+
+static inline void loops_after_change(weft_world *world, const wf_page *page, const wf_column *column) {
+    if (world->loops) {
+        weft_loops_refresh(world, page, column);
+    }
+}
+
+static inline void loops_after_death(weft_world *world, wf_slot slot) {
+    for (wf_loop *loop = world->loops; loop; loop = loop->next) {
+        if (loop->page == slot.page) {
+            bits_clear(loop->batch.mask, slot.row);
+        }
+    }
+}
+
+#endif

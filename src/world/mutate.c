@@ -1,0 +1,187 @@
+#include "world/mutate.h"
+
+#include "store/page.h"
+#include "world/loop.h"
+
+// A value that is being destroyed where it lies, so that its place cannot be given out yet.
+typedef struct wf_leaving {
+    wf_slot slot;
+    struct wf_leaving *outer;
+} wf_leaving;
+
+static const char *reason_not_to_add(const weft_world *world, wf_slot slot, const wf_column *column) {
+    if (world->closing) {
+        return "the world is being destroyed";
+    }
+    if (bits_has(slot.page->sealed, slot.row)) {
+        return "the entity is being destroyed or cleared";
+    }
+    for (const wf_leaving *leaving = column->leaving; leaving; leaving = leaving->outer) {
+        if (leaving->slot.page == slot.page && leaving->slot.row == slot.row) {
+            return "its last value is still being destroyed";
+        }
+    }
+    return NULL;
+}
+
+static weft_status insert_value(weft_world *world, wf_slot slot, wf_column *column, wf_source source,
+                                const void *from) {
+    wf_store *store = &world->store;
+    wf_page *page = slot.page;
+    wf_cell *cell = column_cell(column, page->number);
+    if (!cell || !cell->open) {
+        cell = weft_cell_open(store, column, page, 1, false);
+        if (!cell) {
+            return WEFT_ERROR_OUT_OF_MEMORY;
+        }
+    }
+    if (!weft_cell_insert(store, column, page, cell, slot.row)) {
+        weft_cell_settle(store, column, page, cell);
+        return WEFT_ERROR_OUT_OF_MEMORY;
+    }
+    void *value = cell_value(column, cell, slot.row);
+    if (!column->type->managed) {
+        copy_bytes(value, source == SOURCE_DEFAULT ? column->default_value : from, column->size);
+        column_remember(store, column, page, cell);
+    } else if (!world_build_value(world, column->type, value, source, from)) {
+        weft_cell_drop(store, column, page, cell, weft_cell_detach(store, column, page, cell, slot.row));
+        return WEFT_ERROR_HOOK_FAILED;
+    }
+    return WEFT_OK;
+}
+
+// The new value is complete before the old one is touched, and in place before the old one's hook runs.
+static weft_status replace_managed(weft_world *world, wf_slot slot, wf_column *column, void *value, wf_source source,
+                                   const void *from) {
+    const wf_type *type = column->type;
+    void *old = blocks_take(&column->singles, &world->heap);
+    void *copy = old ? blocks_take(&column->singles, &world->heap) : NULL;
+    weft_status status = copy ? WEFT_OK : WEFT_ERROR_OUT_OF_MEMORY;
+    if (copy && !world_build_value(world, type, copy, source, from)) {
+        status = WEFT_ERROR_HOOK_FAILED;
+    }
+    if (status == WEFT_OK) {
+        world_build_value(world, type, old, SOURCE_MOVE, value);
+        world_build_value(world, type, value, SOURCE_MOVE, copy);
+        world_release_value(world, type, old, slot_entity(slot));
+    }
+    if (copy) {
+        blocks_give(&column->singles, copy);
+    }
+    if (old) {
+        blocks_give(&column->singles, old);
+    }
+    return status;
+}
+
+weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from,
+                          const char *call) {
+    const wf_type *type = column->type;
+    wf_cell *cell = column_cell_with(column, slot);
+    const char *reason = !cell && world->guards ? reason_not_to_add(world, slot, column) : NULL;
+    weft_status status = WEFT_OK;
+    if (UNLIKELY(reason)) {
+        return FAIL(world, WEFT_ERROR_BUSY, "%s: cannot add %s, because %s", call, type->desc.name, reason);
+    }
+    if (UNLIKELY(!type->copyable && source == SOURCE_COPY)) {
+        status = WEFT_ERROR_NOT_COPYABLE;
+    } else if (!cell) {
+        status = loops_before_change(world, slot, column) ? insert_value(world, slot, column, source, from)
+                                                          : WEFT_ERROR_OUT_OF_MEMORY;
+        loops_after_change(world, slot.page, column);
+    } else if (source != SOURCE_DEFAULT && type->managed) {
+        status = replace_managed(world, slot, column, cell_value(column, cell, slot.row), source, from);
+    } else if (source != SOURCE_DEFAULT) {
+        copy_bytes(cell_value(column, cell, slot.row), from, column->size);
+        column_remember(&world->store, column, slot.page, cell);
+    }
+    if (UNLIKELY(status != WEFT_OK)) {
+        weft_world_fail_value(world, status, type, call);
+    }
+    return status;
+}
+
+static void erase_value(weft_world *world, wf_slot slot, wf_column *column, wf_cell *cell) {
+    wf_store *store = &world->store;
+    void *value = weft_cell_detach(store, column, slot.page, cell, slot.row);
+    if (!column->type->destroys) {
+        column_remember(store, column, slot.page, cell);
+        weft_cell_drop(store, column, slot.page, cell, value);
+        loops_after_change(world, slot.page, column);
+        return;
+    }
+    wf_leaving leaving = {slot, column->leaving};
+    column->leaving = &leaving;
+    world_enter_callback(world);
+    loops_after_change(world, slot.page, column);
+    weft_value_release(column->type, value, slot_entity(slot));
+    column->leaving = leaving.outer;
+    weft_cell_drop(store, column, slot.page, cell, value);
+    loops_after_change(world, slot.page, column);
+    world_leave_callback(world);
+}
+
+weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, const char *call) {
+    wf_cell *cell = column_cell_with(column, slot);
+    if (cell) {
+        if (!loops_before_change(world, slot, column)) {
+            return FAIL_MEMORY(world, call);
+        }
+        erase_value(world, slot, column, cell);
+    }
+    return WEFT_OK;
+}
+
+// Hooks may reorder the page's columns, so this goes round until it finds nothing. It ends because the row is sealed.
+static void erase_values(weft_world *world, wf_slot slot, bool hooked_only) {
+    wf_page *page = slot.page;
+    bool was_sealed = bits_has(page->sealed, slot.row);
+    bits_set(page->sealed, slot.row);
+    for (bool found = true; found;) {
+        found = false;
+        for (uint32_t i = page->column_count; i-- > 0 && slot_alive(slot); i = MIN(i, page->column_count)) {
+            wf_column *column = world->store.columns[page->columns[i]];
+            wf_cell *cell = column->type->destroys || !hooked_only ? column_cell_with(column, slot) : NULL;
+            if (cell) {
+                erase_value(world, slot, column, cell);
+                found = true;
+            }
+        }
+    }
+    if (!was_sealed) {
+        bits_clear(page->sealed, slot.row);
+    }
+}
+
+void weft_slot_release_values(weft_world *world, wf_slot slot) {
+    if (slot.page->destroyers) {
+        erase_values(world, slot, true);
+    }
+}
+
+weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call) {
+    if (!loops_before_change(world, slot, NULL)) {
+        return FAIL_MEMORY(world, call);
+    }
+    world_hold(world);
+    weft_slot_release_values(world, slot);
+    erase_values(world, slot, false);
+    weft_world_let_go(world);
+    return WEFT_OK;
+}
+
+// The entity lives until its hooks have run, so that they can read its plain components.
+void weft_slot_destroy(weft_world *world, wf_slot slot) {
+    bool hooks = slot.page->destroyers;
+    if (hooks) {
+        world_hold(world);
+        erase_values(world, slot, true);
+    }
+    if (slot_alive(slot)) {
+        weft_page_vacate(&world->store, slot, world->guards != 0);
+        loops_after_death(world, slot);
+    }
+    if (hooks) {
+        weft_world_let_go(world);
+    }
+}

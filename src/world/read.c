@@ -1,0 +1,83 @@
+// The public calls that read components. None of them writes to the world.
+#include "world/world.h"
+
+static NOINLINE const void *get_located(const wf_store *store, const wf_column *column, weft_entity entity) {
+    wf_slot slot = index_locate(store, entity);
+    return slot.page ? column_value(column, slot) : NULL;
+}
+
+FORCE_INLINE const void *get(const wf_store *store, const wf_column *column, weft_entity entity) {
+    size_t page = id_index(entity) / PAGE_ROWS, row = id_index(entity) % PAGE_ROWS;
+    if (LIKELY(page < column->direct_count) && LIKELY(column->direct[page].ids[row].id == entity.id)) {
+        return column->direct[page].values + row * column->size;
+    }
+    return get_located(store, column, entity);
+}
+
+static NOINLINE const void *get_probed(const weft_world *world, weft_entity entity, weft_component component) {
+    const wf_column *column = store_column(&world->store, component);
+    return column ? get(&world->store, column, entity) : NULL;
+}
+
+const void *weft_get(const weft_world *world, weft_entity entity, weft_component component) {
+    if (UNLIKELY(!world)) {
+        return NULL;
+    }
+    const wf_keymap_entry *entry = keymap_first_try(&world->store.by_handle, component.id);
+    return LIKELY(entry->key == component.id) ? get(&world->store, entry->value, entity)
+                                              : get_probed(world, entity, component);
+}
+
+#define FETCH_AHEAD 16
+
+size_t weft_get_many(const weft_world *world, const weft_entity *entities, size_t count, weft_component component,
+                     const void **values) {
+    if (!values) {
+        return 0;
+    }
+    const wf_column *column = world && entities ? store_column(&world->store, component) : NULL;
+    if (!column) {
+        for (size_t i = 0; i < count; i++) {
+            values[i] = NULL;
+        }
+        return 0;
+    }
+    const wf_store *store = &world->store;
+    const wf_direct *direct = column->direct;
+    const size_t direct_count = column->direct_count, size = column->size;
+    size_t missing = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t page = id_index(entities[i]) / PAGE_ROWS, row = id_index(entities[i]) % PAGE_ROWS;
+        const void *value;
+        if (LIKELY(page < direct_count) && LIKELY(direct[page].ids[row].id == entities[i].id)) {
+            value = direct[page].values + row * size;
+        } else {
+            uint32_t ahead = id_index(entities[MIN(i + FETCH_AHEAD, count - 1)]);
+            const wf_page *records = index_page(store, ahead);
+            if (records) {
+                PREFETCH(&records->records[ahead % PAGE_ROWS]);
+            }
+            value = get_located(store, column, entities[i]);
+            missing += !value;
+        }
+        PREFETCH(value);
+        values[i] = value;
+    }
+    return count - missing;
+}
+
+bool weft_has(const weft_world *world, weft_entity entity, weft_component component) {
+    const wf_column *column = world ? store_column(&world->store, component) : NULL;
+    wf_slot slot = column ? index_locate(&world->store, entity) : (wf_slot){0};
+    return slot.page && column_cell_with(column, slot);
+}
+
+bool weft_singleton_has(const weft_world *world, weft_component component) {
+    const wf_column *column = world ? store_column(&world->store, component) : NULL;
+    return column && column_cell_with(column, store_singletons(&world->store));
+}
+
+const void *weft_singleton_get(const weft_world *world, weft_component component) {
+    const wf_column *column = world ? store_column(&world->store, component) : NULL;
+    return column ? column_value(column, store_singletons(&world->store)) : NULL;
+}

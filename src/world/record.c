@@ -1,0 +1,202 @@
+// Recording commands. This runs on any thread, so it only reads the world, and keeps its errors in the buffer.
+#include "world/commands.h"
+
+static COLD weft_status keep_error(weft_commands *buffer, const wf_error *error) {
+    if (buffer->error.status == WEFT_OK || origin_precedes(&buffer->origin, &buffer->error_origin)) {
+        buffer->error = *error;
+        buffer->error_origin = buffer->origin;
+    }
+    return error->status;
+}
+
+static COLD weft_status refuse(weft_commands *buffer, weft_status status, const wf_type *type, const char *call) {
+    wf_error error;
+    (void)ERROR_SET(&error, status, "%s could not record a command%s%s: %s", call, type ? " for " : "",
+                    type ? type->desc.name : "", weft_status_text(status));
+    return keep_error(buffer, &error);
+}
+
+static COLD weft_status refuse_component(weft_commands *buffer, weft_component component, const char *name) {
+    wf_error error;
+    weft_types_explain_unknown(&buffer->world->types, component, name, &error);
+    return keep_error(buffer, &error);
+}
+
+FORCE_INLINE weft_status check_buffer(const weft_commands *buffer) {
+    return UNLIKELY(!buffer)                                      ? WEFT_ERROR_INVALID_ARGUMENT
+           : UNLIKELY(buffer->flushing || buffer->world->closing) ? WEFT_ERROR_BUSY
+                                                                  : WEFT_OK;
+}
+
+FORCE_INLINE weft_status check_target(weft_commands *buffer, weft_entity entity) {
+    weft_status status = check_buffer(buffer);
+    if (LIKELY(status == WEFT_OK) && UNLIKELY(!index_locate(&buffer->world->store, entity).page) &&
+        !id_is_provisional(entity)) {
+        buffer->refused++;
+        return WEFT_ERROR_STALE_HANDLE;
+    }
+    return status;
+}
+
+// Room for a value that starts at an address aligned to 8.
+static size_t value_bytes(const wf_type *type) {
+    return align_up(type->desc.size, 8) + (type->desc.alignment > 8 ? type->desc.alignment - 8 : 0);
+}
+
+FORCE_INLINE wf_command *push(weft_commands *buffer, wf_op op, weft_entity entity, size_t number, size_t extra) {
+    size_t bytes = sizeof(wf_command) + extra;
+    wf_command *command = (wf_command *)(void *)buffer->at;
+    if (LIKELY(buffer->open && bytes <= (size_t)(buffer->limit - buffer->at))) {
+        buffer->open->command_count++;
+        buffer->at += bytes;
+    } else {
+        command = weft_buffer_extend(buffer, bytes);
+    }
+    if (LIKELY(command)) {
+        *command = (wf_command){entity, (uint32_t)bytes, (uint16_t)op, (uint16_t)number};
+    }
+    return command;
+}
+
+FORCE_INLINE weft_status record(weft_commands *buffer, wf_op op, weft_entity entity, weft_component component,
+                                wf_source source, const void *value, const char *call) {
+    weft_status status = check_target(buffer, entity);
+    if (UNLIKELY(status != WEFT_OK)) {
+        return status;
+    }
+    const wf_column *column = store_column(&buffer->world->store, component);
+    if (UNLIKELY(!column)) {
+        return refuse_component(buffer, component, NULL);
+    }
+    const wf_type *type = column->type;
+    if (op == OP_SET && UNLIKELY(!value && column->size)) {
+        return refuse(buffer, WEFT_ERROR_INVALID_ARGUMENT, type, call);
+    }
+    if (source == SOURCE_COPY && UNLIKELY(!type->copyable)) {
+        return refuse(buffer, WEFT_ERROR_NOT_COPYABLE, type, call);
+    }
+    wf_command *command = push(buffer, op, entity, column->index, op == OP_SET ? value_bytes(type) : 0);
+    if (UNLIKELY(!command)) {
+        return refuse(buffer, WEFT_ERROR_OUT_OF_MEMORY, type, call);
+    }
+    if (op == OP_SET && !type->managed) {
+        copy_bytes(command_value(command, type), value, column->size);
+    } else if (op == OP_SET && !weft_value_build(type, command_value(command, type), source, value)) {
+        command->op = OP_CANCELLED;
+        command->number = 0;
+        return refuse(buffer, WEFT_ERROR_HOOK_FAILED, type, call);
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_defer_add(weft_commands *commands, weft_entity entity, weft_component component) {
+    return record(commands, OP_ADD, entity, component, SOURCE_DEFAULT, NULL, __func__);
+}
+
+weft_status weft_defer_remove(weft_commands *commands, weft_entity entity, weft_component component) {
+    return record(commands, OP_REMOVE, entity, component, SOURCE_DEFAULT, NULL, __func__);
+}
+
+weft_status weft_defer_set(weft_commands *commands, weft_entity entity, weft_component component, const void *value) {
+    return record(commands, OP_SET, entity, component, SOURCE_COPY, value, __func__);
+}
+
+weft_status weft_defer_set_moved(weft_commands *commands, weft_entity entity, weft_component component, void *value) {
+    return record(commands, OP_SET, entity, component, SOURCE_MOVE, value, __func__);
+}
+
+weft_status weft_defer_destroy(weft_commands *commands, weft_entity entity) {
+    weft_status status = check_target(commands, entity);
+    if (status == WEFT_OK && !push(commands, OP_DESTROY, entity, 0, 0)) {
+        return refuse(commands, WEFT_ERROR_OUT_OF_MEMORY, NULL, __func__);
+    }
+    return status;
+}
+
+static weft_status measure_spawn(weft_commands *buffer, const weft_value *values, size_t value_count, size_t *bytes,
+                                 const char *call) {
+    if (value_count && !values) {
+        return refuse(buffer, WEFT_ERROR_INVALID_ARGUMENT, NULL, call);
+    }
+    if (value_count > WEFT_MAX_COMPONENTS) {
+        return refuse(buffer, WEFT_ERROR_LIMIT, NULL, call);
+    }
+    *bytes = align_up(value_count * sizeof(wf_part), 8);
+    for (size_t i = 0; i < value_count; i++) {
+        const wf_column *column = store_column(&buffer->world->store, values[i].component);
+        if (!column) {
+            return refuse_component(buffer, values[i].component, values[i].name);
+        }
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (values[earlier].component.id == values[i].component.id) {
+                return refuse(buffer, WEFT_ERROR_INVALID_ARGUMENT, column->type, call);
+            }
+        }
+        if (values[i].data && !column->type->copyable) {
+            return refuse(buffer, WEFT_ERROR_NOT_COPYABLE, column->type, call);
+        }
+        *bytes += values[i].data ? value_bytes(column->type) : 0;
+        if (*bytes > UINT32_MAX / 2) {
+            return refuse(buffer, WEFT_ERROR_LIMIT, column->type, call);
+        }
+    }
+    return WEFT_OK;
+}
+
+static weft_status reserve_spawn(weft_commands *buffer, const char *call) {
+    if (buffer->open && buffer->open->spawn_count == 1U << SEQUENCE_BITS) {
+        // With no page of its own, the recorder can go on under the next page's number.
+        if (buffer->origin.query && buffer->origin.query->has_condition) {
+            return refuse(buffer, WEFT_ERROR_LIMIT, NULL, call);
+        }
+        buffer->origin.page++;
+        buffer->open = NULL;
+    }
+    wf_entities *spawned = &buffer->spawned;
+    return ARRAY_RESERVE(&buffer->world->heap, spawned->items, spawned->capacity, spawned->count + 1)
+               ? WEFT_OK
+               : refuse(buffer, WEFT_ERROR_OUT_OF_MEMORY, NULL, call);
+}
+
+// A failure cancels the command, and leaves the values built so far for the flush to release.
+static weft_status build_parts(weft_commands *buffer, wf_command *command, const weft_value *values, const char *call) {
+    wf_part *parts = command_parts(command);
+    char *space = (char *)parts + align_up(command->number * sizeof(wf_part), 8);
+    for (uint16_t i = 0; i < command->number; i++) {
+        wf_column *column = store_column(&buffer->world->store, values[i].component);
+        parts[i] = (wf_part){.column = column, .source = SOURCE_DEFAULT};
+        if (values[i].data && column->size) {
+            void *value = aligned_after(space, column->type->desc.alignment);
+            space += value_bytes(column->type);
+            if (!weft_value_build(column->type, value, SOURCE_COPY, values[i].data)) {
+                command->op = OP_CANCELLED;
+                command->number = i;
+                return refuse(buffer, WEFT_ERROR_HOOK_FAILED, column->type, call);
+            }
+            parts[i].data = value;
+            parts[i].source = SOURCE_MOVE;
+        }
+    }
+    return WEFT_OK;
+}
+
+weft_entity weft_defer_spawn(weft_commands *commands, const weft_value *values, size_t value_count) {
+    size_t bytes = 0;
+    if (check_buffer(commands) != WEFT_OK ||
+        measure_spawn(commands, values, value_count, &bytes, __func__) != WEFT_OK ||
+        reserve_spawn(commands, __func__) != WEFT_OK) {
+        return WEFT_NULL_ENTITY;
+    }
+    wf_command *command = push(commands, OP_SPAWN, WEFT_NULL_ENTITY, value_count, bytes);
+    if (!command) {
+        refuse(commands, WEFT_ERROR_OUT_OF_MEMORY, NULL, __func__);
+        return WEFT_NULL_ENTITY;
+    }
+    if (build_parts(commands, command, values, __func__) != WEFT_OK) {
+        return WEFT_NULL_ENTITY;
+    }
+    const wf_origin *origin = &commands->origin;
+    command->entity.id = UINT64_C(1) << 63 | origin->serial << (PAGE_BITS + SEQUENCE_BITS) |
+                         (uint64_t)origin->page << SEQUENCE_BITS | commands->open->spawn_count++;
+    return commands->spawned.items[commands->spawned.count++] = command->entity;
+}

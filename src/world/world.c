@@ -1,0 +1,102 @@
+#include "world/world.h"
+
+#include "base/platform.h"
+#include "store/page.h"
+#include "world/commands.h"
+#include "world/loop.h"
+#include "world/mutate.h"
+
+static void free_world(weft_world *world) {
+    wf_heap *heap = &world->heap;
+    if (world->schedule) {
+        world->free_schedule(world);
+    }
+    weft_buffers_free(world);
+    weft_queries_free(world);
+    weft_blocks_release(&world->loop_pool, heap);
+    weft_blocks_release(&world->veto_pool, heap);
+    ARRAY_FREE(heap, world->parts, world->part_capacity);
+    ARRAY_FREE(heap, world->doomed.items, world->doomed.capacity);
+    weft_store_free(&world->store);
+    weft_types_free(&world->types, heap);
+    wf_heap last = *heap;
+    HEAP_DELETE(&last, weft_world, world, 1);
+}
+
+static weft_world *refuse_creation(const weft_world_desc *desc, int line, const char *message) {
+    if (desc->log) {
+        desc->log(WEFT_LOG_ERROR, __FILE__, line, message, desc->log_context);
+    }
+    return NULL;
+}
+
+weft_world *weft_world_create(const weft_world_desc *desc) {
+    const weft_world_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    wf_heap heap;
+    if (USES_RESERVED(desc)) {
+        return refuse_creation(desc, __LINE__, "weft_world_create: the description " RESERVED_ADVICE);
+    }
+    if (!weft_heap_init(&heap, &desc->allocator)) {
+        return refuse_creation(desc, __LINE__, "weft_world_create: the allocator needs both of its functions");
+    }
+    weft_world *world = HEAP_NEW(&heap, weft_world, 1);
+    if (world) {
+        world->heap = heap;
+        weft_blocks_init(&world->loop_pool, sizeof(wf_loop), _Alignof(wf_loop));
+        weft_blocks_init(&world->veto_pool, sizeof(wf_veto), _Alignof(wf_veto));
+        if (weft_store_init(&world->store, &world->heap) && WEFT_REGISTER(world, weft_disabled) == WEFT_OK) {
+            world->disabled = store_column(&world->store, WEFT_COMPONENT(weft_disabled));
+            world->avx2 = !desc->no_avx2 && weft_platform_has_avx2();
+            world->log = desc->log;
+            world->log_context = desc->log_context;
+            return world;
+        }
+        free_world(world);
+    }
+    return refuse_creation(desc, __LINE__, "weft_world_create: out of memory");
+}
+
+weft_status weft_world_destroy(weft_world *world) {
+    if (!world) {
+        return WEFT_OK;
+    }
+    if (world_locked(world) || world->callbacks) {
+        return FAIL(world, WEFT_ERROR_BUSY, "weft_world_destroy: called from one of the world's systems or callbacks");
+    }
+    // Nothing can be created or recorded from here on, so the hooks cannot keep the world alive.
+    world->closing = true;
+    world_enter_callback(world);
+    weft_buffers_discard(world);
+    for (uint32_t number = 1; number < world->store.page_count; number++) {
+        wf_page *page = world->store.pages[number];
+        // With no hook to tell, entities go with their memory.
+        if (page && (page->destroyers || world->store.pages[0]->destroyers)) {
+            EACH_ROW(page->alive, row) {
+                weft_slot_destroy(world, (wf_slot){page, row});
+            }
+        }
+    }
+    weft_slot_release_values(world, store_singletons(&world->store));
+    free_world(world);
+    return WEFT_OK;
+}
+
+void weft_world_let_go(weft_world *world) {
+    world->guards -= GUARD_HOLD;
+    if ((uint32_t)world->guards == 0 && world->store.first_held) {
+        weft_pages_release_held(&world->store);
+    }
+}
+
+weft_status weft_check_idle(weft_world *world, const char *call) {
+    if (!world) {
+        return WEFT_ERROR_INVALID_ARGUMENT;
+    }
+    if (world->guards) {
+        return FAIL(world, WEFT_ERROR_BUSY, "%s: not allowed inside %s", call,
+                    world->callbacks || world_locked(world) ? "a system or callback"
+                                                            : "a loop (close it with weft_iter_end)");
+    }
+    return WEFT_OK;
+}

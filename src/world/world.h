@@ -1,0 +1,153 @@
+// The world, and the checks that every public call makes.
+#ifndef WEFT_SRC_WORLD_WORLD_H
+#define WEFT_SRC_WORLD_WORLD_H
+
+#include "store/column.h"
+#include "store/index.h"
+#include "store/placement.h"
+
+#include <weft/weft.h>
+
+// While there is a hold (an open loop, a destroy hook, a world system), the rows of dead entities are not reused and
+// nothing may move. While there is a lock (a declared system, any other hook, the log), nothing may change at all.
+#define GUARD_HOLD UINT64_C(1)
+#define GUARD_LOCK (UINT64_C(1) << 32)
+
+typedef struct wf_query_entry {
+    struct wf_query *query; // NULL while the entry is free.
+    uint32_t generation;
+    uint32_t next_free; // An index plus one.
+} wf_query_entry;
+
+typedef struct wf_entities {
+    weft_entity *items;
+    uint32_t count, capacity;
+} wf_entities;
+
+struct weft_world {
+    wf_store store;
+    uint64_t guards;    // The sum of the holds and locks, so that the fast paths test both at once.
+    uint32_t callbacks; // Holds under which the library's own frames are on the stack.
+    bool closing;
+    bool logging;
+    bool avx2;
+
+    wf_heap heap;
+    wf_types types;
+    wf_column *disabled;
+    wf_part *parts; // Scratch for one spawn.
+    uint32_t part_capacity;
+    wf_entities doomed; // Scratch for a bulk destroy, which takes it away while it runs.
+    uint64_t stamp;
+
+    wf_query_entry *queries;
+    uint32_t query_count, query_capacity, first_free_query;
+    struct wf_loop *loops; // The open ones.
+    wf_freelist loop_pool, veto_pool;
+
+    weft_commands *buffers;
+    struct wf_chunk *spare_chunks;
+    uint64_t next_serial;
+    uint64_t dropped_commands;
+
+    // The layer above hangs its state here.
+    struct wf_schedule *schedule;
+    void (*free_schedule)(weft_world *world);
+
+    weft_log_fn log;
+    void *log_context;
+    wf_error error;
+    weft_component unknown; // The handle that the last error is about, until a typed macro has named it.
+};
+
+// Records an error and logs it. The world must be in order again by then.
+COLD weft_status weft_world_report(weft_world *world, const wf_error *error);
+COLD void weft_world_fail(weft_world *world, weft_status status, const char *file, int line, const char *format, ...)
+    WEFT_PRINTF_(5, 6);
+COLD void weft_world_fail_entity(weft_world *world, weft_entity entity, const char *call);
+COLD void weft_world_fail_component(weft_world *world, weft_component component, const char *name);
+COLD void weft_world_fail_value(weft_world *world, weft_status status, const wf_type *type, const char *call);
+
+// Gives `status`, which is evaluated twice.
+#define FAIL(world, status, ...) (weft_world_fail(world, status, __FILE__, __LINE__, __VA_ARGS__), status)
+#define FAIL_ARGUMENT(world, ...) FAIL(world, WEFT_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+#define FAIL_MEMORY(world, call) FAIL(world, WEFT_ERROR_OUT_OF_MEMORY, "%s: out of memory", call)
+
+static inline bool world_locked(const weft_world *world) {
+    return world->guards >= GUARD_LOCK;
+}
+
+// In these checks, `call` is the name of the public function, for the message.
+static inline weft_status check_changeable(weft_world *world, const char *call) {
+    if (UNLIKELY(!world)) {
+        return WEFT_ERROR_INVALID_ARGUMENT;
+    }
+    if (UNLIKELY(world_locked(world))) {
+        return FAIL(world, WEFT_ERROR_BUSY,
+                    "%s: the world cannot change inside a declared system, a construct, copy or move hook, or the log "
+                    "(record a command instead)",
+                    call);
+    }
+    return WEFT_OK;
+}
+
+// For calls that need the world to themselves.
+weft_status weft_check_idle(weft_world *world, const char *call);
+
+FORCE_INLINE weft_status check_entity(weft_world *world, weft_entity entity, wf_slot *slot, const char *call) {
+    weft_status status = check_changeable(world, call);
+    if (UNLIKELY(status != WEFT_OK)) {
+        return status;
+    }
+    *slot = index_locate(&world->store, entity);
+    if (UNLIKELY(!slot->page)) {
+        weft_world_fail_entity(world, entity, call);
+        return WEFT_ERROR_STALE_HANDLE;
+    }
+    return WEFT_OK;
+}
+
+// NULL, with the error recorded, if it is not registered.
+static inline wf_column *check_component(weft_world *world, weft_component component, const char *name) {
+    wf_column *column = store_column(&world->store, component);
+    if (UNLIKELY(!column)) {
+        weft_world_fail_component(world, component, name);
+    }
+    return column;
+}
+
+static inline void world_hold(weft_world *world) {
+    world->guards += GUARD_HOLD;
+}
+
+void weft_world_let_go(weft_world *world);
+
+static inline void world_enter_callback(weft_world *world) {
+    world_hold(world);
+    world->callbacks++;
+}
+
+static inline void world_leave_callback(weft_world *world) {
+    world->callbacks--;
+    weft_world_let_go(world);
+}
+
+// weft_value_build, with the world locked against the hooks.
+static inline bool world_build_value(weft_world *world, const wf_type *type, void *to, wf_source source,
+                                     const void *from) {
+    world->guards += GUARD_LOCK;
+    bool built = weft_value_build(type, to, source, from);
+    world->guards -= GUARD_LOCK;
+    return built;
+}
+
+// weft_value_release, for a hook that may use the world.
+static inline void world_release_value(weft_world *world, const wf_type *type, void *value, weft_entity entity) {
+    if (type->destroys) {
+        world_enter_callback(world);
+        weft_value_release(type, value, entity);
+        world_leave_callback(world);
+    }
+}
+
+#endif
