@@ -10,7 +10,8 @@ static float opacity(atlas_cell cell, float x, float y) {
     float fade = fmaxf(0, 1 - square);
     switch (cell) {
     case CELL_STAR:
-        return 1;
+        // Like the others it is clear at its edge, which filtering blends into the next cell.
+        return square < 0.25F ? 1 : 0;
     case CELL_GLOW:
         return fade * fade * expf(-square);
     default: {
@@ -34,6 +35,8 @@ render_texture atlas_create(render_device *device, render_region cells[CELL_COUN
         }
     }
     // Most stars cover one pixel. With one texel to match, a software renderer need not scale them.
-    cells[CELL_STAR] = (render_region){1.0F / ATLAS_WIDTH, 1.0F / CELL_SIZE, 2.0F / ATLAS_WIDTH, 2.0F / CELL_SIZE};
+    const float middle = CELL_SIZE / 2.0F;
+    cells[CELL_STAR] =
+        (render_region){middle / ATLAS_WIDTH, middle / CELL_SIZE, (middle + 1) / ATLAS_WIDTH, (middle + 1) / CELL_SIZE};
     return render_create_texture(device, &(render_image){{ATLAS_WIDTH, CELL_SIZE}, pixels[0]});
 }
