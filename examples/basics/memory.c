@@ -7,6 +7,8 @@ typedef struct {
 } Tree;
 WEFT_REFLECT(Tree, number);
 
+enum { COUNT = 100 * WEFT_PAGE_ROWS };
+
 // Returns all the bytes that the world holds.
 static size_t report(const weft_world *world, const char *title) {
     weft_component_stats trees;
@@ -21,10 +23,12 @@ static size_t report(const weft_world *world, const char *title) {
 int main(void) {
     weft_world *world = weft_world_create(NULL);
     WEFT_REGISTER(world, Tree);
-    weft_entity last = WEFT_NULL_ENTITY;
-    for (int i = 1; i <= 100 * WEFT_PAGE_ROWS; i++) {
-        last = WEFT_SPAWN(world, (Tree, i));
+    static Tree saplings[COUNT];
+    static weft_entity forest[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        saplings[i].number = i + 1;
     }
+    WEFT_SPAWN_MANY(world, COUNT, forest, WEFT_FROM_ARRAY(Tree, saplings));
     report(world, "planted");
 
     weft_query trees = WEFT_QUERY(world, WEFT_READ(Tree));
@@ -40,7 +44,7 @@ int main(void) {
     weft_trim(world);
     size_t after = report(world, "compacted");
     printf("the world is %s, and the last tree is still number %d\n", after < before ? "smaller" : "no smaller",
-           WEFT_GET(world, last, Tree)->number);
+           WEFT_GET(world, forest[COUNT - 1], Tree)->number);
     weft_world_destroy(world);
 }
 
