@@ -1,0 +1,70 @@
+// Compiles as it stands, as C and as C++. With -DMISUSE=n, case n takes its wrong form and must not compile.
+#include <weft/weft.h>
+
+typedef struct Position {
+    float x, y;
+} Position;
+WEFT_REFLECT(Position, x, y);
+
+typedef struct Velocity {
+    float x, y;
+} Velocity;
+WEFT_REFLECT(Velocity, x, y);
+
+typedef struct Body {
+    Position position;
+    float *mass;
+} Body;
+
+#if MISUSE == 1 // a struct as a bare field
+WEFT_REFLECT(Body, position);
+#elif MISUSE == 2 // a pointer as a bare field
+WEFT_REFLECT(Body, (position, Position), mass);
+#elif MISUSE == 3 // a nested field of another type
+WEFT_REFLECT(Body, (position, Velocity));
+#elif MISUSE == 4 // a field that does not exist
+WEFT_REFLECT(Body, (position, Position), weight);
+#else
+WEFT_REFLECT(Body, (position, Position));
+#endif
+
+void move(const weft_step *step, Position *position, const Velocity *velocity);
+#if MISUSE == 5 // system parameters in another order than the terms
+WEFT_SYSTEM(move, WEFT_WRITE(Velocity), WEFT_READ(Position));
+#elif MISUSE == 6 // a writable parameter for a read term
+WEFT_SYSTEM(move, WEFT_READ(Position), WEFT_READ(Velocity));
+#elif MISUSE == 7 // a parameter with no term
+WEFT_SYSTEM(move, WEFT_WRITE(Position), WEFT_WITH(Velocity));
+#else
+WEFT_SYSTEM(move, WEFT_WRITE(Position), WEFT_READ(Velocity));
+#endif
+
+void grow(weft_world *world, weft_entity entity, Body *body);
+#if MISUSE == 8 // a declared system that takes the world
+WEFT_SYSTEM(grow, WEFT_WRITE(Body));
+#else
+WEFT_WORLD_SYSTEM(grow, WEFT_WRITE(Body));
+#endif
+
+void use(weft_world *world, weft_commands *commands, weft_entity entity, Position *position, const Velocity *velocity) {
+#if MISUSE == 9 // setting from a pointer to another type
+    WEFT_SET_FROM(world, entity, Position, velocity);
+#elif MISUSE == 10 // the same for a singleton
+    WEFT_SINGLETON_SET_FROM(world, Position, velocity);
+#elif MISUSE == 11 // the same for a command
+    WEFT_DEFER_SET_FROM(commands, entity, Position, velocity);
+#elif MISUSE == 12 // the same for a spawn
+    WEFT_SPAWN(world, WEFT_FROM(Position, velocity));
+#elif MISUSE == 13 // writing through a pointer from get
+    WEFT_GET(world, entity, Position)->x = 1;
+#elif MISUSE == 14 // a component where an entity belongs
+    weft_destroy(world, WEFT_COMPONENT(Position));
+#else
+    WEFT_SET_FROM(world, entity, Position, position);
+    WEFT_SINGLETON_SET_FROM(world, Velocity, velocity);
+    WEFT_DEFER_SET_FROM(commands, entity, Position, position);
+    WEFT_SPAWN(world, WEFT_FROM(Velocity, velocity));
+    WEFT_MODIFY(world, entity, Position)->x = 1;
+    weft_destroy(world, entity);
+#endif
+}

@@ -1,0 +1,95 @@
+# Criterion passes a test that leaks unless the leak aborts it, and UBSan carries on unless it is told to halt.
+test_env = environment({
+  'ASAN_OPTIONS': 'abort_on_error=1:detect_leaks=1',
+  'UBSAN_OPTIONS': 'abort_on_error=1:halt_on_error=1:print_stacktrace=1',
+})
+test_include = include_directories('.', 'support')
+
+# The same library with generations that run out and tiny slabs, chunks and thresholds, to reach the rare paths.
+tiny_args = ['-DWEFT_TINY_LIMITS']
+weft_tiny_dep = declare_dependency(
+  link_with: static_library('weft_tiny', weft_sources,
+    c_args: weft_c_args + tiny_args,
+    include_directories: [weft_include, weft_private_include],
+    dependencies: weft_link_deps),
+  compile_args: tiny_args,
+  include_directories: weft_include,
+  dependencies: weft_link_deps)
+
+# These two do not depend on Criterion, so that a plain main can run the model and the allocation failures.
+support = static_library('support', 'support/digest.c', 'support/heap.c', 'support/owned.c',
+  include_directories: [weft_include, test_include])
+model = static_library('model',
+  'model/allocation_failure.c',
+  'model/command_operations.c',
+  'model/component_operations.c',
+  'model/entity_operations.c',
+  'model/kinds.c',
+  'model/loop_operations.c',
+  'model/model.c',
+  'model/reference.c',
+  'model/scenario.c',
+  'model/verify.c',
+  'model/world_operations.c',
+  include_directories: [weft_include, test_include])
+
+fixture = static_library('fixture', 'support/fixture.c',
+  include_directories: [weft_include, test_include],
+  dependencies: criterion_dep)
+
+variants = {
+  'standard': {
+    'library': weft_dep,
+    'tests': {
+      'base': ['base/error_test.c', 'base/freelist_test.c', 'base/log_test.c', 'base/version_test.c'],
+      'reflect': ['reflect/cpp_test.cpp', 'reflect/field_test.c', 'reflect/macros_test.c',
+                  'reflect/nested_hooks_test.c', 'reflect/registration_test.c'],
+      'store': ['store/ids_test.c', 'store/memory_test.c', 'store/storage_test.c'],
+      'world': ['world/arguments_test.c', 'world/commands_test.c', 'world/entity_test.c', 'world/hooks_test.c',
+                'world/loop_test.c', 'world/query_test.c', 'world/world_test.c'],
+      'schedule': ['schedule/avx2_test.c', 'schedule/phases_test.c', 'schedule/system_test.c'],
+      'model': ['model/model_test.c'],
+    },
+  },
+  'tiny': {
+    'library': weft_tiny_dep,
+    'tests': {'tiny_limits': ['model/model_test.c', 'store/ids_test.c', 'world/commands_test.c']},
+  },
+}
+
+foreach variant_name, variant : variants
+  invariants = static_library('invariants_' + variant_name, 'support/invariants.c',
+    include_directories: [weft_private_include, test_include],
+    dependencies: variant['library'])
+  foreach name, sources : variant['tests']
+    test(name,
+      executable(name + '_test', sources,
+        c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+        include_directories: test_include,
+        link_with: [model, fixture, invariants, support],
+        dependencies: [variant['library'], criterion_dep]),
+      env: test_env,
+      timeout: 300)
+  endforeach
+endforeach
+
+if get_option('b_sanitize').contains('address')
+  leak_test = executable('leak_test', 'support/leak_test.c', dependencies: [weft_dep, criterion_dep])
+  test('a_leak_fails', leak_test, args: ['--filter', 'leak/worlds_left_alive'], env: test_env, should_fail: true)
+  test('no_leak_passes', leak_test, args: ['--filter', 'leak/worlds_destroyed'], env: test_env)
+endif
+
+# These do not depend on the options of this build, so one build in several is enough to run them.
+source_root = meson.project_source_root()
+c_compiler = meson.get_compiler('c').cmd_array()
+languages = {
+  'c11': c_compiler + ['-std=c11', '-x', 'c'],
+  'cpp17': meson.get_compiler('cpp').cmd_array() + ['-std=c++17', '-x', 'c++'],
+}
+foreach language, compiler : languages
+  foreach check : ['headers', 'misuse']
+    test(check + '_' + language, find_program('compile' / check + '.sh'),
+      args: [source_root, compiler], suite: 'tooling', timeout: 300)
+  endforeach
+endforeach
+test('install', find_program('install/install.sh'), args: [source_root, c_compiler], suite: 'tooling', timeout: 300)

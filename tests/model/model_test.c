@@ -1,0 +1,47 @@
+#include <criterion/criterion.h>
+
+#include "allocation_failure.h"
+#include "model.h"
+
+static uint64_t assert_agreement(uint64_t seed, size_t steps, size_t population) {
+    model_result result = model_run((model_options){seed, steps, population});
+    cr_assert_eq(result.failure[0], '\0', "%s", result.failure);
+    cr_assert_null(result.never_run, "seed %d never ran %s", (int)seed, result.never_run);
+    return result.digest;
+}
+
+Test(model, a_world_of_a_few_entities_agrees_with_the_reference) {
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        assert_agreement(seed, 5000, 20);
+    }
+}
+
+Test(model, a_world_of_about_a_page_agrees_with_the_reference) {
+    for (uint64_t seed = 101; seed <= 103; seed++) {
+        assert_agreement(seed, 3000, 300);
+    }
+}
+
+Test(model, a_world_of_many_pages_agrees_with_the_reference) {
+    assert_agreement(201, 2000, 2000);
+}
+
+Test(model, the_same_calls_give_the_same_ids_and_order) {
+    uint64_t first = assert_agreement(301, 2000, 300);
+    cr_assert_eq(assert_agreement(301, 2000, 300), first);
+    cr_assert_neq(assert_agreement(302, 2000, 300), first);
+}
+
+static void assert_recovery(size_t failures_in_a_row) {
+    allocation_failure_result result = allocation_failure_run(failures_in_a_row);
+    cr_assert_eq(result.failure[0], '\0', "%s", result.failure);
+    cr_assert_geq(result.allocations, 50, "the scenario allocates too little to prove anything");
+}
+
+Test(allocation_failure, any_one_failure_is_an_error_that_changes_nothing) {
+    assert_recovery(1);
+}
+
+Test(allocation_failure, a_failed_call_is_undone_without_memory) {
+    assert_recovery(SIZE_MAX);
+}
