@@ -43,6 +43,15 @@ static inline uint32_t mask_count_common(const uint64_t *a, const uint64_t *b) {
     return mask_count(both);
 }
 
+// The mask is not full.
+static inline uint32_t mask_first_clear(const uint64_t *mask) {
+    uint32_t word = 0;
+    while (mask[word] == UINT64_MAX) {
+        word++;
+    }
+    return word * 64 + lowest_bit(~mask[word]);
+}
+
 // How many rows before `row` are set.
 static inline uint32_t mask_rank(const uint64_t *mask, uint32_t row) {
     uint32_t rank = count_bits(mask[row / 64] & (bit_of(row) - 1));

@@ -16,24 +16,29 @@ void weft_value_release(const wf_type *type, void *value, weft_entity entity);
 typedef weft_entity (*wf_remap_fn)(weft_entity entity, void *context);
 void weft_value_remap(const wf_type *type, void *value, wf_remap_fn remap, void *context);
 
-// memmove, without the call for the sizes that most components have.
-FORCE_INLINE void copy_bytes(void *to, const void *from, size_t size) {
+// memmove for 4 to 16 bytes. Four at a time: the caller has often just stored the fields, and a wider load across
+// them would stall.
+FORCE_INLINE void copy_words(void *to, const void *from, size_t size) {
     char *out = to;
     const char *in = from;
-    // Four bytes at a time: the caller has often just stored the fields, and a wider load across them would stall.
+    uint32_t first, last;
+    memcpy(&first, in, 4);
+    memcpy(&last, in + size - 4, 4);
+    if (size > 8) {
+        uint32_t second, third;
+        memcpy(&second, in + 4, 4);
+        memcpy(&third, in + size - 8, 4);
+        memcpy(out + 4, &second, 4);
+        memcpy(out + size - 8, &third, 4);
+    }
+    memcpy(out, &first, 4);
+    memcpy(out + size - 4, &last, 4);
+}
+
+// memmove, without the call for the sizes that most components have.
+FORCE_INLINE void copy_bytes(void *to, const void *from, size_t size) {
     if (LIKELY(size - 4 <= 12)) {
-        uint32_t first, last;
-        memcpy(&first, in, 4);
-        memcpy(&last, in + size - 4, 4);
-        if (size > 8) {
-            uint32_t second, third;
-            memcpy(&second, in + 4, 4);
-            memcpy(&third, in + size - 8, 4);
-            memcpy(out + 4, &second, 4);
-            memcpy(out + size - 8, &third, 4);
-        }
-        memcpy(out, &first, 4);
-        memcpy(out + size - 4, &last, 4);
+        copy_words(to, from, size);
     } else if (size) {
         memmove(to, from, size);
     }

@@ -2,19 +2,22 @@
 
 // An array is worth opening if each value in it carries at most this much unused room.
 #define WASTE_PER_VALUE 256U
-// With no history, a component of up to this size starts in an array.
+// With no history, a component of up to this size starts in an array, except among kinds that are not numerous.
 #define FIRST_ARRAY_SIZE 256U
 // Values this small get an array on the chance that it fills, up to so many bytes a row in each page.
 #define GAMBLE_SIZE 16U
 #define GAMBLE_BUDGET 32U
 
-void weft_column_init(const wf_store *store, wf_column *column, const wf_type *type) {
+void weft_column_init(wf_column *column, const wf_type *type) {
     const weft_component_desc *desc = &type->desc;
     *column = (wf_column){
-        .recent_ids = store_no_ids(store),
+
         .default_value = desc->default_value,
         .size = (uint32_t)desc->size,
+        .handle = type->handle,
+        .plain = !type->managed,
         .type = type,
+        .kind_term = weft_key_mix_(0, type->handle.id),
         .index = (uint16_t)type->index,
     };
     weft_blocks_init(&column->arrays, desc->size * PAGE_ROWS, MAX(desc->alignment, CACHE_LINE));
@@ -44,6 +47,7 @@ void weft_column_free(wf_store *store, wf_column *column) {
 
 void weft_column_trim(wf_store *store, wf_column *column) {
     free_directory(store->heap, column, column->cell_count == 0);
+    weft_column_reset_short_cuts(store, column);
     weft_blocks_trim(&column->arrays, store->heap);
     weft_blocks_trim(&column->singles, store->heap);
 }
@@ -79,9 +83,14 @@ static void update_direct(const wf_store *store, wf_column *column, uint32_t pag
     }
 }
 
-void weft_column_reset_short_cuts(const wf_store *store, wf_column *column) {
-    column->recent_ids = store_no_ids(store);
+void weft_column_reset_short_cuts(wf_store *store, wf_column *column) {
+    weft_component handle = column->handle;
+    wf_reader *reader = &store->readers[short_cut_of(handle)];
+    store->recent[short_cut_of(handle)].ids = store_no_ids(store);
     column->direct_count = store->identity ? column->direct_capacity : 0;
+    if (reader->key == handle.id || reader->direct_count < column->direct_count) {
+        *reader = (wf_reader){handle.id, column->direct, column->direct_count, column->size};
+    }
     for (uint32_t page = 0; page < column->direct_count; page++) {
         update_direct(store, column, page, column_cell(column, page));
     }
@@ -103,7 +112,9 @@ static bool fills_array(const wf_column *column, uint32_t rows) {
     return (PAGE_ROWS - rows) * column->size <= WASTE_PER_VALUE * rows;
 }
 
-static void choose_form(const wf_column *column, const wf_page *page, uint32_t expected, bool exact, wf_cell *cell) {
+static void choose_form(const wf_store *store, const wf_column *column, const wf_page *page, uint32_t expected,
+                        bool exact, wf_cell *cell) {
+    bool mixed = page->kind == &store->mixed;
     weft_storage storage = page->number ? column->type->desc.storage : WEFT_STORAGE_POOLED;
     bool array = storage == WEFT_STORAGE_ARRAY;
     if (storage == WEFT_STORAGE_AUTO) {
@@ -111,7 +122,7 @@ static void choose_form(const wf_column *column, const wf_page *page, uint32_t e
         if (!array && !exact) {
             const wf_cell *newest = column->newest_page ? column_cell(column, column->newest_page) : NULL;
             array = newest && newest->open ? fills_array(column, mask_count(newest->mask))
-                                           : !column->array_count && column->size <= FIRST_ARRAY_SIZE;
+                                           : !column->array_count && column->size <= FIRST_ARRAY_SIZE && !mixed;
         }
         cell->gamble = !array && column->size <= GAMBLE_SIZE && page->gambled + column->size <= GAMBLE_BUDGET;
     }
@@ -143,7 +154,7 @@ wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint3
     }
     wf_cell opened = {.open = true, .position = page->column_count};
     if (column->size) {
-        choose_form(column, page, expected, exact, &opened);
+        choose_form(store, column, page, expected, exact, &opened);
         if (opened.form == WEFT_FORM_ARRAY && !reserve_direct(store, column, page->number)) {
             return NULL;
         }
@@ -154,7 +165,10 @@ wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint3
     }
     *cell = opened;
     page->columns[page->column_count++] = column->index;
-    page->destroyers += column->type->destroys;
+    if (column->type->destroys) {
+        page->destroyers++;
+        store->thinning = store->pages[0];
+    }
     page->gambled = (uint8_t)(page->gambled + (cell->gamble ? column->size : 0));
     column->groups[page->number / GROUP_PAGES].summary |= bit_of(page->number);
     column->cell_count++;
@@ -175,8 +189,9 @@ static void close_cell(wf_store *store, wf_column *column, wf_page *page, wf_cel
     column->groups[page->number / GROUP_PAGES].summary &= ~bit_of(page->number);
     column->cell_count--;
     column->array_count -= cell->form == WEFT_FORM_ARRAY;
-    if (column->recent == cell) {
-        column->recent_ids = store_no_ids(store);
+    wf_recent *recent = &store->recent[short_cut_of(column->handle)];
+    if (recent->mask == cell->mask) {
+        recent->ids = store_no_ids(store);
     }
     *cell = (wf_cell){0};
 }

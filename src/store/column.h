@@ -4,13 +4,13 @@
 
 #include "store/store.h"
 
-void weft_column_init(const wf_store *store, wf_column *column, const wf_type *type);
+void weft_column_init(wf_column *column, const wf_type *type);
 void weft_column_free(wf_store *store, wf_column *column);
 void weft_column_trim(wf_store *store, wf_column *column);
 size_t weft_column_bytes(const wf_column *column);
 
 // Derives `direct` anew and forgets the recent page.
-void weft_column_reset_short_cuts(const wf_store *store, wf_column *column);
+void weft_column_reset_short_cuts(wf_store *store, wf_column *column);
 
 // The cell, open or not, or NULL. A cell that is not open has an empty mask.
 static inline wf_cell *column_cell(const wf_column *column, uint32_t page) {
@@ -48,11 +48,15 @@ static inline void *column_value(const wf_column *column, wf_slot slot) {
     return cell ? cell_value(column, cell, slot.row) : NULL;
 }
 
-static inline void column_remember(const wf_store *store, wf_column *column, const wf_page *page, wf_cell *cell) {
-    if (store->identity && cell->form != WEFT_FORM_POOLED && !column->type->managed) {
-        column->recent_ids = page->records;
-        column->recent = cell;
+// Points the column's short cut at an open cell. NULL if it cannot serve that cell.
+static inline const wf_recent *column_remember(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell) {
+    if (!store->identity || cell->form == WEFT_FORM_POOLED || !column->plain) {
+        return NULL;
     }
+    wf_recent *recent = &store->recent[short_cut_of(column->handle)];
+    *recent = (wf_recent){column->handle.id,     page->records, cell->mask, cell->values,
+                          column->default_value, column->size,  column,     page};
+    return recent;
 }
 
 // Returns the page's cell, opening it if need be, or NULL. `expected` is how many rows are known to be coming, and

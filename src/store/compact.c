@@ -41,7 +41,7 @@ static bool find_tribes(compaction *work) {
     const wf_store *old = work->old;
     for (uint32_t i = 0; i < old->column_count; i++) {
         const wf_column *column = old->columns[i];
-        const uint64_t term = kind_term(column);
+        const uint64_t term = column->kind_term;
         EACH_CELL_PAGE(column, page) {
             const uint64_t *mask = column_cell(column, page)->mask;
             EACH_ROW(mask, row) {

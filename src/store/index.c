@@ -72,6 +72,7 @@ void weft_index_revoke(wf_store *store, weft_entity entity) {
 static void set_identity(wf_store *store, bool identity) {
     if (store->identity != identity) {
         store->identity = identity;
+        store->thinning = store->pages[0];
         for (uint32_t i = 0; i < store->column_count; i++) {
             weft_column_reset_short_cuts(store, store->columns[i]);
         }

@@ -97,6 +97,7 @@ void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken) {
     }
     page->taken = (uint16_t)taken;
     if (taken == PAGE_ROWS || taken == 0) {
+        store->thinning = store->pages[0];
         unlink_open(page);
     }
     if (taken == 0) {
@@ -114,6 +115,7 @@ void weft_page_sweep(wf_store *store, wf_page *page) {
         weft_cell_keep_living(store, store->columns[page->columns[i]], page);
     }
     page->stale = false;
+    store->thinning = store->pages[0];
 }
 
 void weft_pages_sweep(wf_store *store) {
@@ -131,6 +133,7 @@ void weft_page_vacate(wf_store *store, wf_slot slot, bool hold) {
     page->stale = true;
     store->entity_count--;
     if (!hold) {
+        store->thinning = store->identity && !page->destroyers ? page : store->pages[0];
         weft_page_set_taken(store, page, page->taken - 1U);
         return;
     }

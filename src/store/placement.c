@@ -66,11 +66,7 @@ static bool choose_kind(wf_store *store, const wf_part *parts, size_t part_count
         placement->kind = &store->loose;
         return true;
     }
-    uint64_t key = 0;
-    for (size_t i = 0; i < part_count; i++) {
-        key += kind_term(parts[i].column);
-    }
-    wf_kind *kind = weft_kind_ensure(store, key);
+    wf_kind *kind = weft_kind_ensure(store, kind_key(parts, part_count));
     if (!kind) {
         return false;
     }

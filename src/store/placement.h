@@ -26,10 +26,14 @@ typedef struct wf_run {
     size_t total;
 } wf_run;
 
-// A kind's key is the sum of these, so the order of its components does not matter. Two kinds with the same key would
+// A kind's key is a sum, so the order of its components does not matter. Two kinds with the same key would
 // merely share pages.
-static inline uint64_t kind_term(const wf_column *column) {
-    return weft_key_mix_(0, column->type->handle.id);
+static inline uint64_t kind_key(const wf_part *parts, size_t part_count) {
+    uint64_t key = 0;
+    for (size_t i = 0; i < part_count; i++) {
+        key += parts[i].column->kind_term;
+    }
+    return key;
 }
 
 wf_kind *weft_kind_ensure(wf_store *store, uint64_t key);

@@ -11,22 +11,26 @@ bool weft_store_init(wf_store *store, wf_heap *heap) {
     if (!weft_keymap_reserve(&store->by_handle, heap, 16) || !weft_page_ensure(store, 0)) {
         return false;
     }
+    for (uint32_t i = 0; i < SHORT_CUTS; i++) {
+        store->recent[i].ids = store_no_ids(store);
+    }
+    store->thinning = store->pages[0];
     bits_set(store->used.words, 0);
     bits_set(store->pages[0]->alive, 0);
     return true;
 }
 
 bool weft_store_add_column(wf_store *store, const wf_type *type) {
-    // Twice the room that the map needs, so that few components miss its first try and with it the fast paths.
+
     if (!ARRAY_RESERVE(store->heap, store->columns, store->column_capacity, store->column_count + 1) ||
-        !weft_keymap_reserve(&store->by_handle, store->heap, ((size_t)store->column_count + 1) * 2)) {
+        !weft_keymap_reserve(&store->by_handle, store->heap, store->column_count + 1)) {
         return false;
     }
     wf_column *column = HEAP_NEW(store->heap, wf_column, 1);
     if (!column) {
         return false;
     }
-    weft_column_init(store, column, type);
+    weft_column_init(column, type);
     store->columns[store->column_count++] = column;
     weft_keymap_insert(&store->by_handle, type->handle.id, column);
     return true;

@@ -2,7 +2,7 @@
 //
 // Invariants:
 // - A presence bit means something only in a living row. Destroying an entity just clears its `alive` bit and marks the
-//   page stale; a stale page is swept before any row of it is given out again.
+//   page stale; a stale page is swept before a row of it is given to an entity with other components.
 // - While `identity` holds, each entity's index equals its slot. A record then has the same bits as the entity's id, so
 //   a page's records double as its array of ids, and one comparison both checks a handle and locates it.
 // - Page 0 holds the singletons, in row 0. No id refers to it.
@@ -51,7 +51,7 @@ typedef struct wf_page {
 
 // One component in one page.
 typedef struct wf_cell {
-    _Alignas(CACHE_LINE) uint64_t mask[WEFT_MASK_WORDS];
+    uint64_t mask[WEFT_MASK_WORDS];
     void *values;      // An array by row, or pointers by rank.
     uint16_t position; // In the page's list of columns.
     uint16_t pins;     // Values that have left their row but are still being destroyed.
@@ -72,10 +72,34 @@ typedef struct wf_direct {
     char *values;
 } wf_direct;
 
+// The short cuts: two small caches inside the store, indexed by a component's handle. They keep the chain of dependent
+// loads in the commonest calls as short as it can be. Components that share an entry take turns, or go the long way.
+#define SHORT_CUTS 64
+
+// The page in which a component was last written, if it is an array of plain bytes or a tag.
+typedef struct wf_recent {
+    uint64_t key;
+    const weft_entity *ids; // Matches nothing while the entry is empty.
+    uint64_t *mask;
+    char *values;
+    const void *default_value;
+    size_t size;
+    struct wf_column *column;
+    wf_page *page;
+} wf_recent;
+
+// A copy of a column's `direct`.
+typedef struct wf_reader {
+    uint64_t key;
+    const wf_direct *direct;
+    size_t direct_count;
+    size_t size;
+} wf_reader;
+
 typedef struct wf_column {
-    // The page last written, if it is an array of plain bytes or a tag. Otherwise `recent_ids` matches nothing.
-    const weft_entity *recent_ids;
-    wf_cell *recent;
+    weft_component handle;
+    bool plain; // A change needs nothing but a copy of bytes.
+
     const void *default_value;
     wf_direct *direct;
     uint32_t direct_count; // 0 unless `identity` holds.
@@ -83,6 +107,8 @@ typedef struct wf_column {
     wf_group *groups;
     uint32_t group_capacity, direct_capacity;
     const wf_type *type;
+    uint64_t kind_term; // What it adds to the key of a kind.
+
     uint32_t cell_count, array_count;
     uint32_t newest_page; // Where a cell was last opened.
     uint16_t index;
@@ -95,6 +121,8 @@ typedef struct wf_store {
     wf_page **pages; // NULL where trim has freed one.
     uint32_t page_count, page_capacity;
     size_t entity_count;
+    // A short cut for destroying: page 0, or a stale page with room and no destroy hooks, while `identity` holds.
+    wf_page *thinning;
     wf_keymap by_handle; // Columns.
     bool identity;
     wf_kind loose, mixed; // For entities created bare, and for kinds that are not numerous.
@@ -113,6 +141,8 @@ typedef struct wf_store {
     wf_keymap kinds;
     wf_freelist pointer_pools[POOL_CLASSES];
     wf_heap *heap;
+    wf_recent recent[SHORT_CUTS];
+    wf_reader readers[SHORT_CUTS];
 } wf_store;
 
 typedef struct wf_slot {
@@ -131,6 +161,10 @@ bool weft_store_compact(wf_store *store);
 
 static inline wf_column *store_column(const wf_store *store, weft_component component) {
     return keymap_find(&store->by_handle, component.id);
+}
+
+static inline size_t short_cut_of(weft_component component) {
+    return (size_t)component.id / 64 % SHORT_CUTS;
 }
 
 static inline wf_slot store_singletons(const wf_store *store) {

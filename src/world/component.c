@@ -2,36 +2,42 @@
 #include "world/mutate.h"
 
 // The short cuts serve a run of calls on one page, which is what create-then-set and most loops over ids make.
-// The one comparison with `recent_ids` shows that the entity lives, that it is in that page, and that the values there
-// are plain bytes in an array.
-FORCE_INLINE wf_column *recent_column(const weft_world *world, weft_entity entity, weft_component component) {
+// The one comparison with the entry's ids shows that the entity lives, that it is in that page, and that the values
+// there are plain bytes in an array.
+FORCE_INLINE const wf_recent *recent_page(const weft_world *world, weft_entity entity, weft_component component) {
     if (UNLIKELY(!world)) {
         return NULL;
     }
-    const wf_keymap_entry *entry = keymap_first_try(&world->store.by_handle, component.id);
-    if (UNLIKELY(entry->key != component.id) || UNLIKELY(world->guards)) {
-        return NULL;
-    }
-    wf_column *column = entry->value;
-    return LIKELY(column->recent_ids[id_index(entity) % PAGE_ROWS].id == entity.id) ? column : NULL;
+    const wf_recent *recent = &world->store.recent[short_cut_of(component)];
+    return LIKELY(recent->key == component.id) && LIKELY(!world->guards) &&
+                   LIKELY(recent->ids[id_index(entity) % PAGE_ROWS].id == entity.id)
+               ? recent
+               : NULL;
 }
 
-// False if the row would fill its word of the mask, which `direct` may need to know.
-FORCE_INLINE bool put_recent(const wf_column *column, uint32_t row, const void *value, bool replace) {
-    wf_cell *cell = column->recent;
-    uint64_t before = cell->mask[row / 64], after = before | bit_of(row);
-    if (after == before) {
-        if (!replace) {
-            return true;
-        }
-    } else if (UNLIKELY(after == UINT64_MAX)) {
-        return false;
+static NOINLINE weft_status settle_recent(weft_world *world, const wf_recent *recent) {
+    weft_cell_settle(&world->store, recent->column, recent->page, (wf_cell *)(void *)recent->mask);
+    return WEFT_OK;
+}
+
+static NOINLINE weft_status put_recent_any(weft_world *world, const wf_recent *recent, size_t row, const void *value) {
+    if (recent->size) {
+        memmove(recent->values + row * recent->size, value, recent->size);
     }
-    cell->mask[row / 64] = after;
-    if (LIKELY(column->size)) {
-        copy_bytes((char *)cell->values + (size_t)row * column->size, value, column->size);
+    bits_set(recent->mask, row);
+    return recent->mask[row / 64] == UINT64_MAX ? settle_recent(world, recent) : WEFT_OK;
+}
+
+FORCE_INLINE weft_status put_recent(weft_world *world, const wf_recent *recent, size_t row, const void *value) {
+    const size_t size = recent->size;
+    if (UNLIKELY(size - 4 > 12)) {
+        return put_recent_any(world, recent, row, value);
     }
-    return true;
+    uint64_t *word = &recent->mask[row / 64];
+    const uint64_t before = *word, after = before | bit_of(row);
+    copy_words(recent->values + row * size, value, size);
+    *word = after;
+    return UNLIKELY(after == UINT64_MAX) && before != after ? settle_recent(world, recent) : WEFT_OK;
 }
 
 FORCE_INLINE weft_status put_in_slot(weft_world *world, wf_slot slot, weft_component component, wf_source source,
@@ -54,20 +60,46 @@ static NOINLINE weft_status put(weft_world *world, weft_entity entity, weft_comp
     return status == WEFT_OK ? put_in_slot(world, slot, component, source, value, call) : status;
 }
 
-weft_status weft_add(weft_world *world, weft_entity entity, weft_component component) {
-    const wf_column *column = recent_column(world, entity, component);
-    if (LIKELY(column) && LIKELY(put_recent(column, id_index(entity) % PAGE_ROWS, column->default_value, false))) {
-        return WEFT_OK;
+// Points the short cut at the entity's page, if the component is there already and in a form that it serves.
+FORCE_INLINE const wf_recent *turn_page(weft_world *world, weft_entity entity, weft_component component) {
+    wf_page *page = LIKELY(world) && LIKELY(!world->guards) ? index_page(&world->store, id_index(entity)) : NULL;
+    wf_column *column = LIKELY(page) ? store_column(&world->store, component) : NULL;
+    wf_cell *cell = LIKELY(column) ? column_cell(column, id_index(entity) / PAGE_ROWS) : NULL;
+    if (LIKELY(cell) && LIKELY(cell->open) && LIKELY(page->records[id_index(entity) % PAGE_ROWS].id == entity.id)) {
+        return column_remember(&world->store, column, page, cell);
     }
-    return put(world, entity, component, NULL, SOURCE_DEFAULT, __func__);
+    return NULL;
+}
+
+FORCE_INLINE weft_status add_recent(weft_world *world, const wf_recent *recent, size_t row) {
+    return bits_has(recent->mask, row) ? WEFT_OK : put_recent(world, recent, row, recent->default_value);
+}
+
+static NOINLINE weft_status add_elsewhere(weft_world *world, weft_entity entity, weft_component component) {
+    const wf_recent *recent = turn_page(world, entity, component);
+    return recent ? add_recent(world, recent, id_index(entity) % PAGE_ROWS)
+                  : put(world, entity, component, NULL, SOURCE_DEFAULT, "weft_add");
+}
+
+weft_status weft_add(weft_world *world, weft_entity entity, weft_component component) {
+    const wf_recent *recent = recent_page(world, entity, component);
+    return LIKELY(recent) ? add_recent(world, recent, id_index(entity) % PAGE_ROWS)
+                          : add_elsewhere(world, entity, component);
+}
+
+static NOINLINE weft_status set_elsewhere(weft_world *world, weft_entity entity, weft_component component,
+                                          const void *value) {
+    const wf_recent *recent = value ? turn_page(world, entity, component) : NULL;
+    return recent ? put_recent(world, recent, id_index(entity) % PAGE_ROWS, value)
+                  : put(world, entity, component, value, SOURCE_COPY, "weft_set");
 }
 
 weft_status weft_set(weft_world *world, weft_entity entity, weft_component component, const void *value) {
-    const wf_column *column = recent_column(world, entity, component);
-    if (LIKELY(column) && LIKELY(value) && LIKELY(put_recent(column, id_index(entity) % PAGE_ROWS, value, true))) {
-        return WEFT_OK;
+    const wf_recent *recent = recent_page(world, entity, component);
+    if (LIKELY(recent) && LIKELY(value)) {
+        return put_recent(world, recent, id_index(entity) % PAGE_ROWS, value);
     }
-    return put(world, entity, component, value, SOURCE_COPY, __func__);
+    return set_elsewhere(world, entity, component, value);
 }
 
 weft_status weft_set_moved(weft_world *world, weft_entity entity, weft_component component, void *value) {
@@ -79,23 +111,27 @@ FORCE_INLINE weft_status erase_from_slot(weft_world *world, wf_slot slot, weft_c
     return column ? weft_slot_erase(world, slot, column, call) : WEFT_ERROR_UNKNOWN_COMPONENT;
 }
 
-static NOINLINE weft_status erase(weft_world *world, weft_entity entity, weft_component component) {
+FORCE_INLINE weft_status remove_recent(weft_world *world, const wf_recent *recent, size_t row) {
+    uint64_t *word = &recent->mask[row / 64];
+    const uint64_t before = *word;
+    *word = before & ~bit_of(row);
+    return UNLIKELY(before == UINT64_MAX) || UNLIKELY(!*word) ? settle_recent(world, recent) : WEFT_OK;
+}
+
+static NOINLINE weft_status remove_elsewhere(weft_world *world, weft_entity entity, weft_component component) {
+    const wf_recent *recent = turn_page(world, entity, component);
+    if (recent) {
+        return remove_recent(world, recent, id_index(entity) % PAGE_ROWS);
+    }
     wf_slot slot;
     weft_status status = check_entity(world, entity, &slot, "weft_remove");
     return status == WEFT_OK ? erase_from_slot(world, slot, component, "weft_remove") : status;
 }
 
 weft_status weft_remove(weft_world *world, weft_entity entity, weft_component component) {
-    const wf_column *column = recent_column(world, entity, component);
-    if (LIKELY(column)) {
-        uint64_t *word = &column->recent->mask[id_index(entity) % PAGE_ROWS / 64];
-        uint64_t after = *word & ~bit_of(id_index(entity));
-        if (LIKELY(*word != UINT64_MAX) && LIKELY(after)) {
-            *word = after;
-            return WEFT_OK;
-        }
-    }
-    return erase(world, entity, component);
+    const wf_recent *recent = recent_page(world, entity, component);
+    return LIKELY(recent) ? remove_recent(world, recent, id_index(entity) % PAGE_ROWS)
+                          : remove_elsewhere(world, entity, component);
 }
 
 static void *modify_slot(weft_world *world, wf_slot slot, weft_component component, const char *call) {

@@ -60,13 +60,12 @@ weft_entity weft_create(weft_world *world) {
         UNLIKELY(page->taken == PAGE_ROWS - 1)) {
         return spawn_one(world, NULL, 0, __func__);
     }
-    uint32_t word = 0;
-    while (page->alive[word] == UINT64_MAX) {
-        word++;
+    // In a page without holes, the count is the first free row.
+    uint32_t row = page->taken;
+    if (UNLIKELY(bits_has(page->alive, row))) {
+        row = mask_first_clear(page->alive);
     }
-    uint64_t alive = page->alive[word];
-    uint32_t row = word * 64 + lowest_bit(~alive);
-    page->alive[word] = alive | (alive + 1);
+    bits_set(page->alive, row);
     page->taken++;
     world->store.entity_count++;
     return page->records[row] = make_id(page->number * PAGE_ROWS + row, id_generation(page->records[row]) + 1);
@@ -104,17 +103,17 @@ static NOINLINE weft_status destroy_checked(weft_world *world, weft_entity entit
 }
 
 weft_status weft_destroy(weft_world *world, weft_entity entity) {
-    // The short cut: no hook to run, and a page that neither opens nor empties.
-    wf_page *page = LIKELY(world) ? index_page(&world->store, id_index(entity)) : NULL;
-    uint32_t row = id_index(entity) % PAGE_ROWS;
-    if (UNLIKELY(!page) || UNLIKELY(page->records[row].id != entity.id) || UNLIKELY(world->guards) ||
-        UNLIKELY(!world->store.identity) || UNLIKELY(page->destroyers) || UNLIKELY(page->taken - 2U >= PAGE_ROWS - 2) ||
-        UNLIKELY(id_generation(entity) == LAST_GENERATION)) {
+    if (UNLIKELY(!world)) {
+        return WEFT_ERROR_INVALID_ARGUMENT;
+    }
+    wf_page *page = world->store.thinning;
+    const size_t row = id_index(entity) % PAGE_ROWS;
+    if (UNLIKELY(page->records[row].id != entity.id) || UNLIKELY(world->guards) || UNLIKELY(page->taken == 1) ||
+        UNLIKELY(entity.id >= make_id(0, LAST_GENERATION).id)) {
         return destroy_checked(world, entity);
     }
-    page->records[row].id = entity.id ^ UINT32_MAX;
-    page->alive[row / 64] ^= bit_of(row);
-    page->stale = true;
+    page->records[row].id = entity.id ^ UINT32_MAX; // Its dead record.
+    bits_clear(page->alive, row);
     page->taken--;
     world->store.entity_count--;
     return WEFT_OK;
@@ -191,7 +190,7 @@ size_t weft_entity_components(const weft_world *world, weft_entity entity, weft_
     for (uint32_t i = 0; slot.page && i < slot.page->column_count; i++) {
         const wf_column *column = world->store.columns[slot.page->columns[i]];
         if (column_cell_with(column, slot) && count++ < capacity && components) {
-            components[count - 1] = column->type->handle;
+            components[count - 1] = column->handle;
         }
     }
     return count;

@@ -1,6 +1,7 @@
 // Matching queries against pages, and the batches that result.
 #include "world/query.h"
 
+#define LINES 2
 static const wf_cell closed_cell = {0};
 
 static inline const wf_cell *cell_or_closed(const wf_column *column, uint32_t page) {
@@ -97,23 +98,44 @@ void weft_batch_prepare(weft_batch *batch, weft_column *columns, const wf_query 
     *batch = (weft_batch){.columns = columns, .column_count = query->term_count};
     for (uint32_t i = 0; i < query->term_count; i++) {
         const wf_term *term = &query->terms[i];
-        columns[i] = (weft_column){.component = term->column->type->handle,
+        columns[i] = (weft_column){.component = term->column->handle,
                                    .mask = closed_cell.mask,
                                    .size = term->column->size,
                                    .writable = writable && term->access == WEFT_ACCESS_WRITE};
     }
 }
 
-bool weft_batch_fill(weft_batch *batch, const wf_query *query, const wf_page *page) {
+FORCE_INLINE bool fill_batch(weft_batch *batch, const wf_query *query, const wf_page *page) {
     batch->entities = page->entities;
     batch->arrays = !match_page(query, page, batch->mask, (weft_column *)batch->columns) && !query->aliased;
     return !mask_is_empty(batch->mask);
 }
 
+bool weft_batch_fill(weft_batch *batch, const wf_query *query, const wf_page *page) {
+    return fill_batch(batch, query, page);
+}
+
+// The processor cannot see past a batch's loop to the next page, nor guess where its arrays lie.
+FORCE_INLINE void fetch_ahead(const wf_store *store, const wf_query *query, uint32_t number) {
+    PREFETCH(store->pages[number]);
+    for (const wf_term *term = query->terms; term < query->terms + query->term_count; term++) {
+        const wf_cell *cell = column_cell(term->column, number);
+        if (cell && term->access != WEFT_ACCESS_NONE) {
+            for (size_t line = 0; line < LINES; line++) {
+                PREFETCH((const void *)((uintptr_t)cell->values + line * CACHE_LINE));
+            }
+        }
+    }
+}
+
 const wf_page *weft_batch_next(weft_batch *batch, wf_cursor *cursor, const wf_store *store, const wf_query *query) {
     for (uint32_t number; (number = cursor_next(cursor, store, query));) {
-        if (weft_batch_fill(batch, query, store->pages[number])) {
-            return store->pages[number];
+        const wf_page *page = store->pages[number];
+        if (fill_batch(batch, query, page)) {
+            if (LINES && cursor->pages) {
+                fetch_ahead(store, query, (number & ~(GROUP_PAGES - 1U)) + lowest_bit(cursor->pages));
+            }
+            return page;
         }
     }
     return NULL;

@@ -42,7 +42,7 @@ static weft_status insert_value(weft_world *world, wf_slot slot, wf_column *colu
     void *value = cell_value(column, cell, slot.row);
     if (!column->type->managed) {
         copy_bytes(value, source == SOURCE_DEFAULT ? column->default_value : from, column->size);
-        column_remember(store, column, page, cell);
+
     } else if (!world_build_value(world, column->type, value, source, from)) {
         weft_cell_drop(store, column, page, cell, weft_cell_detach(store, column, page, cell, slot.row));
         return WEFT_ERROR_HOOK_FAILED;
@@ -93,7 +93,6 @@ weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf
         status = replace_managed(world, slot, column, cell_value(column, cell, slot.row), source, from);
     } else if (source != SOURCE_DEFAULT) {
         copy_bytes(cell_value(column, cell, slot.row), from, column->size);
-        column_remember(&world->store, column, slot.page, cell);
     }
     if (UNLIKELY(status != WEFT_OK)) {
         weft_world_fail_value(world, status, type, call);
@@ -105,7 +104,7 @@ static void erase_value(weft_world *world, wf_slot slot, wf_column *column, wf_c
     wf_store *store = &world->store;
     void *value = weft_cell_detach(store, column, slot.page, cell, slot.row);
     if (!column->type->destroys) {
-        column_remember(store, column, slot.page, cell);
+
         weft_cell_drop(store, column, slot.page, cell, value);
         loops_after_change(world, slot.page, column);
         return;

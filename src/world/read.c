@@ -6,26 +6,23 @@ static NOINLINE const void *get_located(const wf_store *store, const wf_column *
     return slot.page ? column_value(column, slot) : NULL;
 }
 
-FORCE_INLINE const void *get(const wf_store *store, const wf_column *column, weft_entity entity) {
-    size_t page = id_index(entity) / PAGE_ROWS, row = id_index(entity) % PAGE_ROWS;
-    if (LIKELY(page < column->direct_count) && LIKELY(column->direct[page].ids[row].id == entity.id)) {
-        return column->direct[page].values + row * column->size;
-    }
-    return get_located(store, column, entity);
-}
-
-static NOINLINE const void *get_probed(const weft_world *world, weft_entity entity, weft_component component) {
+static NOINLINE const void *get_found(const weft_world *world, weft_entity entity, weft_component component) {
     const wf_column *column = store_column(&world->store, component);
-    return column ? get(&world->store, column, entity) : NULL;
+    wf_slot slot = index_locate(&world->store, entity);
+    return column && slot.page ? column_value(column, slot) : NULL;
 }
 
 const void *weft_get(const weft_world *world, weft_entity entity, weft_component component) {
     if (UNLIKELY(!world)) {
         return NULL;
     }
-    const wf_keymap_entry *entry = keymap_first_try(&world->store.by_handle, component.id);
-    return LIKELY(entry->key == component.id) ? get(&world->store, entry->value, entity)
-                                              : get_probed(world, entity, component);
+    const wf_reader *reader = &world->store.readers[short_cut_of(component)];
+    const size_t page = id_index(entity) / PAGE_ROWS, row = id_index(entity) % PAGE_ROWS;
+    if (LIKELY(reader->key == component.id) && LIKELY(page < reader->direct_count) &&
+        LIKELY(reader->direct[page].ids[row].id == entity.id)) {
+        return reader->direct[page].values + row * reader->size;
+    }
+    return get_found(world, entity, component);
 }
 
 #define FETCH_AHEAD 16

@@ -115,11 +115,12 @@ static weft_status check_field(const weft_world *world, const weft_field *field,
     return field->count ? WEFT_ERROR_TYPE_MISMATCH : WEFT_OK;
 }
 
-// The usual case, which needs no conversion: a 32-bit number as its own type.
-FORCE_INLINE bool is_plain_word(const weft_world *world, const weft_field *field, weft_field_type as) {
+// The usual case, which needs no conversion: a single float as a float.
+FORCE_INLINE bool is_plain_float(const weft_world *world, const weft_field *field, weft_field_type as) {
     const wf_keymap_entry *entry = keymap_first_try(&world->store.by_handle, field->component.id);
-    return field->type == as && (as == WEFT_TYPE_F32 || as == WEFT_TYPE_I32 || as == WEFT_TYPE_U32) && !field->count &&
-           entry->key == field->component.id && (uint64_t)field->offset + 4 <= ((const wf_column *)entry->value)->size;
+    return LIKELY(as == WEFT_TYPE_F32) && LIKELY(field->type == WEFT_TYPE_F32) && LIKELY(!field->count) &&
+           LIKELY(entry->key == field->component.id) &&
+           LIKELY((uint64_t)field->offset + 4 <= ((const wf_column *)entry->value)->size);
 }
 
 static NOINLINE weft_status read_converted(const weft_world *world, const weft_field *field, const char *value,
@@ -133,7 +134,7 @@ weft_status weft_field_read(const weft_world *world, const weft_field *field, co
     if (UNLIKELY(!world) || UNLIKELY(!field) || UNLIKELY(!value) || UNLIKELY(!out)) {
         return WEFT_ERROR_INVALID_ARGUMENT;
     }
-    if (LIKELY(is_plain_word(world, field, as))) {
+    if (LIKELY(is_plain_float(world, field, as))) {
         memmove(out, (const char *)value + field->offset, 4);
         return WEFT_OK;
     }
@@ -168,7 +169,7 @@ weft_status weft_field_write(weft_world *world, const weft_field *field, void *v
     if (UNLIKELY(!world)) {
         return WEFT_ERROR_INVALID_ARGUMENT;
     }
-    if (LIKELY(field) && LIKELY(value) && LIKELY(in) && LIKELY(is_plain_word(world, field, as))) {
+    if (LIKELY(field) && LIKELY(value) && LIKELY(in) && LIKELY(is_plain_float(world, field, as))) {
         memmove((char *)value + field->offset, in, 4);
         return WEFT_OK;
     }

@@ -1,4 +1,5 @@
 // Spawning. Values are built in rows that are not alive yet, so a failure leaves nothing to see.
+#include "store/page.h"
 #include "world/loop.h"
 #include "world/mutate.h"
 
@@ -121,8 +122,8 @@ static void move_values(spawn_job *job) {
     }
 }
 
-weft_status weft_parts_spawn(weft_world *world, const wf_part *parts, size_t part_count, size_t count,
-                             weft_entity *entities, const char *call) {
+static NOINLINE weft_status spawn_any(weft_world *world, const wf_part *parts, size_t part_count, size_t count,
+                                      weft_entity *entities, const char *call) {
     wf_store *store = &world->store;
     if (UNLIKELY(world->closing)) {
         return FAIL(world, WEFT_ERROR_BUSY, "%s: the world is being destroyed", call);
@@ -159,4 +160,47 @@ weft_status weft_parts_spawn(weft_world *world, const wf_part *parts, size_t par
         return WEFT_ERROR_HOOK_FAILED;
     }
     return FAIL_MEMORY(world, call);
+}
+
+// The short cut: one entity of plain bytes, into a page of its own kind that has arrays for them all. Nothing can fail.
+static bool spawn_plain(weft_world *world, const wf_part *parts, size_t part_count, weft_entity *entity) {
+    wf_store *store = &world->store;
+    const wf_kind *kind = store->kinds.count ? keymap_find(&store->kinds, kind_key(parts, part_count)) : NULL;
+    wf_page *page = kind ? kind->first_open : NULL;
+    if (!page || world->guards || !(store->identity || (store->free_index_count && page->entities != page->records))) {
+        return false;
+    }
+    // If the page has no other columns, every bit that a dead entity left in the row is about to be set anyway.
+    if (page->stale && page->column_count != part_count) {
+        weft_page_sweep(store, page);
+    }
+    const wf_slot slot = {page, mask_first_clear(page->alive)};
+    for (const wf_part *part = parts; part < parts + part_count; part++) {
+        wf_column *column = part->column;
+        wf_cell *cell = column_cell(column, page->number);
+        if (UNLIKELY(!cell || !cell->open || cell->form == WEFT_FORM_POOLED || !column->plain)) {
+            page->stale |= part != parts;
+            return false;
+        }
+        copy_bytes(cell_value(column, cell, slot.row), part_data(part, 0), column->size);
+        if (!bits_has(cell->mask, slot.row)) {
+            bits_set(cell->mask, slot.row);
+            if (cell->mask[slot.row / 64] == UINT64_MAX) {
+                weft_cell_settle(store, column, page, cell);
+            }
+        }
+    }
+    *entity = weft_index_issue(store, slot);
+    bits_set(page->alive, slot.row);
+    weft_page_set_taken(store, page, page->taken + 1U);
+    store->entity_count++;
+    return true;
+}
+
+weft_status weft_parts_spawn(weft_world *world, const wf_part *parts, size_t part_count, size_t count,
+                             weft_entity *entities, const char *call) {
+    if (count == 1 && entities && spawn_plain(world, parts, part_count, entities)) {
+        return WEFT_OK;
+    }
+    return spawn_any(world, parts, part_count, count, entities, call);
 }

@@ -109,14 +109,18 @@ static void check_cell(checker *check, const wf_column *column, uint32_t number)
 static void check_column(checker *check, const wf_column *column) {
     const wf_store *store = check->store;
     uint32_t cells = 0, arrays = 0;
-    bool recent_is_sound = column->recent_ids == store_no_ids(store);
+    const wf_recent *recent = &store->recent[short_cut_of(column->type->handle)];
+    const wf_reader *reader = &store->readers[short_cut_of(column->type->handle)];
+    bool recent_is_sound = recent->key != column->type->handle.id || recent->ids == store_no_ids(store);
+    HOLDS(reader->key != column->type->handle.id ||
+          (reader->direct == column->direct && reader->direct_count == column->direct_count));
     EACH_CELL_PAGE(column, number) {
         check_cell(check, column, number);
         const wf_cell *cell = column_cell(column, number);
         cells++;
         arrays += cell->form == WEFT_FORM_ARRAY;
-        recent_is_sound |= store->identity && column->recent == cell && cell->form != WEFT_FORM_POOLED &&
-                           column->recent_ids == store->pages[number]->records;
+        recent_is_sound |= store->identity && recent->mask == cell->mask && recent->values == cell->values &&
+                           cell->form != WEFT_FORM_POOLED && recent->ids == store->pages[number]->records;
     }
     HOLDS(cells == column->cell_count && arrays == column->array_count);
     HOLDS(recent_is_sound);
@@ -150,6 +154,9 @@ const char *world_check(const weft_world *world) {
         }
     }
     HOLDS(living == store->entity_count);
+    const wf_page *thinning = store->thinning;
+    HOLDS(!thinning->number ||
+          (store->identity && thinning->stale && !thinning->destroyers && thinning->taken < PAGE_ROWS));
     check_index(check);
     check_open_pages(check, &store->loose);
     check_open_pages(check, &store->mixed);
