@@ -2,7 +2,9 @@
 #include "harness/case.h"
 #include "workloads/core.h"
 
-#define FASTEST "flecs entt entt-group pico_ecs pico_ecs-bare"
+// Each in a world that can run `move` and has the row's shape. pico_ecs-bare, which has no system and so cannot visit
+// its entities, and flecs-dont-fragment, which keeps all signatures in one table, are shown beside them.
+#define FASTEST "flecs entt entt-group pico_ecs"
 
 // Enough for some milliseconds of work, however cheap one entity is.
 enum { CHANGES = 500000, READS = 2000000, MOVES = 16000000 };

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define COLUMNS "%-14s %8s %-9s %10s %6s %6s %-6s"
+#define COLUMNS "%-14s %8s %-9s %10s %6s %6s %-6s %6s"
 
 typedef struct cell {
     char text[64];
@@ -45,6 +45,17 @@ static const bench_result *cheapest(const bench_line *line, const char *librarie
     return best;
 }
 
+/// The cheapest of all the others, whether the row counts them or not.
+static const bench_result *cheapest_other(const bench_line *line) {
+    const bench_result *best = NULL;
+    for (const bench_result *result = line->results; result < line->results + line->count; result++) {
+        if (strcmp(result->of->library, BENCH_SUBJECT) != 0 && (!best || result->cost < best->cost)) {
+            best = result;
+        }
+    }
+    return best;
+}
+
 static bool target_applies(const bench_line *line) {
     return line->row->only_entities > 0 || line->entities == 100000 || line->entities == 1000000;
 }
@@ -53,6 +64,7 @@ static void print_line(bench_report *report, const bench_line *line) {
     const bench_row *row = line->row;
     const bench_result *subject = cheapest(line, BENCH_SUBJECT);
     const bench_result *rival = cheapest(line, row->rivals);
+    const bench_result *other = subject ? cheapest_other(line) : NULL;
     bool has_ratio = subject && rival;
     double ratio = has_ratio ? rival->cost / subject->cost : 0;
 
@@ -68,7 +80,8 @@ static void print_line(bench_report *report, const bench_line *line) {
     snprintf(entities.text, sizeof entities.text, "%zu", line->entities);
     printf(COLUMNS, row->name, entities.text, unit_names[row->unit],
            number_cell(subject, subject ? subject->cost : 0).text, number_cell(has_ratio, ratio).text,
-           number_cell(target_applies(line), row->target).text, verdict);
+           number_cell(target_applies(line), row->target).text, verdict,
+           number_cell(other, other ? other->cost / subject->cost : 0).text);
     for (const bench_result *result = line->results; result < line->results + line->count; result++) {
         if (result != subject) {
             bool counts = bench_list_has(row->rivals, result->of->library);
@@ -128,8 +141,10 @@ bench_report bench_report_begin(const char *csv_path) {
         puts("Skipped the memory workloads: this C library has no mallinfo2.");
     }
     puts("The ratio is the cost of the cheapest rival (*) divided by Weft's, so above 1 is better.\n"
-         "A library in parentheses does not count. ns/entity is over all of the world's entities, matching or not.\n");
-    printf(COLUMNS "  %s\n", "workload", "entities", "unit", BENCH_SUBJECT, "ratio", "target", "result", "rivals");
+         "A library in parentheses counts only for vs-all. ns/entity is over all of the world's entities, matching or "
+         "not.\n");
+    printf(COLUMNS "  %s\n", "workload", "entities", "unit", BENCH_SUBJECT, "ratio", "target", "result", "vs-all",
+           "rivals");
     return report;
 }
 

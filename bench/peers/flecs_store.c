@@ -242,7 +242,7 @@ static const bench_store store = {
 const bench_case bench_flecs_cases[] = {
     {BENCH_STORE_ROWS, "flecs", .store = &store, .setting = STORAGE_TABLE},
     {OCCASIONAL_COMPONENT_ROWS, "flecs", "sparse", .store = &store, .setting = STORAGE_SPARSE},
-    {OCCASIONAL_COMPONENT_ROWS " signatures", "flecs", "dont-fragment", .store = &store,
-     .setting = STORAGE_DONT_FRAGMENT},
+    {OCCASIONAL_COMPONENT_ROWS, "flecs", "dont-fragment", .store = &store, .setting = STORAGE_DONT_FRAGMENT},
+    {"signatures", "flecs-dont-fragment", .store = &store, .setting = STORAGE_DONT_FRAGMENT},
     {0},
 };
