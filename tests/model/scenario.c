@@ -91,7 +91,7 @@ static weft_status set_moved(scenario *s) {
 }
 
 static weft_status spawn(scenario *s) {
-    s->hero = WEFT_SPAWN(s->world, (Position, 1, 2), Health, Owned, Rare, Frozen, (Target, s->hero));
+    s->hero = WEFT_SPAWN(s->world, (Position, 1, 2), Health, Owned, Rare, Frozen, (Target, s->created[0]));
     return outcome(s, s->hero.id != 0);
 }
 
@@ -188,8 +188,9 @@ static weft_status create_commands(scenario *s) {
 }
 
 static weft_status defer_spawn(scenario *s) {
-    s->provisional = WEFT_DEFER_SPAWN(s->commands, WEFT_FROM(Bag, (const Bag *)s->value), (Target, s->provisional));
-    return allocated(s->provisional.id != 0);
+    weft_entity next = WEFT_DEFER_SPAWN(s->commands, WEFT_FROM(Bag, (const Bag *)s->value), (Target, s->provisional));
+    s->provisional = next.id ? next : s->provisional;
+    return allocated(next.id != 0);
 }
 
 static weft_status defer_set(scenario *s) {

@@ -74,16 +74,11 @@ WORLD_TEST(field, a_path_that_names_no_place_is_refused) {
     static const struct {
         const char *path;
         weft_status status;
-    } rows[] = {{"", WEFT_ERROR_NOT_FOUND},
-                {".x", WEFT_ERROR_NOT_FOUND},
-                {"centre.", WEFT_ERROR_NOT_FOUND},
-                {"i8.x", WEFT_ERROR_NOT_FOUND},
-                {"corners.x", WEFT_ERROR_NOT_FOUND},
-                {"i8[0]", WEFT_ERROR_OUT_OF_RANGE},
-                {"colour[", WEFT_ERROR_INVALID_ARGUMENT},
-                {"colour[]", WEFT_ERROR_INVALID_ARGUMENT},
-                {"colour[1", WEFT_ERROR_INVALID_ARGUMENT},
-                {"colour[-1]", WEFT_ERROR_INVALID_ARGUMENT},
+    } rows[] = {{"", WEFT_ERROR_INVALID_ARGUMENT},           {".x", WEFT_ERROR_INVALID_ARGUMENT},
+                {"centre.", WEFT_ERROR_INVALID_ARGUMENT},    {"i8.x", WEFT_ERROR_NOT_FOUND},
+                {"corners.x", WEFT_ERROR_NOT_FOUND},         {"i8[0]", WEFT_ERROR_TYPE_MISMATCH},
+                {"colour[", WEFT_ERROR_INVALID_ARGUMENT},    {"colour[]", WEFT_ERROR_INVALID_ARGUMENT},
+                {"colour[1", WEFT_ERROR_INVALID_ARGUMENT},   {"colour[-1]", WEFT_ERROR_INVALID_ARGUMENT},
                 {"corners[1]x", WEFT_ERROR_INVALID_ARGUMENT}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         weft_field field;

@@ -12,6 +12,7 @@ static uint64_t try_field(weft_field_desc field) {
 
 #define ASSERT_INVALID(...)                                                                                            \
     ASSERT_REFUSED(try_register((weft_component_desc){__VA_ARGS__}), WEFT_ERROR_INVALID_ARGUMENT)
+#define ASSERT_PAST_LIMIT(...) ASSERT_REFUSED(try_register((weft_component_desc){__VA_ARGS__}), WEFT_ERROR_LIMIT)
 #define ASSERT_INVALID_FIELD(...) ASSERT_REFUSED(try_field((weft_field_desc){__VA_ARGS__}), WEFT_ERROR_INVALID_ARGUMENT)
 
 WORLD_TEST(registration, lists_types_in_order_after_its_own) {
@@ -93,7 +94,7 @@ WORLD_TEST(registration, accepts_a_name_size_and_alignment_at_their_limits) {
     const char *value = weft_get(world, entity, largest);
     cr_assert((uintptr_t)value % WEFT_MAX_ALIGNMENT == 0 && value[WEFT_MAX_SIZE - 1] == 0);
     name[WEFT_MAX_NAME] = 'n';
-    ASSERT_INVALID(.name = name, .size = 4);
+    ASSERT_PAST_LIMIT(.name = name, .size = 4);
     cr_assert_eq(weft_component_find(world, name).id, 0);
 }
 
@@ -102,11 +103,11 @@ WORLD_TEST(registration, refuses_an_invalid_description) {
     ASSERT_REFUSED(weft_component_register(world, NULL).id, WEFT_ERROR_INVALID_ARGUMENT);
     ASSERT_INVALID(.size = 4);
     ASSERT_INVALID(.name = "", .size = 4);
-    ASSERT_INVALID(.name = "T", .size = WEFT_MAX_SIZE + 1);
-    ASSERT_INVALID(.name = "T", .size = SIZE_MAX);
+    ASSERT_PAST_LIMIT(.name = "T", .size = WEFT_MAX_SIZE + 1);
+    ASSERT_PAST_LIMIT(.name = "T", .size = SIZE_MAX);
     ASSERT_INVALID(.name = "T", .size = 12, .alignment = 3);
     ASSERT_INVALID(.name = "T", .size = 12, .alignment = 8);
-    ASSERT_INVALID(.name = "T", .size = 8192, .alignment = 8192);
+    ASSERT_PAST_LIMIT(.name = "T", .size = 8192, .alignment = 8192);
     ASSERT_INVALID(.name = "T", .size = 4, .field_count = 1);
     ASSERT_INVALID(.name = "T", .size = 4, .storage = (weft_storage)99);
     ASSERT_INVALID(.name = "T", .size = 4, .reserved[7] = world);
@@ -141,7 +142,7 @@ WORLD_TEST(registration, refuses_an_invalid_field) {
 WORLD_TEST(registration, refuses_nesting_past_the_limit) {
     weft_field_desc field = {.name = "inner", .type = WEFT_TYPE_STRUCT, .nested = WEFT_COMPONENT(Position)};
     size_t wrappers = 0;
-    for (; field.nested.id && wrappers < 2 * WEFT_MAX_NESTING; wrappers += field.nested.id != 0) {
+    for (; field.nested.id && wrappers < (size_t)2 * WEFT_MAX_NESTING; wrappers += field.nested.id != 0) {
         char name[32];
         (void)snprintf(name, sizeof name, "Level%zu", wrappers);
         field.nested.id =

@@ -139,7 +139,6 @@ WORLD_TEST(systems, an_invalid_description_is_refused) {
     memset(long_name, 'n', WEFT_MAX_NAME + 1);
     const weft_system_desc descs[] = {{.each = rearrange},
                                       {.name = "", .each = rearrange},
-                                      {.name = long_name, .each = rearrange},
                                       {.name = "s"},
                                       {.name = "s", .each = rearrange, .batch = weft_batch_of_note},
                                       {.name = "s", .batch_avx2 = weft_batch_of_note},
@@ -148,5 +147,6 @@ WORLD_TEST(systems, an_invalid_description_is_refused) {
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
         ASSERT_REFUSED(weft_system_add(world, &descs[i]).id, WEFT_ERROR_INVALID_ARGUMENT);
     }
+    ASSERT_REFUSED(WEFT_ADD_SYSTEM(world, note, .name = long_name).id, WEFT_ERROR_LIMIT);
     cr_assert_eq(weft_system_count(world), 0);
 }

@@ -65,11 +65,11 @@ WORLD_TEST(declared_system, sees_its_own_earlier_writes_when_it_looks_up_what_it
     cr_assert_eq(WEFT_GET(world, last, Position)->y, COUNT);
 }
 
-static void once_declared(weft_entity entity, const Position *position) {
+static void once_declared(weft_entity entity) {
     calls++;
-    cr_assert(entity.id == 0 && !position);
+    cr_assert_eq(entity.id, 0);
 }
-WEFT_SYSTEM(once_declared, WEFT_READ_OPTIONAL(Position), WEFT_LOOKUP(Health));
+WEFT_SYSTEM(once_declared, WEFT_LOOKUP(Health));
 
 static void once_in_world(weft_entity entity) {
     calls++;
@@ -84,6 +84,19 @@ WORLD_TEST(system, runs_once_with_no_entity_if_it_sets_no_condition) {
     spawn_numbered(world, NULL, COUNT);
     ASSERT_OK(weft_progress(world, 1));
     cr_assert_eq(calls, 4);
+}
+
+static void count_frozen(bool frozen) {
+    calls += frozen ? COUNT : 1;
+}
+WEFT_SYSTEM(count_frozen, WEFT_MAYBE(Frozen));
+
+WORLD_TEST(system, visits_every_entity_if_its_terms_are_all_optional) {
+    spawn_numbered(world, entities, 3);
+    ASSERT_OK(WEFT_ADD(world, entities[1], Frozen));
+    ADD_SYSTEM(count_frozen);
+    ASSERT_OK(weft_progress(world, 1));
+    cr_assert_eq(calls, COUNT + 2);
 }
 
 static void assert_no_reentry(weft_world *world) {

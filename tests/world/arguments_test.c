@@ -118,14 +118,15 @@ static void assert_stale_everywhere(weft_world *world, weft_entity e) {
     cr_assert_eq(weft_entity_components(world, e, NULL, 0), 0);
     cr_assert_not(weft_query_matches(world, weft_query_create(world, NULL, 0), e));
 
-    // Recording does not look at the entity: the flush finds it dead.
+    // An id from the range of provisional ones is only found out by the flush.
+    weft_status recorded = e.id >> 63 ? WEFT_OK : STALE;
     weft_commands *commands = weft_commands_create(world);
     uint64_t dropped = weft_commands_dropped(world);
-    ASSERT_OK(WEFT_DEFER_ADD(commands, e, Health));
-    ASSERT_OK(weft_defer_set(commands, e, c, &value));
-    ASSERT_OK(weft_defer_set_moved(commands, e, c, &value));
-    ASSERT_OK(weft_defer_remove(commands, e, c));
-    ASSERT_OK(weft_defer_destroy(commands, e));
+    ASSERT_STATUS(WEFT_DEFER_ADD(commands, e, Health), recorded);
+    ASSERT_STATUS(weft_defer_set(commands, e, c, &value), recorded);
+    ASSERT_STATUS(weft_defer_set_moved(commands, e, c, &value), recorded);
+    ASSERT_STATUS(weft_defer_remove(commands, e, c), recorded);
+    ASSERT_STATUS(weft_defer_destroy(commands, e), recorded);
     ASSERT_OK(weft_commands_flush(commands));
     cr_assert_eq(weft_commands_dropped(world), dropped + 5);
     cr_assert_eq(world_digest_in_place(world), before);

@@ -124,13 +124,13 @@ WORLD_TEST(commands, a_provisional_id_means_nothing_to_a_later_flush_or_another_
     weft_commands *another = weft_commands_create(world);
     weft_entity old = WEFT_DEFER_SPAWN(commands, Position);
     cr_assert_neq(WEFT_DEFER_SPAWN(another, Position).id, 0);
-    (void)WEFT_DEFER_ADD(another, old, Enemy);
-    (void)weft_commands_flush(another);
+    ASSERT_OK(WEFT_DEFER_ADD(another, old, Enemy));
+    ASSERT_OK(weft_commands_flush(another));
     ASSERT_OK(weft_commands_flush(commands));
     cr_assert_neq(WEFT_DEFER_SPAWN(commands, Position).id, 0);
-    (void)WEFT_DEFER_ADD(commands, old, Enemy);
-    (void)weft_commands_flush(commands);
-    cr_assert_eq(weft_entity_count(world), 3);
+    ASSERT_OK(WEFT_DEFER_ADD(commands, old, Enemy));
+    ASSERT_OK(weft_commands_flush(commands));
+    cr_assert(weft_entity_count(world) == 3 && weft_commands_dropped(world) == 2);
     cr_assert_eq(component_stats(world, WEFT_COMPONENT(Enemy)).count, 0);
 }
 
@@ -161,20 +161,17 @@ static weft_commands *flushing;
 
 static void use_the_buffer(const Owned *value, weft_world *world, weft_entity entity) {
     (void)value;
-    (void)world;
     ASSERT_FAILS(weft_commands_flush(flushing), WEFT_ERROR_BUSY);
     ASSERT_FAILS(weft_commands_destroy(flushing), WEFT_ERROR_BUSY);
-    for (int i = 0; i < 500; i++) {
-        ASSERT_OK(WEFT_DEFER_SET(flushing, entity, Rare, i));
-    }
+    ASSERT_STATUS(WEFT_DEFER_ADD(flushing, entity, Enemy), WEFT_ERROR_BUSY);
+    ASSERT_OK(WEFT_ADD(world, entity, Frozen));
 }
 
-WORLD_TEST(commands, a_hook_may_record_into_the_buffer_being_flushed_but_not_flush_or_destroy_it) {
+WORLD_TEST(commands, a_hook_may_use_the_world_but_not_the_buffer_being_flushed) {
     flushing = weft_commands_create(world);
     weft_entity entity = WEFT_SPAWN(world, Owned);
     fixture.ledger.on_release = use_the_buffer;
     ASSERT_OK(WEFT_DEFER_REMOVE(flushing, entity, Owned));
     ASSERT_OK(weft_commands_flush(flushing));
-    ASSERT_OK(weft_commands_flush(flushing));
-    cr_assert_eq(WEFT_GET(world, entity, Rare)->number, 499);
+    cr_assert(WEFT_HAS(world, entity, Frozen) && !WEFT_HAS(world, entity, Enemy));
 }
