@@ -15,6 +15,7 @@ typedef struct journal {
 
 static void write_down(weft_log_level level, const char *file, int line, const char *message, void *context) {
     journal *j = context;
+    cr_assert(file && message);
     j->count++;
     j->level = level;
     j->line = line;
@@ -98,4 +99,12 @@ Test(log, says_why_a_world_could_not_be_created) {
     desc.reserved[7] = &desc;
     cr_assert_null(weft_world_create(&desc));
     cr_assert_not_null(strstr(logged.message, "reserved"), "%s", logged.message);
+}
+
+Test(log, never_receives_a_null_file_or_message) {
+    // Through a pointer, which drops the attribute that makes compilers check the format.
+    void (*const volatile unchecked)(weft_world *, weft_log_level, const char *, int, const char *, ...) = weft_log;
+    unchecked(logged.world, WEFT_LOG_INFO, __FILE__, 1, NULL);
+    unchecked(logged.world, WEFT_LOG_INFO, NULL, 1, "no file");
+    cr_assert_str_eq(logged.message, "no file");
 }

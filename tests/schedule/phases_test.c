@@ -150,3 +150,20 @@ WORLD_TEST(systems, an_invalid_description_is_refused) {
     ASSERT_REFUSED(WEFT_ADD_SYSTEM(world, note, .name = long_name).id, WEFT_ERROR_LIMIT);
     cr_assert_eq(weft_system_count(world), 0);
 }
+
+static void replace_itself(weft_world *world, weft_entity entity, void *context) {
+    (void)entity;
+    (void)context;
+    note(weft_current_step(world));
+    ASSERT_OK(weft_system_remove(world, weft_system_find(world, "a")));
+    ASSERT_REFUSED(WEFT_ADD_SYSTEM(world, note, .name = "a", .context = "A").id, WEFT_ERROR_BUSY);
+    ASSERT_OK(weft_system_restore(world, weft_system_find(world, "a")));
+}
+
+WORLD_TEST(systems, a_running_one_cannot_be_replaced) {
+    const weft_term term = {.component = WEFT_COMPONENT(Position)};
+    const weft_system_desc desc = {
+        .name = "a", .context = "a", .terms = &term, .term_count = 1, .each = replace_itself};
+    spawn_numbered(world, NULL, 2);
+    assert_ran(weft_run_system(world, weft_system_add(world, &desc), 1), "aa");
+}

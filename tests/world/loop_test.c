@@ -167,3 +167,31 @@ WORLD_TEST(loop, a_read_only_one_needs_no_memory_and_no_closing) {
     cr_assert(total_visits() == COUNT && fixture.heap.refusals == 0);
     ASSERT_OK(weft_trim(world));
 }
+
+static void destroy_target(const Owned *value, weft_world *world, weft_entity entity) {
+    (void)entity;
+    if (value->payload < COUNT) {
+        ASSERT_OK(weft_destroy(world, entities[value->payload]));
+        cr_assert_neq(WEFT_SPAWN(world, Position).id, 0);
+    }
+}
+
+WORLD_TEST(loop, follows_the_changes_that_a_destroy_hook_makes) {
+    weft_query query = populate(world);
+    for (size_t i = 0; i < COUNT / 2; i++) {
+        give_owned(world, entities[2 * i], WEFT_COMPONENT(Owned), 2 * i + 1);
+    }
+    fixture.ledger.on_release = destroy_target;
+    WEFT_EACH (world, query, it) {
+        cr_assert_eq(visit(&it) % 2, 0);
+        ASSERT_OK(weft_destroy(world, it.entity));
+    }
+    cr_assert(total_visits() == COUNT / 2 && weft_entity_count(world) == COUNT / 2);
+}
+
+WORLD_TEST(loop, that_was_never_closed_does_not_leak_at_shutdown) {
+    weft_iter it = weft_iter_begin(world, populate(world));
+    cr_assert(weft_iter_next(&it));
+    ASSERT_OK(weft_destroy(world, entities[1]));
+    fixture_close();
+}
