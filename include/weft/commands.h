@@ -1,8 +1,12 @@
 // Commands: structural changes that are recorded now and applied later, in the order of recording.
 //
 // Applying a command has the same effect as the immediate call. One that fails then, as when its entity has been
-// destroyed, is dropped and counted, and its value is released. Recording reads the world and never changes it, so it
-// reports by its return value alone; the next flush reports again that something could not be recorded.
+// destroyed, is dropped and counted, and its value is released.
+//
+// Recording reads the world and never changes it, so it reports by its return value, and the next flush records the
+// error with a message. Two refusals are by return value alone: an entity that is dead already
+// (WEFT_ERROR_STALE_HANDLE, counted as dropped), and a buffer that is being flushed or whose world is ending
+// (WEFT_ERROR_BUSY).
 #ifndef WEFT_COMMANDS_H
 #define WEFT_COMMANDS_H
 

@@ -56,7 +56,7 @@ static void call_world_system(weft_world *world, const weft_system_desc *desc, c
         desc->world_batch(world, batch, desc->context);
         return;
     }
-    EACH_ROW(batch->mask, row) {
+    EACH_ROW (batch->mask, row) {
         desc->each(world, batch->entities[row], desc->context);
     }
 }

@@ -58,7 +58,7 @@ size_t weft_column_bytes(const wf_column *column) {
     for (uint32_t i = 0; i < column->group_capacity; i++) {
         bytes += column->groups[i].cells ? GROUP_PAGES * sizeof(wf_cell) : 0;
     }
-    EACH_CELL_PAGE(column, page) {
+    EACH_CELL_PAGE (column, page) {
         const wf_cell *cell = column_cell(column, page);
         bytes += cell->form == WEFT_FORM_POOLED ? sizeof(void *) << (cell->pool_class + 1) : 0;
     }
@@ -237,14 +237,14 @@ bool weft_cell_insert(wf_store *store, wf_column *column, wf_page *page, wf_cell
 
 bool weft_cell_insert_rows(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, const uint64_t *rows) {
     if (cell->form == WEFT_FORM_POOLED) {
-        EACH_ROW(rows, row) {
+        EACH_ROW (rows, row) {
             if (!weft_cell_insert(store, column, page, cell, row)) {
                 return false;
             }
         }
         return true;
     }
-    EACH_WORD(word) {
+    EACH_WORD (word) {
         cell->mask[word] |= rows[word];
     }
     if (mask_is_full(cell->mask)) {
@@ -282,7 +282,7 @@ void weft_cell_drop(wf_store *store, wf_column *column, wf_page *page, wf_cell *
 
 void weft_cell_keep_living(wf_store *store, wf_column *column, wf_page *page) {
     wf_cell *cell = column_cell(column, page->number);
-    EACH_WORD(word) {
+    EACH_WORD (word) {
         uint64_t dead = cell->form == WEFT_FORM_POOLED ? cell->mask[word] & ~page->alive[word] : 0;
         for (; dead; dead &= dead - 1) {
             blocks_give(&column->singles, unlink_value(column, cell, word * 64 + lowest_bit(dead)));

@@ -42,15 +42,15 @@ static bool find_tribes(compaction *work) {
     for (uint32_t i = 0; i < old->column_count; i++) {
         const wf_column *column = old->columns[i];
         const uint64_t term = column->kind_term;
-        EACH_CELL_PAGE(column, page) {
+        EACH_CELL_PAGE (column, page) {
             const uint64_t *mask = column_cell(column, page)->mask;
-            EACH_ROW(mask, row) {
+            EACH_ROW (mask, row) {
                 work->slots[page * PAGE_ROWS + row] += term;
             }
         }
     }
     work->slots[0] = 0;
-    EACH_LIVING(old, slot) {
+    EACH_LIVING (old, slot) {
         if (!weft_keymap_reserve(&work->tribe_by_key, old->heap, (size_t)work->tribe_count + 1) ||
             !ARRAY_RESERVE(old->heap, work->tribes, work->tribe_capacity, work->tribe_count + 1)) {
             return false;
@@ -128,7 +128,7 @@ static bool prepare_index(compaction *work) {
 static bool seat_entities(compaction *work) {
     const wf_store *old = work->old;
     wf_store *fresh = &work->fresh;
-    EACH_LIVING(old, slot) {
+    EACH_LIVING (old, slot) {
         uint32_t to = work->tribes[work->slots[slot]].next_slot++;
         weft_entity entity = old->pages[slot / PAGE_ROWS]->entities[slot % PAGE_ROWS];
         wf_page *page = fresh->pages[to / PAGE_ROWS];
@@ -151,9 +151,9 @@ static bool reserve_column(compaction *work, const wf_column *from) {
     }
     wf_column *to = fresh->columns[from->index];
     uint32_t low = MAX_PAGES, high = 0;
-    EACH_CELL_PAGE(from, page) {
+    EACH_CELL_PAGE (from, page) {
         const uint64_t *mask = column_cell(from, page)->mask;
-        EACH_ROW(mask, row) {
+        EACH_ROW (mask, row) {
             uint32_t slot = (uint32_t)work->slots[page * PAGE_ROWS + row];
             bits_set(work->masks[slot / PAGE_ROWS], slot % PAGE_ROWS);
             low = MIN(low, slot / PAGE_ROWS);
@@ -193,9 +193,9 @@ static bool build(compaction *work) {
 }
 
 static void move_values(const compaction *work, const wf_column *from, const wf_column *to) {
-    EACH_CELL_PAGE(from, page) {
+    EACH_CELL_PAGE (from, page) {
         const wf_cell *cell = column_cell(from, page);
-        EACH_ROW(cell->mask, row) {
+        EACH_ROW (cell->mask, row) {
             uint32_t slot = (uint32_t)work->slots[page * PAGE_ROWS + row];
             void *place = cell_value(to, column_cell(to, slot / PAGE_ROWS), slot % PAGE_ROWS);
             weft_value_build(from->type, place, SOURCE_MOVE, cell_value(from, cell, row));

@@ -20,7 +20,7 @@ wf_page *weft_page_ensure(wf_store *store, uint32_t number) {
     memset(page, 0, offsetof(wf_page, records));
     page->number = number;
     page->entities = page->records;
-    const uint64_t first = dead_record(0, store->floors[number]).id;
+    const uint64_t first = dead_record(number * PAGE_ROWS, store->floors[number]).id;
     for (uint64_t row = 0; row < PAGE_ROWS; row++) {
         page->records[row].id = first - row;
     }

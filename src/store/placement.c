@@ -49,7 +49,7 @@ static uint32_t count_living(const wf_store *store, const wf_part *parts, size_t
         }
         for (; pages && count < NUMEROUS_KIND; pages &= pages - 1) {
             const wf_page *page = store->pages[group * GROUP_PAGES + lowest_bit(pages)];
-            EACH_WORD(word) {
+            EACH_WORD (word) {
                 uint64_t rows = page->alive[word];
                 for (size_t i = 0; rows && i < part_count; i++) {
                     rows &= column_cell(parts[i].column, page->number)->mask[word];
@@ -110,7 +110,7 @@ bool weft_run_next(wf_run *run) {
     uint32_t room = PAGE_ROWS - page->taken;
     uint32_t wanted = run->count = (uint32_t)MIN(run->total - run->first, room);
     run->next = page->next_open;
-    EACH_WORD(word) {
+    EACH_WORD (word) {
         uint64_t free = ~(page->alive[word] | page->held[word]), left = run->count == room ? 0 : free;
         for (; left && wanted; wanted--) {
             left &= left - 1;
@@ -139,7 +139,7 @@ static void issue_ids(wf_store *store, const wf_run *run, weft_entity *entities)
         }
         return;
     }
-    EACH_WORD(word) {
+    EACH_WORD (word) {
         for (uint64_t rows = run->rows[word]; rows; rows &= rows - 1) {
             weft_entity entity = weft_index_issue(store, (wf_slot){page, word * 64 + lowest_bit(rows)});
             if (entities) {
@@ -152,7 +152,7 @@ static void issue_ids(wf_store *store, const wf_run *run, weft_entity *entities)
 void weft_placement_commit(wf_store *store, const wf_placement *placement, weft_entity *entities) {
     for (wf_run run = placement_runs(placement); weft_run_next(&run);) {
         issue_ids(store, &run, entities ? entities + run.first : NULL);
-        EACH_WORD(word) {
+        EACH_WORD (word) {
             run.page->alive[word] |= run.rows[word];
         }
         weft_page_set_taken(store, run.page, run.page->taken + run.count);

@@ -60,7 +60,7 @@ static void patch_written_columns(flush_job *job, const wf_origin *origin) {
         const wf_column *column = query->terms[i].column;
         const wf_cell *cell = column_cell(column, origin->page);
         if (cell && query->terms[i].access == WEFT_ACCESS_WRITE && column->type->has_entities) {
-            EACH_ROW(cell->mask, row) {
+            EACH_ROW (cell->mask, row) {
                 patch_value(job, column->type, cell_value(column, cell, row));
             }
         }

@@ -32,7 +32,7 @@ bool weft_loop_next(weft_world *world, wf_loop *loop) {
         if (!veto) {
             return true;
         }
-        EACH_WORD(word) {
+        EACH_WORD (word) {
             loop->batch.mask[word] &= veto->allowed[word];
         }
         if (!mask_is_empty(loop->batch.mask)) {
@@ -88,7 +88,7 @@ bool weft_loops_veto(weft_world *world, wf_slot slot, const wf_column *column) {
             memset(veto->allowed, 0xff, sizeof veto->allowed);
             page->vetoes = loop->vetoes = veto;
         }
-        EACH_WORD(word) {
+        EACH_WORD (word) {
             veto->allowed[word] &= matching[word];
         }
     }
@@ -101,7 +101,7 @@ void weft_loops_refresh(weft_world *world, const wf_page *page, const wf_column 
             uint64_t before[WEFT_MASK_WORDS];
             memcpy(before, loop->batch.mask, sizeof before);
             weft_batch_fill(&loop->batch, loop->query, loop->page);
-            EACH_WORD(word) {
+            EACH_WORD (word) {
                 loop->batch.mask[word] &= before[word];
             }
         }

@@ -19,7 +19,7 @@ uint64_t weft_query_candidates(const wf_store *store, const wf_query *query, uin
             pages &= column_summary(term->column, group);
         } else if (term->first_any) {
             uint64_t any = 0;
-            EACH_ALTERNATIVE(query, term, alternative) {
+            EACH_ALTERNATIVE (query, term, alternative) {
                 any |= column_summary(alternative->column, group);
             }
             pages &= any;
@@ -32,13 +32,13 @@ static NOINLINE void match_any_groups(const wf_query *query, uint32_t page, uint
     for (const wf_term *term = query->terms; term < query->terms + query->term_count; term++) {
         if (term->first_any) {
             uint64_t any[WEFT_MASK_WORDS] = {0};
-            EACH_ALTERNATIVE(query, term, alternative) {
+            EACH_ALTERNATIVE (query, term, alternative) {
                 const wf_cell *cell = cell_or_closed(alternative->column, page);
-                EACH_WORD(word) {
+                EACH_WORD (word) {
                     any[word] |= cell->mask[word];
                 }
             }
-            EACH_WORD(word) {
+            EACH_WORD (word) {
                 mask[word] &= any[word];
             }
         }
@@ -61,7 +61,7 @@ FORCE_INLINE bool match_page(const wf_query *query, const wf_page *page, uint64_
         const wf_cell *cell = cell_or_closed(term->column, page->number);
         if (LIKELY(term->match <= WEFT_MATCH_NONE)) {
             const uint64_t flip = term->match == WEFT_MATCH_NONE ? UINT64_MAX : 0;
-            EACH_WORD(word) {
+            EACH_WORD (word) {
                 rows[word] &= cell->mask[word] ^ flip;
             }
         }
@@ -79,7 +79,7 @@ FORCE_INLINE bool match_page(const wf_query *query, const wf_page *page, uint64_
     }
     if (query->disabled && query->disabled->cell_count) {
         const wf_cell *cell = cell_or_closed(query->disabled, page->number);
-        EACH_WORD(word) {
+        EACH_WORD (word) {
             rows[word] &= ~cell->mask[word];
         }
     }

@@ -23,7 +23,7 @@ weft_status weft_component_get_stats(const weft_world *world, weft_component com
         return WEFT_ERROR_UNKNOWN_COMPONENT;
     }
     *stats = (weft_component_stats){.bytes = weft_column_bytes(column)};
-    EACH_CELL_PAGE(column, page) {
+    EACH_CELL_PAGE (column, page) {
         const wf_cell *cell = column_cell(column, page);
         uint32_t count = mask_count_common(cell->mask, world->store.pages[page]->alive);
         stats->count += count;

@@ -43,7 +43,7 @@ static void fill_plain(const wf_part *part, const wf_run *run, const wf_cell *ce
         fill_span(cell_value(column, cell, first), from, column->size, stride, run->count);
     } else {
         size_t done = 0;
-        EACH_ROW(run->rows, row) {
+        EACH_ROW (run->rows, row) {
             copy_bytes(cell_value(column, cell, row), from + stride * done++, column->size);
         }
     }
@@ -52,7 +52,7 @@ static void fill_plain(const wf_part *part, const wf_run *run, const wf_cell *ce
 static bool build_managed(spawn_job *job, const wf_part *part, const wf_run *run, const wf_cell *cell) {
     const wf_column *column = part->column;
     size_t entity = run->first;
-    EACH_ROW(run->rows, row) {
+    EACH_ROW (run->rows, row) {
         if (!world_build_value(job->world, column->type, cell_value(column, cell, row), part->source,
                                part_data(part, entity++))) {
             job->failed = column->type;

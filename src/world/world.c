@@ -72,7 +72,7 @@ weft_status weft_world_destroy(weft_world *world) {
         wf_page *page = world->store.pages[number];
         // With no hook to tell, entities go with their memory.
         if (page && (page->destroyers || world->store.pages[0]->destroyers)) {
-            EACH_ROW(page->alive, row) {
+            EACH_ROW (page->alive, row) {
                 weft_slot_destroy(world, (wf_slot){page, row});
             }
         }

@@ -58,7 +58,7 @@ static void check_rows(checker *check, const wf_page *page) {
     HOLDS(check->world->guards || (mask_is_empty(page->held) && mask_is_empty(page->sealed)));
     HOLDS(check->world->loops || !page->vetoes);
     HOLDS(!store->identity || page->entities == page->records);
-    EACH_ROW(page->alive, row) {
+    EACH_ROW (page->alive, row) {
         wf_slot slot = weft_index_locate(store, page->entities[row]);
         HOLDS(slot.page == page && slot.row == row);
     }
@@ -114,7 +114,7 @@ static void check_column(checker *check, const wf_column *column) {
     bool recent_is_sound = recent->key != column->type->handle.id || recent->ids == store_no_ids(store);
     HOLDS(reader->key != column->type->handle.id ||
           (reader->direct == column->direct && reader->direct_count == column->direct_count));
-    EACH_CELL_PAGE(column, number) {
+    EACH_CELL_PAGE (column, number) {
         check_cell(check, column, number);
         const wf_cell *cell = column_cell(column, number);
         cells++;

@@ -161,7 +161,7 @@ WORLD_TEST(loop, a_read_only_one_needs_no_memory_and_no_closing) {
     heap_fail(&fixture.heap, 0, SIZE_MAX);
     weft_iter abandoned = weft_iter_begin_const(world, query);
     cr_assert(weft_iter_next(&abandoned));
-    WEFT_EACH_CONST(world, query, it) {
+    WEFT_EACH_CONST (world, query, it) {
         visit(&it);
     }
     cr_assert(total_visits() == COUNT && fixture.heap.refusals == 0);

@@ -38,7 +38,7 @@ static uint64_t play(weft_world *world) {
             ASSERT_OK(choice == 2 ? WEFT_ADD(world, entities[i], Frozen) : WEFT_OK);
         }
         ASSERT_OK(round % 2 ? weft_compact(world) : weft_trim(world));
-        WEFT_EACH_CONST(world, WEFT_QUERY(world, WEFT_READ(Position)), it) {
+        WEFT_EACH_CONST (world, WEFT_QUERY(world, WEFT_READ(Position)), it) {
             digest = digest_add(digest, it.entity.id);
         }
     }
