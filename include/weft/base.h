@@ -30,7 +30,11 @@ WEFT_API const char *weft_version_text(void);
     X(WEFT_ERROR_HOOK_FAILED, "a hook failed")                                                                         \
     X(WEFT_ERROR_NOT_COPYABLE, "value cannot be copied")                                                               \
     X(WEFT_ERROR_TYPE_MISMATCH, "wrong type")                                                                          \
-    X(WEFT_ERROR_OUT_OF_RANGE, "value out of range")
+    X(WEFT_ERROR_OUT_OF_RANGE, "value out of range")                                                                   \
+    X(WEFT_ERROR_CYCLE, "cycle")                                                                                       \
+    X(WEFT_ERROR_UNDECLARED, "undeclared access")                                                                      \
+    X(WEFT_ERROR_IO, "input or output failed")                                                                         \
+    X(WEFT_ERROR_PLATFORM, "refused by the platform")
 
 #define WEFT_STATUS_ENUMERATOR_(name, text) name,
 typedef enum weft_status { WEFT_STATUS_LIST_(WEFT_STATUS_ENUMERATOR_) } weft_status;
@@ -63,6 +67,13 @@ typedef struct weft_allocator {
     void (*deallocate)(void *block, size_t size, size_t alignment, void *context);
     void *context;
 } weft_allocator;
+
+/// Where text goes. `write` takes all `size` bytes, or returns false to stop the call with WEFT_ERROR_IO.
+/// While it runs, the world refuses changes.
+typedef struct weft_writer {
+    bool (*write)(const void *bytes, size_t size, void *context);
+    void *context;
+} weft_writer;
 
 WEFT_END_DECLS_
 

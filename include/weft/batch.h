@@ -10,16 +10,17 @@ WEFT_BEGIN_DECLS_
 #define WEFT_MASK_WORDS (WEFT_PAGE_ROWS / 64)
 
 typedef enum weft_form {
-    WEFT_FORM_NONE,  ///< No values: a tag, a term without access, or a component that this page lacks.
-    WEFT_FORM_ARRAY, ///< `values` is an array indexed by row.
-    WEFT_FORM_POOLED ///< `values` is an array of pointers, one for each bit of the column's mask, in order.
+    WEFT_FORM_NONE,   ///< No values: a tag, a term without access, or a component that this page lacks.
+    WEFT_FORM_ARRAY,  ///< `values` is an array indexed by row.
+    WEFT_FORM_POOLED, ///< `values` is an array of pointers, one for each bit of the column's mask, in order.
+    WEFT_FORM_SHARED  ///< `values` is one value, for every row.
 } weft_form;
 
 typedef struct weft_column {
     weft_component component;
     void *values;
-    const uint64_t *mask; ///< The rows that have the component. It means nothing outside the batch's mask.
-    void *reserved;
+    const uint64_t *mask;           ///< The rows that have the component. It means nothing outside the batch's mask.
+    uint64_t *changed;              ///< If writable: set a row's bit to say that it changed.
     uint32_t size;                  ///< Of one value.
     uint8_t ranks[WEFT_MASK_WORDS]; ///< If pooled: how many bits of `mask` come before each of its words.
     uint8_t form;                   ///< A weft_form.
@@ -54,6 +55,9 @@ WEFT_FORCE_INLINE_ void *weft_column_value_(const weft_column *column, size_t ro
     if (column->form == WEFT_FORM_ARRAY) {
         return (char *)column->values + row * column->size;
     }
+    if (column->form == WEFT_FORM_SHARED) {
+        return column->values;
+    }
     uint64_t before = column->mask[row / 64] & ((UINT64_C(1) << (row % 64)) - 1);
     return ((void *const *)column->values)[column->ranks[row / 64] + weft_count_bits_(before)];
 }
@@ -77,6 +81,28 @@ WEFT_FORCE_INLINE_ void *weft_column_array_(const weft_column *column) {
     return column && column->form == WEFT_FORM_ARRAY ? column->values : NULL;
 }
 
+/// What a WEFT_WRITE_MARKED term passes beside the value: the row's bit among its column's changes.
+typedef struct weft_mark {
+    uint64_t *word;
+    uint64_t bit;
+} weft_mark;
+
+WEFT_FORCE_INLINE_ weft_mark weft_mark_at_(uint64_t *changed, size_t row) {
+    weft_mark mark = {changed ? changed + row / 64 : NULL, UINT64_C(1) << (row % 64)};
+    return mark;
+}
+
+/// Says that the row's value changed.
+WEFT_FORCE_INLINE_ void weft_mark_changed(weft_mark mark) {
+    if (mark.word) {
+        *mark.word |= mark.bit;
+    }
+}
+
+WEFT_FORCE_INLINE_ void weft_column_mark_(const weft_column *column, size_t row) {
+    weft_mark_changed(weft_mark_at_(column ? column->changed : NULL, row));
+}
+
 /// The value in a row of the column for term number `term`, in any form. NULL if there is none or the row does not
 /// match.
 WEFT_API void *weft_batch_value(const weft_batch *batch, size_t term, size_t row);
@@ -97,6 +123,9 @@ WEFT_API size_t weft_batch_count(const weft_batch *batch);
     ((const T *)weft_column_at_(weft_find_column_(batch, WEFT_COMPONENT(T), false), row))
 #define WEFT_ROW_MODIFY(batch, row, T) ((T *)weft_column_at_(weft_find_column_(batch, WEFT_COMPONENT(T), true), row))
 #define WEFT_ROW_HAS(batch, row, T) weft_batch_has(batch, WEFT_COMPONENT(T), row)
+
+/// Says that a row's value changed, for a WEFT_WRITE_MARKED term.
+#define WEFT_ROW_MARK(batch, row, T) weft_column_mark_(weft_find_column_(batch, WEFT_COMPONENT(T), true), row)
 
 /// A whole column as an array indexed by row. NULL also if this page pools the values, which WEFT_STORAGE_ARRAY rules
 /// out.

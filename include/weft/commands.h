@@ -11,6 +11,7 @@
 #define WEFT_COMMANDS_H
 
 #include <weft/entity.h>
+#include <weft/world.h>
 
 WEFT_BEGIN_DECLS_
 
@@ -49,6 +50,11 @@ WEFT_API weft_status weft_defer_set(weft_commands *commands, weft_entity entity,
 WEFT_API weft_status weft_defer_set_moved(weft_commands *commands, weft_entity entity, weft_component component,
                                           void *value);
 
+/// Formats a message now, for the flush to log in its place among the commands.
+WEFT_API weft_status weft_defer_log(weft_commands *commands, weft_log_level level, const char *file, int line,
+                                    const char *format, ...) WEFT_PRINTF_(5, 6);
+
+#define WEFT_DEFER_LOG(commands, level, ...) weft_defer_log(commands, level, __FILE__, __LINE__, __VA_ARGS__)
 #define WEFT_DEFER_SPAWN(commands, ...) weft_defer_spawn(commands, WEFT_VALUES_(__VA_ARGS__))
 #define WEFT_DEFER_ADD(commands, entity, T) weft_defer_add(commands, entity, WEFT_COMPONENT(T))
 #define WEFT_DEFER_REMOVE(commands, entity, T) weft_defer_remove(commands, entity, WEFT_COMPONENT(T))

@@ -49,10 +49,11 @@ typedef struct weft_iter {
 
 /// Opens a loop that may change the world. It must be closed, by running to its end or by weft_iter_end: until then
 /// freed slots are not reused, and compact and trim are refused.
+/// It consumes the changes or events that it visits, so a query with such terms allows one such loop at a time.
 WEFT_API weft_iter weft_iter_begin(weft_world *world, weft_query query);
 
 /// Opens a loop that never touches the world, so any number of threads may run one. No column is writable, and the
-/// world must not change until it is over. It need not be closed.
+/// world must not change until it is over. It need not be closed. It sees changes and events without consuming them.
 WEFT_API weft_iter weft_iter_begin_const(const weft_world *world, weft_query query);
 
 /// Steps to the next entity. Returns false, and closes the loop, when there is none.
@@ -76,6 +77,7 @@ WEFT_API void weft_iter_end(weft_iter *iter);
 #define WEFT_ITER_GET(it, T) WEFT_ROW_GET((it).batch, (it).row, T)
 #define WEFT_ITER_MODIFY(it, T) WEFT_ROW_MODIFY((it).batch, (it).row, T)
 #define WEFT_ITER_HAS(it, T) WEFT_ROW_HAS((it).batch, (it).row, T)
+#define WEFT_ITER_MARK(it, T) WEFT_ROW_MARK((it).batch, (it).row, T)
 
 // clang-format off
 #define WEFT_LOOP_(it, begin, next) \

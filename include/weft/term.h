@@ -11,11 +11,32 @@ typedef enum weft_match {
     WEFT_MATCH_NONE,     ///< It must not.
     WEFT_MATCH_ANY,      ///< It must have at least one of the WEFT_MATCH_ANY components of the same `group`.
     WEFT_MATCH_OPTIONAL, ///< Either will do.
-    WEFT_MATCH_LOOKUP    ///< No condition: a declared system reads the component on other entities.
+    WEFT_MATCH_LOOKUP, ///< No condition: a declared system reads the component by id, on any entity or as a singleton.
+    /// Like WEFT_MATCH_ALL, but only entities that gained the component (or, for CHANGED, gained or changed it) since
+    /// this query or system last visited them. At first that is all of them. Of several such terms, one is enough.
+    WEFT_MATCH_ADDED,
+    WEFT_MATCH_CHANGED,
+    /// Instead of living entities, visits each loss of the component, in order, also by entities that were destroyed.
+    WEFT_MATCH_REMOVED,
+    /// Instead of entities, visits each event of this type, in order. Either of these two may stand only beside
+    /// look-up, singleton and reduce terms.
+    WEFT_MATCH_EVENT,
+    /// The world's singleton, the same for every row. Nothing matches while there is none.
+    WEFT_MATCH_SINGLETON,
+    /// In a declared system: a partial result for each batch. When the system has finished, the partial results are
+    /// combined in page order, and replace the singleton of this type. See weft_system_desc.combine.
+    WEFT_MATCH_REDUCE
 } weft_match;
 
 /// Ignored for tags and for WEFT_MATCH_NONE. Only one term may give access to a component.
-typedef enum weft_access { WEFT_ACCESS_READ, WEFT_ACCESS_WRITE, WEFT_ACCESS_NONE } weft_access;
+typedef enum weft_access {
+    WEFT_ACCESS_READ,
+    /// If anything tracks changes to the component, its reflected fields are compared before and after each batch to
+    /// find the rows that changed. For a type with hooks or of over 1,024 bytes, every row counts as changed.
+    WEFT_ACCESS_WRITE,
+    WEFT_ACCESS_NONE,
+    WEFT_ACCESS_WRITE_MARKED ///< Nothing is compared: the rows that changed are those that were marked.
+} weft_access;
 
 typedef struct weft_term {
     weft_component component;
@@ -35,6 +56,14 @@ typedef struct weft_term {
 #define WEFT_WITH(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_NONE, 0, FILTER, )                      ///< none
 #define WEFT_WITHOUT(T) (T, WEFT_MATCH_NONE, WEFT_ACCESS_NONE, 0, FILTER, )                  ///< none
 #define WEFT_LOOKUP(T) (T, WEFT_MATCH_LOOKUP, WEFT_ACCESS_NONE, 0, FILTER, )                 ///< none
+#define WEFT_ADDED(T) (T, WEFT_MATCH_ADDED, WEFT_ACCESS_NONE, 0, FILTER, )                   ///< none
+#define WEFT_CHANGED(T) (T, WEFT_MATCH_CHANGED, WEFT_ACCESS_NONE, 0, FILTER, )               ///< none
+#define WEFT_REMOVED(T) (T, WEFT_MATCH_REMOVED, WEFT_ACCESS_NONE, 0, FILTER, )               ///< none
+#define WEFT_WRITE_MARKED(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_WRITE_MARKED, 0, MARKED, )      ///< T *, weft_mark
+#define WEFT_EVENT(T) (T, WEFT_MATCH_EVENT, WEFT_ACCESS_READ, 0, VALUE, const)               ///< const T *
+#define WEFT_READ_SINGLETON(T) (T, WEFT_MATCH_SINGLETON, WEFT_ACCESS_READ, 0, SINGLE, const) ///< const T *
+#define WEFT_WRITE_SINGLETON(T) (T, WEFT_MATCH_SINGLETON, WEFT_ACCESS_WRITE, 0, SINGLE, )    ///< T *
+#define WEFT_REDUCE(T) (T, WEFT_MATCH_REDUCE, WEFT_ACCESS_WRITE, 0, SINGLE, )                ///< T *
 /// At least one of these types; no parameter. Each counts as a term.
 #define WEFT_ANY_OF(...) WEFT_PP_REST_OR_(~, ~WEFT_PP_EACH_(WEFT_ANY_ITEM_, __COUNTER__, __VA_ARGS__))
 

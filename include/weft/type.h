@@ -73,12 +73,14 @@ typedef struct weft_component_desc {
     const void *default_value;
     weft_hooks hooks;
     weft_storage storage;
+    bool transient; ///< Not part of the logical state (a renderer's handle, say), so left out of the world's hash.
+
     void *reserved[8];
 } weft_component_desc;
 
 /// Registers a type, copying the whole description, and returns its handle or null.
 /// Registering a name again with the same layout returns the same handle and keeps the first default, hooks and
-/// storage. Another layout, or hooks for a type that has none, is WEFT_ERROR_CONFLICT.
+/// options. Another layout, or hooks for a type that has none, is WEFT_ERROR_CONFLICT.
 WEFT_API weft_component weft_component_register(weft_world *world, const weft_component_desc *desc);
 
 /// Returns the type of that name, or null.

@@ -12,16 +12,23 @@
 
 #include <weft/base.h>
 #include <weft/batch.h>
+#include <weft/clock.h>
 #include <weft/commands.h>
 #include <weft/component.h>
 #include <weft/entity.h>
+#include <weft/events.h>
 #include <weft/field.h>
 #include <weft/memory.h>
+#include <weft/module.h>
+#include <weft/observer.h>
+#include <weft/phase.h>
+#include <weft/profile.h>
 #include <weft/query.h>
 #include <weft/reflect.h>
 #include <weft/system.h>
 #include <weft/system_macros.h>
 #include <weft/term.h>
+#include <weft/threads.h>
 #include <weft/type.h>
 #include <weft/world.h>
 

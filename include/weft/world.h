@@ -37,7 +37,14 @@ WEFT_API const char *weft_last_error_message(const weft_world *world);
 
 WEFT_API void weft_clear_error(weft_world *world);
 
+/// A hash of the logical state: the living ids, each one's components by type name with their reflected fields, the
+/// singletons, and the clock's time. It does not depend on padding, addresses, storage order, the order of registration
+/// or the platform. A component with no fields described counts by its presence alone; a transient one not at all.
+/// O(world). 0 only for a NULL world.
+WEFT_API uint64_t weft_world_hash(const weft_world *world);
+
 /// Formats a message for the world's log. One longer than 1,023 bytes is cut and ends in "...".
+/// Parallel systems may call it, in no fixed order; weft_defer_log keeps the order.
 WEFT_API void weft_log(weft_world *world, weft_log_level level, const char *file, int line, const char *format, ...)
     WEFT_PRINTF_(5, 6);
 

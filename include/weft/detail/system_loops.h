@@ -18,26 +18,36 @@
 #define WEFT_TYPES_VALUE(n, T) , T *
 #define WEFT_TYPES_NULLABLE(n, T) , T *
 #define WEFT_TYPES_FLAG(n, T) , bool
+#define WEFT_TYPES_MARKED(n, T) , T *, weft_mark
+#define WEFT_TYPES_SINGLE(n, T) , T *
 #define WEFT_TYPES_FILTER(n, T)
 
 // The arguments for one row of columns in any form.
 #define WEFT_ANY_FORM_VALUE(n, T) , (T *)weft_column_value_(weft_end_ - (n), weft_row_)
 #define WEFT_ANY_FORM_NULLABLE(n, T) , (T *)weft_column_at_(weft_end_ - (n), weft_row_)
 #define WEFT_ANY_FORM_FLAG(n, T) , weft_mask_has_((weft_end_ - (n))->mask, weft_row_)
+#define WEFT_ANY_FORM_MARKED(n, T) WEFT_ANY_FORM_VALUE(n, T), weft_mark_at_((weft_end_ - (n))->changed, weft_row_)
+#define WEFT_ANY_FORM_SINGLE(n, T) , (T *)(weft_end_ - (n))->values
 #define WEFT_ANY_FORM_FILTER(n, T)
 
 // The array loop's parameters, the arguments that it is given, and those that it passes on for one row.
 #define WEFT_ARRAY_PARAMETERS_VALUE(n, T) , T *WEFT_RESTRICT_ weft_array_##n
 #define WEFT_ARRAY_PARAMETERS_NULLABLE(n, T) , T *WEFT_RESTRICT_ weft_array_##n, const uint64_t *weft_mask_##n
 #define WEFT_ARRAY_PARAMETERS_FLAG(n, T) , const uint64_t *weft_mask_##n
+#define WEFT_ARRAY_PARAMETERS_MARKED(n, T) , T *WEFT_RESTRICT_ weft_array_##n, uint64_t *WEFT_RESTRICT_ weft_changed_##n
+#define WEFT_ARRAY_PARAMETERS_SINGLE(n, T) , T *WEFT_RESTRICT_ weft_array_##n
 #define WEFT_ARRAY_PARAMETERS_FILTER(n, T)
 #define WEFT_ARRAY_ARGUMENTS_VALUE(n, T) , (T *)(weft_end_ - (n))->values
 #define WEFT_ARRAY_ARGUMENTS_NULLABLE(n, T) , (T *)(weft_end_ - (n))->values, (weft_end_ - (n))->mask
 #define WEFT_ARRAY_ARGUMENTS_FLAG(n, T) , (weft_end_ - (n))->mask
+#define WEFT_ARRAY_ARGUMENTS_MARKED(n, T) , (T *)(weft_end_ - (n))->values, (weft_end_ - (n))->changed
+#define WEFT_ARRAY_ARGUMENTS_SINGLE(n, T) , (T *)(weft_end_ - (n))->values
 #define WEFT_ARRAY_ARGUMENTS_FILTER(n, T)
 #define WEFT_ARRAY_ROW_VALUE(n, T) , weft_array_##n + weft_row_
 #define WEFT_ARRAY_ROW_NULLABLE(n, T) , weft_mask_has_(weft_mask_##n, weft_row_) ? weft_array_##n + weft_row_ : (T *)NULL
 #define WEFT_ARRAY_ROW_FLAG(n, T) , weft_mask_has_(weft_mask_##n, weft_row_)
+#define WEFT_ARRAY_ROW_MARKED(n, T) , weft_array_##n + weft_row_, weft_mark_at_(weft_changed_##n, weft_row_)
+#define WEFT_ARRAY_ROW_SINGLE(n, T) , weft_array_##n
 #define WEFT_ARRAY_ROW_FILTER(n, T)
 
 // Calls `function` with whichever of `first` and `entity` it takes, then the rest. The list begins with the entity.
