@@ -9,16 +9,20 @@ bench_sources = files(
   'harness/support.c',
   'main.c',
   'peers/malloc.c',
+  'peers/plain.c',
   'rows.c',
   'suites.c',
   'weft/freelist.c',
+  'weft/particles.c',
+  'weft/reacting.c',
   'weft/store.c',
+  'weft/systems.c',
   'weft/types.c',
   'workloads/core.c',
   'workloads/inputs.c',
   'workloads/world.c',
 )
-bench_deps = [weft_dep, benchmark_dep]
+bench_deps = [weft_dep, benchmark_dep, dependency('threads')]
 bench_c_args = ['-D_POSIX_C_SOURCE=200809L']
 
 if bench_cc.has_function('mallinfo2', prefix: '#include <malloc.h>')
@@ -28,7 +32,7 @@ endif
 # Peers are measured if they are installed, and never fetched or built.
 bench_flecs = dependency('flecs', version: '>=4.1', required: false, allow_fallback: false, include_type: 'system')
 if bench_flecs.found()
-  bench_sources += files('peers/flecs_store.c', 'peers/flecs_types.c')
+  bench_sources += files('peers/flecs_observers.c', 'peers/flecs_store.c', 'peers/flecs_systems.c', 'peers/flecs_types.c')
   bench_deps += bench_flecs
   bench_c_args += '-DBENCH_HAVE_FLECS'
 endif

@@ -7,7 +7,7 @@
 #define FASTEST "flecs entt entt-group pico_ecs"
 
 // Enough for some milliseconds of work, however cheap one entity is.
-enum { CHANGES = 500000, READS = 2000000, MOVES = 16000000 };
+enum { CHANGES = 500000, READS = 2000000, MOVES = 16000000, UPDATES = 2000000, SMALL_WORLD = 1000 };
 
 const bench_row bench_rows[] = {
     {"create", BENCH_NS_PER_ENTITY, FASTEST, 1.3, .steps = &bench_create},
@@ -30,5 +30,14 @@ const bench_row bench_rows[] = {
     {"memory-dense", BENCH_BYTES, FASTEST, 1, .steps = &bench_memory_dense},
     {"memory-rare", BENCH_BYTES, FASTEST, 0.9, .steps = &bench_memory_rare},
     {"memory-kinds", BENCH_BYTES, "flecs", 1, .only_entities = 10000},
+
+    {"idle-systems", BENCH_NS_PER_FRAME, "flecs", 3, .repeat_until = CHANGES / 4, .only_entities = SMALL_WORLD},
+    {"commands", BENCH_NS_PER_ENTITY, "flecs", 5, .repeat_until = CHANGES},
+    {"observers", BENCH_NS_PER_ENTITY, FASTEST, 1.5, .repeat_until = READS},
+    {"changed", BENCH_NS_PER_FRAME, "weft-full-pass", 10, .churn = 0.001},
+    {"parallel", BENCH_NS_PER_ENTITY, "plain-threads", 0.9, .repeat_until = UPDATES},
+    {"seven-systems", BENCH_NS_PER_ENTITY, "plain-arrays", 1.15, .repeat_until = 3 * UPDATES, .only_entities = 1000000},
+    {"small-threads", BENCH_NS_PER_ENTITY, "weft-one-thread", 0.95, .repeat_until = UPDATES,
+     .only_entities = SMALL_WORLD},
     {0},
 };

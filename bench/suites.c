@@ -4,19 +4,30 @@
 extern const bench_case bench_weft_cases[];
 extern const bench_case bench_weft_type_cases[];
 extern const bench_case bench_weft_freelist_cases[];
+extern const bench_case bench_weft_system_cases[];
+extern const bench_case bench_weft_reacting_cases[];
+extern const bench_case bench_weft_particle_cases[];
 extern const bench_case bench_flecs_cases[];
 extern const bench_case bench_flecs_type_cases[];
+extern const bench_case bench_flecs_system_cases[];
+extern const bench_case bench_flecs_observer_cases[];
 extern const bench_case bench_entt_cases[];
 extern const bench_case bench_pico_ecs_cases[];
 extern const bench_case bench_malloc_cases[];
+extern const bench_case bench_plain_cases[];
 
 const bench_suite bench_suites[] = {
     {BENCH_SUBJECT, bench_weft_cases},
     {BENCH_SUBJECT, bench_weft_type_cases},
     {BENCH_SUBJECT, bench_weft_freelist_cases},
+    {BENCH_SUBJECT, bench_weft_system_cases},
+    {BENCH_SUBJECT, bench_weft_reacting_cases},
+    {BENCH_SUBJECT, bench_weft_particle_cases},
 #ifdef BENCH_HAVE_FLECS
     {"flecs", bench_flecs_cases},
     {"flecs", bench_flecs_type_cases},
+    {"flecs", bench_flecs_system_cases},
+    {"flecs", bench_flecs_observer_cases},
 #else
     {"flecs", NULL},
 #endif
@@ -31,5 +42,6 @@ const bench_suite bench_suites[] = {
     {"pico_ecs", NULL},
 #endif
     {"malloc", bench_malloc_cases},
+    {"plain", bench_plain_cases},
     {0},
 };

@@ -7,7 +7,7 @@
 
 extern "C" {
 #include "harness/case.h"
-#include "workloads/store.h"
+#include "workloads/world.h"
 }
 
 namespace {
@@ -27,7 +27,7 @@ struct component<Id, false, true> {};
 
 } // namespace
 
-// Only a group needs signals. Leaving them out of every other storage makes changes cheaper.
+// Only a group and an observer need signals. Leaving them out of every other storage makes changes cheaper.
 template <int Id, bool IsTag>
 struct entt::storage_type<component<Id, false, IsTag>> {
     using type = entt::storage<component<Id, false, IsTag>>;
@@ -51,6 +51,7 @@ class world {
     const bench_inputs &inputs;
     entt::entity *entities;
     std::array<entt::sparse_set *, BENCH_COMPONENT_COUNT> storages{};
+    uint64_t observed_sum = 0;
 
     template <int Id>
     auto &storage() {
@@ -90,6 +91,10 @@ class world {
             }
         }
         return sum;
+    }
+
+    void read_position(entt::entity entity) {
+        observed_sum += bench_read(&storage<BENCH_POSITION>().get(entity).value);
     }
 
   public:
@@ -200,6 +205,18 @@ class world {
         return sum_positions(handles, count, [&](entt::entity entity) { return registry.try_get<position>(entity); });
     }
 
+    void observe() {
+        storage<BENCH_POSITION>().on_update().template connect<&world::read_position>(*this);
+    }
+
+    uint64_t set_observed() {
+        auto &positions = storage<BENCH_POSITION>();
+        for (size_t i = 0; i < inputs.entities; i++) {
+            positions.patch(entities[i], [&](position &p) { p.value = inputs.velocities[i]; });
+        }
+        return observed_sum;
+    }
+
     void move(float dt) {
         // A view picks the storage that leads it when it is made, and this one was made while both were empty.
         if constexpr (!Grouped) {
@@ -249,11 +266,25 @@ constexpr bench_store with_view = make_store<world<false>>();
 constexpr bench_store with_group = make_store<world<true>>();
 constexpr bench_store with_registry = make_store<world<false>, &world<false>::get_from_registry>();
 
-constexpr bench_case make_case(const char *rows, const char *library, const bench_store &store) {
+// The grouped world is the one whose positions have signals. A group does not listen to updates, so it costs nothing.
+void build_observed(bench_trial *trial) {
+    bench_world_build_movers(trial);
+    thunk<&world<true>::observe>::call(bench_world_of(trial));
+}
+
+void set_observed(bench_trial *trial) {
+    trial->sum = thunk<&world<true>::set_observed>::call(bench_world_of(trial));
+}
+
+constexpr bench_steps observers = {build_observed, set_observed, bench_world_checksum, bench_world_close};
+
+constexpr bench_case make_case(const char *rows, const char *library, const bench_store &store,
+                               const bench_steps *steps = nullptr) {
     bench_case made{};
     made.rows = rows;
     made.library = library;
     made.store = &store;
+    made.steps = steps;
     // The default handle, which is the fastest, has twenty bits of index.
     made.max_entities = entt::entt_traits<entt::entity>::entity_mask;
     return made;
@@ -265,5 +296,6 @@ extern "C" const bench_case bench_entt_cases[] = {
     make_case(BENCH_STORE_ROWS, "entt", with_view),
     make_case(BENCH_STORE_ROWS, "entt-group", with_group),
     make_case("get", "entt-registry", with_registry),
+    make_case("observers", "entt", with_group, &observers),
     {},
 };

@@ -1,22 +1,11 @@
 // flecs as a bench_store: ecs_mini, low component ids and cached queries.
 // The setting is the storage of the components that only some entities have: the toggled, the rare and the tags.
+#include "peers/flecs_store.h"
+
 #include "harness/case.h"
 #include "harness/support.h"
-#include "peers/flecs_components.h"
-#include "workloads/store.h"
 
 #include <stdlib.h>
-
-typedef struct flecs_world {
-    ecs_world_t *ecs;
-    const bench_inputs *inputs;
-    ecs_entity_t *entities;
-    /// What ecs_bulk_init returned. flecs keeps that array itself, so it is not made to copy it on the clock.
-    const ecs_entity_t *spawned;
-    ecs_entity_t ids[BENCH_COMPONENT_COUNT];
-    ecs_query_t *movers;
-    ecs_query_t *toggled;
-} flecs_world;
 
 static void *open_world(const bench_plan *plan) {
     flecs_world *w = bench_allocate(1, sizeof *w);
@@ -203,12 +192,6 @@ static uint64_t get_many(void *world, const void *handles, size_t count) {
     return sum;
 }
 
-static void move_table(bench_vec3 *restrict positions, const bench_vec3 *restrict velocities, int32_t count, float dt) {
-    for (int32_t i = 0; i < count; i++) {
-        bench_move(&positions[i], &velocities[i], dt);
-    }
-}
-
 static void move(void *world, float dt) {
     const flecs_world *w = world;
     ecs_iter_t it = ecs_query_iter(w->ecs, w->movers);
@@ -217,7 +200,7 @@ static void move(void *world, float dt) {
     }
 }
 
-static const bench_store store = {
+const bench_store bench_flecs_store = {
     .handle_size = sizeof(ecs_entity_t),
     .open = open_world,
     .close = close_world,
@@ -240,9 +223,10 @@ static const bench_store store = {
 #define OCCASIONAL_COMPONENT_ROWS "toggle frame-calm frame-busy frame-storm memory-rare"
 
 const bench_case bench_flecs_cases[] = {
-    {BENCH_STORE_ROWS, "flecs", .store = &store, .setting = STORAGE_TABLE},
-    {OCCASIONAL_COMPONENT_ROWS, "flecs", "sparse", .store = &store, .setting = STORAGE_SPARSE},
-    {OCCASIONAL_COMPONENT_ROWS, "flecs", "dont-fragment", .store = &store, .setting = STORAGE_DONT_FRAGMENT},
-    {"signatures", "flecs-dont-fragment", .store = &store, .setting = STORAGE_DONT_FRAGMENT},
+    {BENCH_STORE_ROWS, "flecs", .store = &bench_flecs_store, .setting = STORAGE_TABLE},
+    {OCCASIONAL_COMPONENT_ROWS, "flecs", "sparse", .store = &bench_flecs_store, .setting = STORAGE_SPARSE},
+    {OCCASIONAL_COMPONENT_ROWS, "flecs", "dont-fragment", .store = &bench_flecs_store,
+     .setting = STORAGE_DONT_FRAGMENT},
+    {"signatures", "flecs-dont-fragment", .store = &bench_flecs_store, .setting = STORAGE_DONT_FRAGMENT},
     {0},
 };

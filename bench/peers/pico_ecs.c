@@ -2,7 +2,7 @@
 // It finds entities only through systems, so a world holds them. The bare variant shows what they cost.
 #include "harness/case.h"
 #include "harness/support.h"
-#include "workloads/store.h"
+#include "workloads/world.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@
 #define PICO_ECS_IMPLEMENTATION
 #include <pico_ecs.h>
 
-enum { WITH_SYSTEMS, BARE };
+enum { WITH_SYSTEMS, BARE, OBSERVED };
 
 typedef struct pico_world {
     ecs_t *ecs;
@@ -46,6 +46,10 @@ static ecs_ret_t sum_toggled_system(ecs_t *ecs, ecs_entity_t *entities, size_t c
     return 0;
 }
 
+static void observe_position(ecs_t *ecs, ecs_entity_t entity, ecs_comp_t component, void *world) {
+    ((pico_world *)world)->sum += bench_read(ecs_get(ecs, entity, component));
+}
+
 // The capacity also sizes a command queue and every component's storage, which then grow only if used. The other
 // arrays double, so a small capacity that doubles to just above the count gives the smallest world.
 static size_t lean_capacity(size_t entities) {
@@ -66,10 +70,12 @@ static void *open_world(const bench_plan *plan) {
         if (bench_set_has(plan->components, component)) {
             // pico_ecs has no tags, so one byte stands in.
             size_t size = bench_component_size(component);
-            w->ids[component] = ecs_define_component(w->ecs, size > 0 ? size : 1, NULL);
+            bool is_observed = plan->setting == OBSERVED && component == BENCH_POSITION;
+            ecs_comp_desc_t observed = {.on_set_cb = observe_position, .udata = w};
+            w->ids[component] = ecs_define_component(w->ecs, size > 0 ? size : 1, is_observed ? &observed : NULL);
         }
     }
-    if (plan->setting == BARE) {
+    if (plan->setting != WITH_SYSTEMS) {
         return w;
     }
     w->move = ecs_define_system(w->ecs, move_system, &(ecs_sys_desc_t){.udata = w});
@@ -213,8 +219,20 @@ static const bench_store store = {
     .move = move,
 };
 
+__attribute__((flatten)) static void set_observed(bench_trial *trial) {
+    pico_world *world = bench_world_of(trial);
+    const pico_world w = *world;
+    for (size_t i = 0; i < w.inputs->entities; i++) {
+        ecs_set(w.ecs, w.entities[i], w.ids[BENCH_POSITION], &w.inputs->velocities[i]);
+    }
+    trial->sum = world->sum;
+}
+
+static const bench_steps observers = {bench_world_build_movers, set_observed, bench_world_checksum, bench_world_close};
+
 const bench_case bench_pico_ecs_cases[] = {
     {BENCH_STORE_ROWS, "pico_ecs", .store = &store, .setting = WITH_SYSTEMS},
     {"create spawn destroy toggle memory-dense memory-rare", "pico_ecs-bare", .store = &store, .setting = BARE},
+    {"observers", "pico_ecs", .store = &store, .steps = &observers, .setting = OBSERVED},
     {0},
 };

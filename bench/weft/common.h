@@ -13,6 +13,12 @@ typedef bench_vec3 Velocity;
 WEFT_REFLECT(Position, x, y, z);
 WEFT_REFLECT(Velocity, x, y, z);
 
+/// The result of a system that adds up what it reads.
+typedef struct Sum {
+    uint64_t value;
+} Sum;
+WEFT_REFLECT(Sum, value);
+
 static inline void fail_on_error(weft_log_level level, const char *file, int line, const char *message, void *context) {
     (void)file;
     (void)line;
@@ -37,6 +43,12 @@ static inline weft_component register_numbered(weft_world *world, int number, si
     snprintf(name, sizeof name, "Type%d", number);
     weft_component_desc desc = {.name = name, .size = size, .alignment = size > 0 ? _Alignof(uint32_t) : 0};
     return weft_component_register(world, &desc);
+}
+
+/// Runs a system that has a WEFT_REDUCE(Sum) term.
+static inline uint64_t run_and_sum(weft_world *world, weft_system system) {
+    weft_run_system(world, system, 0);
+    return WEFT_SINGLETON_GET(world, Sum)->value;
 }
 
 #endif

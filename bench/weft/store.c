@@ -1,35 +1,19 @@
 // Weft as a bench_store, through its public API and with its default storage.
-#include "workloads/store.h"
-#include "weft/common.h"
+#include "weft/store.h"
 
 #include <stdlib.h>
 
 enum { GET_MANY_BATCH = 256 };
-
-typedef struct Toggled {
-    uint32_t value;
-} Toggled;
-WEFT_REFLECT(Toggled, value);
-
-typedef struct subject {
-    weft_world *world;
-    const bench_inputs *inputs;
-    weft_entity *entities;
-    weft_component ids[BENCH_COMPONENT_COUNT];
-    weft_system move;
-    weft_system sum_toggled;
-    uint64_t sum;
-} subject;
 
 static void move_one(const weft_step *step, Position *position, const Velocity *velocity) {
     bench_move(position, velocity, step->dt);
 }
 WEFT_SYSTEM(move_one, WEFT_WRITE(Position), WEFT_READ(Velocity));
 
-static void sum_one(const weft_step *step, const Toggled *toggled) {
-    *(uint64_t *)step->context += toggled->value;
+static void sum_one(const Toggled *toggled, Sum *sum) {
+    sum->value += toggled->value;
 }
-WEFT_SYSTEM(sum_one, WEFT_READ(Toggled));
+WEFT_SYSTEM(sum_one, WEFT_READ(Toggled), WEFT_REDUCE(Sum));
 
 static weft_component register_component(weft_world *world, int component) {
     switch (component) {
@@ -57,7 +41,8 @@ static void *open_world(const bench_plan *plan) {
     }
     s->move = WEFT_ADD_SYSTEM(s->world, move_one);
     if (plan->visits_toggled) {
-        s->sum_toggled = WEFT_ADD_SYSTEM(s->world, sum_one, .context = &s->sum);
+        WEFT_REGISTER(s->world, Sum);
+        s->sum_toggled = WEFT_ADD_SYSTEM(s->world, sum_one);
     }
     return s;
 }
@@ -145,10 +130,8 @@ static void remove_toggled(void *world, bench_indices indices) {
 }
 
 static uint64_t sum_toggled(void *world) {
-    subject *s = world;
-    s->sum = 0;
-    weft_run_system(s->world, s->sum_toggled, 0);
-    return s->sum;
+    const subject *s = world;
+    return run_and_sum(s->world, s->sum_toggled);
 }
 
 static uint64_t get(void *world, const void *handles, size_t count) {
@@ -186,7 +169,7 @@ static void move(void *world, float dt) {
     weft_run_system(s->world, s->move, dt);
 }
 
-static const bench_store store = {
+const bench_store bench_weft_store = {
     .handle_size = sizeof(weft_entity),
     .open = open_world,
     .close = close_world,
@@ -208,6 +191,6 @@ static const bench_store store = {
 };
 
 const bench_case bench_weft_cases[] = {
-    {BENCH_STORE_ROWS, BENCH_SUBJECT, .store = &store},
+    {BENCH_STORE_ROWS, BENCH_SUBJECT, .store = &bench_weft_store},
     {0},
 };

@@ -14,23 +14,6 @@ static void create(bench_trial *trial) {
     trial->store->create(bench_world_of(trial));
 }
 
-static void spawn_all(bench_trial *trial, bench_set components) {
-    for (size_t i = 0; i < trial->inputs->entities; i++) {
-        trial->store->spawn_one(bench_world_of(trial), i, components);
-    }
-}
-
-static void build_movers(bench_trial *trial) {
-    open_for_movers(trial);
-    spawn_all(trial, BENCH_MOVER);
-}
-
-static void build_wide(bench_trial *trial, bool visits_toggled) {
-    bench_plan plan = {.common = BENCH_WIDE, .components = BENCH_BIT(BENCH_TOGGLED), .visits_toggled = visits_toggled};
-    bench_world_open(trial, plan);
-    trial->store->spawn_wide(bench_world_of(trial), trial->inputs->ascending);
-}
-
 // Structural changes
 
 static void spawn(bench_trial *trial) {
@@ -42,31 +25,32 @@ static void destroy(bench_trial *trial) {
 }
 
 static void build_for_toggle(bench_trial *trial) {
-    build_wide(trial, false);
+    bench_world_build_wide(trial, false);
+}
+
+static void add_toggled(bench_trial *trial) {
+    trial->store->add_toggled(bench_world_of(trial), trial->inputs->ascending);
 }
 
 static void toggle(bench_trial *trial) {
-    trial->store->add_toggled(bench_world_of(trial), trial->inputs->ascending);
+    add_toggled(trial);
     trial->store->remove_toggled(bench_world_of(trial), trial->inputs->ascending);
 }
 
-// A toggle leaves the world as it found it, which alone would not show that anything was ever added.
 static uint64_t toggle_checksum(bench_trial *trial) {
-    uint64_t without = bench_world_checksum(trial);
-    trial->store->add_toggled(bench_world_of(trial), trial->inputs->ascending);
-    return without + bench_world_checksum(trial);
+    return bench_world_toggle_checksum(trial, add_toggled);
 }
 
 const bench_steps bench_create = {open_for_movers, create, bench_world_checksum, bench_world_close};
 const bench_steps bench_spawn = {open_for_movers, spawn, bench_world_checksum, bench_world_close};
-const bench_steps bench_destroy = {build_movers, destroy, bench_world_checksum, bench_world_close};
+const bench_steps bench_destroy = {bench_world_build_movers, destroy, bench_world_checksum, bench_world_close};
 const bench_steps bench_toggle = {build_for_toggle, toggle, toggle_checksum, bench_world_close};
 
 // Look-ups
 
 // The handles are shuffled beforehand, so that the only random accesses on the clock are the library's.
 static void build_shuffled(bench_trial *trial) {
-    build_movers(trial);
+    bench_world_build_movers(trial);
     size_t size = trial->store->handle_size;
     for (size_t i = 0; i < trial->inputs->entities; i++) {
         const char *handle = (const char *)trial->handles + trial->inputs->shuffled.items[i] * size;
@@ -102,7 +86,7 @@ static void build_kinds(bench_trial *trial) {
 
 static void build_scattered(bench_trial *trial) {
     bench_world_open(trial, (bench_plan){.common = BENCH_BIT(BENCH_POSITION)});
-    spawn_all(trial, BENCH_BIT(BENCH_POSITION));
+    bench_world_fill(trial, BENCH_BIT(BENCH_POSITION));
     for (size_t i = 0; i < trial->inputs->entities; i++) {
         if (trial->inputs->traits[i].gains_velocity) {
             trial->store->add_one(bench_world_of(trial), i, BENCH_VELOCITY);
@@ -119,7 +103,7 @@ static void build_compacted(bench_trial *trial) {
 
 static void build_signatures(bench_trial *trial) {
     bench_world_open(trial, (bench_plan){.common = BENCH_MOVER, .components = BENCH_TAGS});
-    spawn_all(trial, BENCH_MOVER);
+    bench_world_fill(trial, BENCH_MOVER);
     for (size_t i = 0; i < trial->inputs->entities; i++) {
         for (int tag = BENCH_FIRST_TAG; tag < BENCH_COMPONENT_COUNT; tag++) {
             if (bench_set_has(trial->inputs->traits[i].tags, tag)) {
@@ -133,7 +117,7 @@ static void move(bench_trial *trial) {
     trial->store->move(bench_world_of(trial), BENCH_DT);
 }
 
-const bench_steps bench_dense = {build_movers, move, bench_world_checksum, bench_world_close};
+const bench_steps bench_dense = {bench_world_build_movers, move, bench_world_checksum, bench_world_close};
 const bench_steps bench_kinds = {build_kinds, move, bench_world_checksum, bench_world_close};
 const bench_steps bench_scattered = {build_scattered, move, bench_world_checksum, bench_world_close};
 const bench_steps bench_compacted = {build_compacted, move, bench_world_checksum, bench_world_close};
@@ -158,7 +142,7 @@ static void play_frames(bench_trial *trial, size_t first, size_t count) {
 }
 
 static void warm_up_frames(bench_trial *trial) {
-    build_wide(trial, true);
+    bench_world_build_wide(trial, true);
     play_frames(trial, 0, BENCH_WARM_UP_FRAMES);
 }
 
@@ -185,7 +169,7 @@ static void build_lean_movers(bench_trial *trial) {
 static void build_lean_rare(bench_trial *trial) {
     bench_plan plan = {.common = BENCH_BIT(BENCH_POSITION), .components = BENCH_BIT(BENCH_RARE), .is_lean = true};
     bench_world_open(trial, plan);
-    spawn_all(trial, plan.common);
+    bench_world_fill(trial, plan.common);
     for (size_t i = 0; i < trial->inputs->entities; i++) {
         if (trial->inputs->traits[i].is_rare) {
             trial->store->add_one(bench_world_of(trial), i, BENCH_RARE);
