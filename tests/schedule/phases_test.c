@@ -1,23 +1,18 @@
 // Which systems run, and in what order.
 #include "support/fixture.h"
 
-static char trace[64];
-
 static void note(const weft_step *step) {
-    strncat(trace, step->context, sizeof trace - strlen(trace) - 1);
+    tell_context(step, NULL);
 }
 WEFT_SYSTEM(note);
 
 static weft_system add(const char *name, weft_phase phase) {
-    weft_system system = WEFT_ADD_SYSTEM(fixture.world, note, .name = name, .phase = phase, .context = (void *)name);
-    cr_assert_neq(system.id, 0, "%s", weft_last_error_message(fixture.world));
-    return system;
+    return add_teller(name, (weft_system_desc){.phase = phase});
 }
 
 static void assert_ran(weft_status status, const char *expected) {
     ASSERT_OK(status);
-    cr_assert_str_eq(trace, expected);
-    trace[0] = '\0';
+    ASSERT_STORY(expected);
 }
 
 static weft_system_info info_of(weft_system system) {
@@ -27,8 +22,9 @@ static weft_system_info info_of(weft_system system) {
 }
 
 WORLD_TEST(phases, are_listed_in_order_with_their_names) {
-    static const char *const names[] = {"OnStart", "PreUpdate", "OnUpdate", "PostUpdate", "OnRender"};
-    const weft_phase phases[] = {WEFT_ON_START, WEFT_PRE_UPDATE, WEFT_ON_UPDATE, WEFT_POST_UPDATE, WEFT_ON_RENDER};
+    static const char *const names[] = {"OnStart", "PreUpdate", "OnFixedUpdate", "OnUpdate", "PostUpdate", "OnRender"};
+    const weft_phase phases[] = {WEFT_ON_START,  WEFT_PRE_UPDATE,  WEFT_ON_FIXED_UPDATE,
+                                 WEFT_ON_UPDATE, WEFT_POST_UPDATE, WEFT_ON_RENDER};
     cr_assert_eq(weft_phase_count(world), COUNT_OF(phases));
     for (size_t i = 0; i < COUNT_OF(phases); i++) {
         cr_assert_eq(weft_phase_at(world, i).id, phases[i].id);
@@ -122,14 +118,15 @@ WORLD_TEST(systems, one_that_disables_itself_finishes_its_run) {
 WORLD_TEST(systems, the_description_is_copied) {
     char name[] = "copied";
     weft_term term = {.component = WEFT_COMPONENT(Position), .access = WEFT_ACCESS_WRITE};
-    const weft_system_desc desc = {.name = name, .context = trace, .terms = &term, .term_count = 1, .each = rearrange};
+    const weft_system_desc desc = {
+        .name = name, .context = &fixture, .terms = &term, .term_count = 1, .each = rearrange};
     weft_system system = weft_system_add(world, &desc);
     memset(name, 'x', sizeof name);
     memset(&term, 0, sizeof term);
     weft_system_info info = info_of(system);
     cr_assert(info_of(add("declared", WEFT_ON_UPDATE)).declared);
     cr_assert_str_eq(info.name, "copied");
-    cr_assert(info.phase.id == WEFT_ON_UPDATE.id && info.context == trace);
+    cr_assert(info.phase.id == WEFT_ON_UPDATE.id && info.context == &fixture);
     cr_assert(!info.declared && info.enabled && !info.removed && info.term_count == 1);
     cr_assert(info.terms[0].component.id == WEFT_COMPONENT(Position).id && info.terms[0].access == WEFT_ACCESS_WRITE);
 }

@@ -6,9 +6,6 @@ enum { COUNT = 700 };
 static weft_entity entities[COUNT];
 static size_t calls;
 
-#define ADD_SYSTEM(...)                                                                                                \
-    ASSERT_OK(WEFT_ADD_SYSTEM(fixture.world, __VA_ARGS__).id ? WEFT_OK : weft_last_error(fixture.world))
-
 static void move(const weft_step *step, Position *position, const Velocity *velocity) {
     position->y += velocity->y * step->dt;
 }

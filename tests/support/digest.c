@@ -70,6 +70,7 @@ static uint64_t digest_of(const weft_world *world, bool in_place) {
         digest = digest_add(digest_add(digest, info.phase.id), info.term_count);
         digest = digest_add(digest_add(digest, info.enabled), info.removed);
     }
+    digest = digest_add(digest_add(digest, weft_phase_count(world)), weft_module_count(world));
     return add_entities(digest, world, in_place);
 }
 

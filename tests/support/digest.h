@@ -6,7 +6,7 @@
 
 WEFT_BEGIN_DECLS_
 
-/// Covers types, systems, singletons, and the entities in iteration order with their reflected fields.
+/// Covers types, phases, modules, systems, singletons, and the entities in iteration order with their reflected fields.
 uint64_t world_digest(const weft_world *world);
 
 /// Covers the addresses of the values too, so it compares only with another of the same world.

@@ -1,12 +1,24 @@
 #include "fixture.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 test_fixture fixture;
 
+static void on_message(weft_log_level level, const char *file, int line, const char *message, void *context) {
+    (void)file;
+    (void)line;
+    (void)context;
+    fixture.warnings += level == WEFT_LOG_WARNING;
+    if (level == WEFT_LOG_INFO) {
+        tell("%s", message);
+    }
+}
+
 weft_world *fixture_open(void) {
     fixture = (test_fixture){0};
-    fixture.world = weft_world_create(&(weft_world_desc){.allocator = heap_allocator(&fixture.heap)});
+    fixture.world =
+        weft_world_create(&(weft_world_desc){.allocator = heap_allocator(&fixture.heap), .log = on_message});
     cr_assert_not_null(fixture.world);
     cr_assert_neq(owned_register(fixture.world, &fixture.ledger, "Owned", WEFT_STORAGE_AUTO).id, 0);
     ASSERT_OK(WEFT_REGISTER(fixture.world, Position, Velocity, Health, Target, Big, Rare, Frozen, Enemy));
@@ -31,6 +43,38 @@ void fixture_close(void) {
     assert_no_fault(ledger_close(&fixture.ledger));
 }
 
+void assert_true(bool condition, const char *text, const char *file, int line) {
+    if (!condition) {
+        cr_assert_fail("%s:%d: %s is false", file, line, text);
+    }
+}
+
+void assert_equal(uint64_t actual, uint64_t expected, const char *text, const char *file, int line) {
+    if (actual != expected) {
+        cr_assert_fail("%s:%d: %s is %llu, not %llu", file, line, text, (unsigned long long)actual,
+                       (unsigned long long)expected);
+    }
+}
+
+void assert_exactly(double actual, double expected, const char *text, const char *file, int line) {
+    if (actual != expected) {
+        cr_assert_fail("%s:%d: %s is %.17g, not %.17g", file, line, text, actual, expected);
+    }
+}
+
+void assert_story(const char *expected, const char *file, int line) {
+    if (strcmp(fixture.story, expected) != 0) {
+        cr_assert_fail("%s:%d: the story is \"%s\", not \"%s\"", file, line, fixture.story, expected);
+    }
+    fixture.story[0] = '\0';
+}
+
+weft_status status_of_handle(uint64_t id) {
+    weft_status error = weft_last_error(fixture.world);
+    ASSERT_TRUE(id != 0 || error != WEFT_OK);
+    return id ? WEFT_OK : error;
+}
+
 void assert_status(weft_status status, weft_status expected, const char *call, const char *file, int line) {
     if (status != expected) {
         cr_assert_fail("%s:%d: %s gave \"%s\", not \"%s\" (last error: %s)", file, line, call, weft_status_text(status),
@@ -51,6 +95,32 @@ void assert_message_names(const char *text) {
 
 void assert_sound(const weft_world *world) {
     assert_no_fault(world_check(world));
+}
+
+void tell(const char *format, ...) {
+    size_t length = strlen(fixture.story);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(fixture.story + length, sizeof fixture.story - length, format, arguments);
+    va_end(arguments);
+}
+
+void tell_context(const weft_step *step, const weft_batch *batch) {
+    (void)batch;
+    tell("%s", (const char *)step->context);
+}
+
+weft_system add_teller(const char *name, weft_system_desc desc) {
+    desc.name = name;
+    desc.batch = desc.batch || desc.each || desc.world_batch ? desc.batch : tell_context;
+    desc.context = desc.context ? desc.context : (void *)name;
+    weft_system system = weft_system_add(fixture.world, &desc);
+    ASSERT_MADE(system);
+    return system;
+}
+
+void use_threads(weft_world *world, uint32_t count) {
+    ASSERT_OK(weft_threads_set(world, &(weft_threads_desc){.count = count, .eager = true}));
 }
 
 void spawn_numbered(weft_world *world, weft_entity *entities, size_t count) {

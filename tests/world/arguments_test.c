@@ -1,5 +1,5 @@
 // Every public call with a null, stale or out-of-range argument. Descriptions of types, fields and freelists are tested
-// with their topics.
+// with their topics, and the scheduler's calls in its own folder.
 #include <math.h>
 
 #include "support/fixture.h"
@@ -285,9 +285,9 @@ WORLD_TEST(arguments, more_entities_than_there_are_indices_is_a_limit) {
 
 WORLD_TEST(arguments, a_term_out_of_range_is_invalid) {
     const weft_component c = WEFT_COMPONENT(Position);
-    const weft_term terms[] = {{.component = c, .match = (weft_match)5},
+    const weft_term terms[] = {{.component = c, .match = (weft_match)(WEFT_MATCH_REDUCE + 1)},
                                {.component = c, .match = (weft_match)-1},
-                               {.component = c, .access = (weft_access)3},
+                               {.component = c, .access = (weft_access)(WEFT_ACCESS_WRITE_MARKED + 1)},
                                {.component = c, .reserved[2] = world}};
     for (size_t i = 0; i < COUNT_OF(terms); i++) {
         ASSERT_REFUSED(weft_query_create(world, &terms[i], 1).id, INVALID);
