@@ -64,6 +64,17 @@ static weft_status record_change(model *m, command_list *list, command *c) {
     }
 }
 
+static void record_event(model *m, command_list *list) {
+    size_t kind = pick_event_kind(m);
+    weft_entity provisional = pick_provisional(m, list);
+    command c = {.type = COMMAND_EMIT, .recipe = {.count = 1, .kinds = {kind}}};
+    c.recipe.payloads[0] = kind == KIND_LINK && provisional.id ? provisional.id : pick_payload(m, kind);
+    any_value storage;
+    const void *value = value_init(m, kind, &storage, c.recipe.payloads[0]);
+    (void)EXPECT(m, weft_defer_emit(list->buffer, m->components[kind], value) == WEFT_OK);
+    list->commands[list->count++] = c;
+}
+
 void commands_record(model *m, command_list *list, weft_entity entity) {
     static const command_type types[] = {COMMAND_DESTROY, COMMAND_ADD, COMMAND_REMOVE, COMMAND_SET, COMMAND_SET};
     if (list->count == MAX_COMMANDS) {
@@ -71,6 +82,10 @@ void commands_record(model *m, command_list *list, weft_entity entity) {
     }
     if (has_room(m) && one_in(m, 4)) {
         record_spawn(m, list);
+        return;
+    }
+    if (one_in(m, 8)) {
+        record_event(m, list);
         return;
     }
     weft_entity provisional = pick_provisional(m, list);
@@ -109,7 +124,8 @@ static void replay(model *m, const command_list *list, const command *c) {
     record *r = reference_find(m, resolve(list, c->entity));
     size_t kind = c->recipe.kinds[0];
     uint64_t payload = c->recipe.payloads[0];
-    m->dropped += !r && c->type != COMMAND_SPAWN;
+    payload = kind == KIND_LINK ? resolve(list, (weft_entity){payload}).id : payload;
+    m->dropped += !r && c->type != COMMAND_SPAWN && c->type != COMMAND_EMIT;
     switch (c->type) {
     case COMMAND_SPAWN:
         reference_spawn(m, c->real, &c->recipe);
@@ -124,7 +140,10 @@ static void replay(model *m, const command_list *list, const command *c) {
         reference_remove(m, r, kind);
         break;
     case COMMAND_SET:
-        reference_set(m, r, kind, kind == KIND_LINK ? resolve(list, (weft_entity){payload}).id : payload);
+        reference_set(m, r, kind, payload);
+        break;
+    case COMMAND_EMIT:
+        reactions_note_event(m, kind, payload);
         break;
     }
 }

@@ -92,6 +92,14 @@ bool value_holds(const model *m, size_t kind, const void *value, uint64_t payloa
     return memcmp(value, expected.bytes, kinds[kind].size) == 0;
 }
 
+uint64_t value_digest(size_t kind, const void *value) {
+    uint64_t digest = kind;
+    for (size_t i = 0; i < kinds[kind].size; i++) {
+        digest = digest_add(digest, ((const unsigned char *)value)[i]);
+    }
+    return digest;
+}
+
 recipe recipe_pick(model *m, any_value *storage, bool with_defaults) {
     // Half of the recipes come from a few favourites, so that some kinds of entity grow numerous.
     uint64_t choice = one_in(m, 2) ? m->options.seed + pick(m, 3) : random_next(&m->random);

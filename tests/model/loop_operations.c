@@ -75,8 +75,11 @@ static void use_columns(const loop *l, record *r, const weft_batch *batch, size_
         verify_slot(m, kind, has_access ? &r->slots[kind] : &absent, value);
         bool writable = term->access == WEFT_ACCESS_WRITE && !l->read_only;
         if (value && EXPECT(m, batch->columns[i].writable == writable) && writable) {
-            r->slots[kind].payload = pick_payload(m, kind);
-            value_overwrite(kind, value, r->slots[kind].payload);
+            uint64_t payload = pick_payload(m, kind);
+            bool shows = kinds[kind].class != CLASS_PLAIN && payload != r->slots[kind].payload;
+            reactions_note_write(m, r, kind, false, shows);
+            r->slots[kind].payload = payload;
+            value_overwrite(kind, value, payload);
         }
     }
 }

@@ -6,8 +6,8 @@
 
 enum { STEPS_BETWEEN_CHECKS = 16 };
 
-static const operation *const tables[] = {entity_operations, component_operations, loop_operations, command_operations,
-                                          world_operations};
+static const operation *const tables[] = {entity_operations,  component_operations, loop_operations,
+                                          command_operations, reaction_operations,  world_operations};
 
 // NULL past the end.
 static const operation *operation_at(size_t index) {
@@ -100,6 +100,7 @@ static void finish(model *m) {
             m->result.never_run = operation_at(i)->name;
         }
     }
+    reactions_finish(m);
     reference_free(m);
 }
 

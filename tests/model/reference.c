@@ -53,6 +53,9 @@ void reference_destroy(model *m, record *r) {
     if (!r) {
         return;
     }
+    for (size_t kind = 0; kind < m->kind_count; kind++) {
+        reactions_note_loss(m, r, kind);
+    }
     r->alive = false;
     m->living[r->position] = m->living[--m->living_count];
     m->living[r->position]->position = r->position;
@@ -69,6 +72,7 @@ static void update_turns(const model *m, record *r) {
 
 void reference_set(model *m, record *r, size_t kind, uint64_t payload) {
     if (r) {
+        reactions_note_write(m, r, kind, !r->slots[kind].present, !r->slots[kind].present || kinds[kind].size > 0);
         r->slots[kind].present = true;
         r->slots[kind].payload = payload;
         update_turns(m, r);
@@ -83,6 +87,7 @@ void reference_add(model *m, record *r, size_t kind) {
 
 void reference_remove(model *m, record *r, size_t kind) {
     if (r) {
+        reactions_note_loss(m, r, kind);
         r->slots[kind] = (slot){0};
         update_turns(m, r);
     }

@@ -9,12 +9,11 @@ typedef struct Bag {
 } Bag;
 WEFT_REFLECT(Bag, (items, Owned), (padding, Big));
 
-// For a call that returns a handle or a pointer and records its error.
-static weft_status outcome(const scenario *s, bool succeeded) {
+weft_status outcome(const scenario *s, bool succeeded) {
     return succeeded ? WEFT_OK : weft_last_error(s->world);
 }
 
-// For one that has no world in which to record it.
+// For a call that has no world in which to record its error.
 static weft_status allocated(bool succeeded) {
     return succeeded ? WEFT_OK : WEFT_ERROR_OUT_OF_MEMORY;
 }
@@ -319,6 +318,16 @@ const scenario_step scenario_steps[] = {
     STEP(compact, 1, ATOMIC),
     STEP(spawn, 3, ATOMIC),
 
+    STEP(add_observer, 10, ATOMIC),
+    STEP(remove_observer, 1, ATOMIC),
+    STEP(create_reader, SCENARIO_READERS, ATOMIC),
+    STEP(limit_events, 1, ATOMIC),
+    STEP(emit, 20, ATOMIC),
+    STEP(spawn_many, 1, ATOMIC),
+    STEP(clone, 2, ATOMIC),
+    STEP(read_all, SCENARIO_READERS, ATOMIC),
+    STEP(compact, 1, ATOMIC),
+
     STEP(create_commands, 1, ATOMIC),
     STEP(defer_spawn, 4, RECORDS),
     STEP(defer_set, 4, RECORDS),
@@ -326,6 +335,8 @@ const scenario_step scenario_steps[] = {
     STEP(defer_add, 10, RECORDS),
     STEP(defer_remove, 10, RECORDS),
     STEP(defer_destroy, 5, RECORDS),
+    STEP(defer_emit, 3, RECORDS),
+    STEP(defer_log, 20, RECORDS),
     STEP(flush, 1, APPLIES),
 
     STEP(add_declared_system, 1, ATOMIC),
@@ -337,6 +348,19 @@ const scenario_step scenario_steps[] = {
     STEP(run_system, 1, APPLIES),
     STEP(run_phase, 1, APPLIES),
     STEP(progress, 1, APPLIES),
+
+    STEP(add_phase, 10, ATOMIC),
+    STEP(add_reacting_system, 2, ATOMIC),
+    STEP(order_systems, 9, ATOMIC),
+    STEP(import_module, 1, ATOMIC),
+    STEP(write_graph, 1, ATOMIC),
+    STEP(start_profile, 1, ATOMIC),
+    STEP(begin_trace, 1, ATOMIC),
+    STEP(progress, 1, APPLIES),
+    STEP(end_trace, 1, ATOMIC),
+    STEP(remove_module, 1, ATOMIC),
+    STEP(enable_checking, 1, ATOMIC),
+    STEP(run_phase, 1, APPLIES),
 
     STEP(create_freelist, 1, ATOMIC),
     STEP(use_freelist, 20, ATOMIC),

@@ -1,11 +1,11 @@
-// A script that uses every call that allocates. To add a call, write a step in scenario.c and list it in the table.
+// A script that uses every call that allocates. To add a call, write a step and list it in scenario.c's table.
 #ifndef TESTS_SCENARIO_H
 #define TESTS_SCENARIO_H
 
 #include "support/heap.h"
 #include "support/owned.h"
 
-enum { SCENARIO_CROWD = 300, SCENARIO_FEW = 20 };
+enum { SCENARIO_CROWD = 300, SCENARIO_FEW = 20, SCENARIO_READERS = 4 };
 
 typedef struct scenario {
     test_heap heap;
@@ -22,6 +22,8 @@ typedef struct scenario {
     weft_iter loops[2];
     weft_commands *commands;
     weft_system system;
+    weft_observer observer;
+    weft_query readers[SCENARIO_READERS];
     weft_freelist *freelist;
     void *value;
 } scenario;
@@ -42,5 +44,29 @@ typedef struct scenario_step {
 
 extern const scenario_step scenario_steps[];
 extern const size_t scenario_step_count;
+
+/// For a call that returns a handle or a pointer and records its error.
+weft_status outcome(const scenario *s, bool succeeded);
+
+// scenario_schedule.c
+
+weft_status add_phase(scenario *s);
+weft_status add_observer(scenario *s);
+weft_status remove_observer(scenario *s);
+weft_status create_reader(scenario *s);
+weft_status read_all(scenario *s);
+weft_status limit_events(scenario *s);
+weft_status emit(scenario *s);
+weft_status defer_emit(scenario *s);
+weft_status defer_log(scenario *s);
+weft_status add_reacting_system(scenario *s);
+weft_status order_systems(scenario *s);
+weft_status import_module(scenario *s);
+weft_status remove_module(scenario *s);
+weft_status start_profile(scenario *s);
+weft_status begin_trace(scenario *s);
+weft_status end_trace(scenario *s);
+weft_status write_graph(scenario *s);
+weft_status enable_checking(scenario *s);
 
 #endif

@@ -22,7 +22,9 @@ enum {
     QUERY_COUNT = 6,
     MAX_COMMANDS = 48,
     MAX_SPAWNED_KINDS = 4,
-    GRAVE_COUNT = 64
+    GRAVE_COUNT = 64,
+    WATCH_COUNT = 4,
+    READER_COUNT = 5
 };
 
 typedef enum value_class { CLASS_TAG, CLASS_PLAIN, CLASS_LINK, CLASS_OWNED } value_class;
@@ -49,11 +51,15 @@ typedef struct slot {
 /// An entity's standing in an open loop. One that stopped matching and matches again may be visited or not.
 typedef enum turn { TURN_NONE, TURN_DUE, TURN_INTERRUPTED } turn;
 
+/// Whether a reader of changes has an entity to visit. A write through a term may count as a change or not.
+typedef enum news { NEWS_NONE, NEWS_POSSIBLE, NEWS_DUE } news;
+
 typedef struct record {
     weft_entity entity;
     size_t position; ///< In the list of the living.
     bool alive;
     turn turns[MAX_DEPTH];
+    news news[READER_COUNT];
     slot slots[KIND_COUNT];
 } record;
 
@@ -71,7 +77,14 @@ typedef struct recipe {
     weft_value values[MAX_SPAWNED_KINDS];
 } recipe;
 
-typedef enum command_type { COMMAND_SPAWN, COMMAND_DESTROY, COMMAND_ADD, COMMAND_REMOVE, COMMAND_SET } command_type;
+typedef enum command_type {
+    COMMAND_SPAWN,
+    COMMAND_DESTROY,
+    COMMAND_ADD,
+    COMMAND_REMOVE,
+    COMMAND_SET,
+    COMMAND_EMIT
+} command_type;
 
 typedef struct command {
     command_type type;
@@ -85,6 +98,40 @@ typedef struct command_list {
     size_t count;
     command commands[MAX_COMMANDS];
 } command_list;
+
+/// An observer of the query, or of its first kind.
+typedef struct watch {
+    struct model *model;
+    weft_observer observer;
+    model_query query;
+} watch;
+
+/// What each watch has been told of an entity index, or of the singletons.
+typedef struct mirror {
+    bool known[WATCH_COUNT];
+} mirror;
+
+/// The events or removals that a reader has yet to see.
+typedef struct backlog {
+    size_t count;
+    uint64_t digest;
+} backlog;
+
+typedef struct reader {
+    weft_query query;
+    weft_match match;
+    size_t kind;
+    backlog backlog;
+} reader;
+
+typedef struct reactions {
+    watch watches[WATCH_COUNT];
+    mirror *mirrors;
+    size_t mirror_count;
+    reader readers[READER_COUNT];
+    uint64_t hash;
+    uint64_t hashed_state;
+} reactions;
 
 typedef struct model {
     model_options options;
@@ -114,6 +161,7 @@ typedef struct model {
     bool in_system;
     command_list pending;
     command_list system_pending;
+    reactions reactions;
 } model;
 
 typedef struct operation {
@@ -127,7 +175,7 @@ typedef struct operation {
 
 /// Each ends with a row of zeros.
 extern const operation entity_operations[], component_operations[], loop_operations[], command_operations[],
-    world_operations[];
+    reaction_operations[], world_operations[];
 
 // model.c
 
@@ -152,6 +200,7 @@ void *value_init(model *m, size_t kind, void *value, uint64_t payload);
 void value_release(model *m, size_t kind, void *value);
 void value_overwrite(size_t kind, void *value, uint64_t payload);
 bool value_holds(const model *m, size_t kind, const void *value, uint64_t payload);
+uint64_t value_digest(size_t kind, const void *value);
 /// Picks kinds and builds their values in `storage`, which has room for MAX_SPAWNED_KINDS.
 recipe recipe_pick(model *m, any_value *storage, bool with_defaults);
 void recipe_release(model *m, const recipe *r, any_value *storage);
@@ -192,5 +241,16 @@ void commands_record(model *m, command_list *list, weft_entity entity);
 /// Applies to the reference the commands that the world has just flushed.
 void commands_replay(model *m, command_list *list);
 size_t commands_owned_values(const command_list *list);
+
+// reaction_operations.c
+
+void reactions_note_write(model *m, record *r, size_t kind, bool gained, bool certain);
+/// Call it before the reference loses the kind.
+void reactions_note_loss(model *m, const record *r, size_t kind);
+void reactions_note_event(model *m, size_t kind, uint64_t payload);
+size_t pick_event_kind(model *m);
+void reactions_verify(model *m);
+/// Checks that the end of the world was observed, and frees the mirrors.
+void reactions_finish(model *m);
 
 #endif

@@ -101,4 +101,5 @@ void verify_world(model *m) {
     verify_entities(m);
     verify_kinds(m);
     verify_queries(m);
+    reactions_verify(m);
 }
