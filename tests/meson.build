@@ -5,6 +5,29 @@ test_env = environment({
 })
 test_include = include_directories('.', 'support')
 
+# These two do not depend on Criterion, so that a plain main can run them.
+threads_dep = dependency('threads')
+support = static_library('support', 'support/concurrent.c', 'support/digest.c', 'support/heap.c', 'support/json.c',
+  'support/owned.c',
+  include_directories: [weft_include, test_include],
+  dependencies: threads_dep)
+determinism = static_library('determinism',
+  'determinism/compare.c',
+  'determinism/generate.c',
+  'determinism/perform.c',
+  'determinism/simulation.c',
+  include_directories: [weft_include, test_include],
+  dependencies: threads_dep)
+
+# Criterion does not start under ThreadSanitizer, so such a build has this test alone.
+determinism_program = executable('determinism', 'determinism/main.c',
+  link_with: [determinism, support],
+  dependencies: [weft_dep, threads_dep])
+if get_option('b_sanitize').contains('thread')
+  test('races', determinism_program, env: {'TSAN_OPTIONS': 'halt_on_error=1'}, timeout: 300)
+  subdir_done()
+endif
+
 # The same library with generations that run out and tiny slabs, chunks and thresholds, to reach the rare paths.
 tiny_args = ['-DWEFT_TINY_LIMITS']
 weft_tiny_dep = declare_dependency(
@@ -16,9 +39,7 @@ weft_tiny_dep = declare_dependency(
   include_directories: weft_include,
   dependencies: weft_link_deps)
 
-# These two do not depend on Criterion, so that a plain main can run the model and the allocation failures.
-support = static_library('support', 'support/digest.c', 'support/heap.c', 'support/owned.c',
-  include_directories: [weft_include, test_include])
+# Nor does this depend on Criterion.
 model = static_library('model',
   'model/allocation_failure.c',
   'model/command_operations.c',
@@ -27,8 +48,10 @@ model = static_library('model',
   'model/kinds.c',
   'model/loop_operations.c',
   'model/model.c',
+  'model/reaction_operations.c',
   'model/reference.c',
   'model/scenario.c',
+  'model/scenario_schedule.c',
   'model/verify.c',
   'model/world_operations.c',
   include_directories: [weft_include, test_include])
@@ -45,15 +68,24 @@ variants = {
       'reflect': ['reflect/cpp_test.cpp', 'reflect/field_test.c', 'reflect/macros_test.c',
                   'reflect/nested_hooks_test.c', 'reflect/registration_test.c'],
       'store': ['store/ids_test.c', 'store/memory_test.c', 'store/storage_test.c'],
-      'world': ['world/arguments_test.c', 'world/commands_test.c', 'world/entity_test.c', 'world/hooks_test.c',
-                'world/loop_test.c', 'world/query_test.c', 'world/world_test.c'],
-      'schedule': ['schedule/avx2_test.c', 'schedule/phases_test.c', 'schedule/system_test.c'],
+      'world': ['world/arguments_test.c', 'world/changes_test.c', 'world/commands_test.c', 'world/entity_test.c',
+                'world/hash_test.c', 'world/hooks_test.c', 'world/loop_test.c', 'world/observer_test.c',
+                'world/query_test.c', 'world/world_test.c'],
+      'schedule': ['schedule/arguments_test.c', 'schedule/avx2_test.c', 'schedule/checking_test.c',
+                   'schedule/clock_test.c', 'schedule/events_test.c', 'schedule/module_test.c',
+                   'schedule/order_test.c', 'schedule/phases_test.c', 'schedule/profile_test.c',
+                   'schedule/steady_test.c', 'schedule/system_test.c', 'schedule/terms_test.c',
+                   'schedule/threads_test.c'],
+      'determinism': ['determinism/determinism_test.c'],
       'model': ['model/model_test.c'],
     },
   },
   'tiny': {
     'library': weft_tiny_dep,
-    'tests': {'tiny_limits': ['model/model_test.c', 'store/ids_test.c', 'world/commands_test.c']},
+    'tests': {
+      'tiny_limits': ['determinism/determinism_test.c', 'model/model_test.c', 'store/ids_test.c',
+                      'world/commands_test.c'],
+    },
   },
 }
 
@@ -66,8 +98,8 @@ foreach variant_name, variant : variants
       executable(name + '_test', sources,
         c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
         include_directories: test_include,
-        link_with: [model, fixture, invariants, support],
-        dependencies: [variant['library'], criterion_dep]),
+        link_with: [determinism, model, fixture, invariants, support],
+        dependencies: [variant['library'], criterion_dep, threads_dep]),
       env: test_env,
       timeout: 300)
   endforeach

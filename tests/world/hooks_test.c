@@ -41,29 +41,51 @@ static void react(const Owned *value, weft_world *world, weft_entity entity) {
     }
 }
 
-// Each way in which a value can leave its entity, with a destroy hook that re-enters the world.
-static void assert_hook_can(void (*action)(weft_world *world), void (*check)(weft_world *world)) {
-    static void (*const causes[])(weft_world *) = {destroy_subject,      destroy_subject_in_bulk,
-                                                   clear_subject,        remove_from_subject,
-                                                   overwrite_on_subject, destroy_subject_by_command};
-    for (size_t i = 0; i < COUNT_OF(causes); i++) {
-        weft_world *world = fixture_open();
-        second_type = owned_register(world, &fixture.ledger, "Second", WEFT_STORAGE_POOLED);
-        subject = WEFT_SPAWN(world, Position);
-        other = WEFT_SPAWN(world, Owned);
-        give_owned(world, subject, WEFT_COMPONENT(Owned), 1);
-        give_owned(world, subject, second_type, 2);
+static void react_to_notice(weft_world *world, const weft_notice *notice) {
+    if (notice->entity.id == subject.id) {
+        calls++;
+        reaction(world);
+        ASSERT_TRUE(!notice->value || owned_is_live(&fixture.ledger, notice->value));
+    }
+}
+
+typedef enum reactor { DESTROY_HOOK, REMOVAL_OBSERVER, LEAVE_OBSERVER } reactor;
+
+static void assert_reactor_can(reactor who, void (*cause)(weft_world *world), void (*check)(weft_world *world)) {
+    weft_world *world = fixture_open();
+    second_type = owned_register(world, &fixture.ledger, "Second", WEFT_STORAGE_POOLED);
+    subject = WEFT_SPAWN(world, Position);
+    other = WEFT_SPAWN(world, Owned);
+    give_owned(world, subject, WEFT_COMPONENT(Owned), 1);
+    give_owned(world, subject, second_type, 2);
+    if (who == DESTROY_HOOK) {
         fixture.ledger.on_release = react;
-        reaction = action;
-        calls = 0;
-        causes[i](world);
-        cr_assert_eq(calls, 1, "cause %zu", i);
-        check(world);
-        // A slot that was freed twice would be handed out twice.
-        weft_entity fresh[3];
-        spawn_numbered(world, fresh, 3);
-        cr_assert(number_of(world, fresh[0]) == 0 && number_of(world, fresh[1]) == 1);
-        fixture_close();
+    } else if (who == REMOVAL_OBSERVER) {
+        ASSERT_MADE(WEFT_OBSERVE(world, WEFT_ON_REMOVE, react_to_notice, NULL, Owned));
+    } else {
+        ASSERT_MADE(WEFT_OBSERVE_QUERY(world, WEFT_ON_LEAVE, react_to_notice, NULL, WEFT_WITH(Owned)));
+    }
+    calls = 0;
+    cause(world);
+    ASSERT_EQUAL(calls, 1);
+    check(world);
+    // A slot that was freed twice would be handed out twice.
+    weft_entity fresh[3];
+    spawn_numbered(world, fresh, 3);
+    ASSERT_TRUE(number_of(world, fresh[0]) == 0 && number_of(world, fresh[1]) == 1);
+    fixture_close();
+}
+
+// Each way in which a value can leave its entity, with each kind of callback that may then re-enter the world.
+static void assert_hook_can(void (*action)(weft_world *world), void (*check)(weft_world *world)) {
+    static void (*const removals[])(weft_world *) = {destroy_subject, destroy_subject_in_bulk, clear_subject,
+                                                     remove_from_subject, destroy_subject_by_command};
+    reaction = action;
+    assert_reactor_can(DESTROY_HOOK, overwrite_on_subject, check);
+    for (size_t i = 0; i < COUNT_OF(removals); i++) {
+        assert_reactor_can(DESTROY_HOOK, removals[i], check);
+        assert_reactor_can(REMOVAL_OBSERVER, removals[i], check);
+        assert_reactor_can(LEAVE_OBSERVER, removals[i], check);
     }
 }
 
@@ -75,7 +97,7 @@ static void check_second_gone(weft_world *world) {
     cr_assert_eq(component_stats(world, second_type).count, 0);
 }
 
-Test(destroy_hook, may_remove_another_component) {
+Test(destroy_hook_or_observer, may_remove_another_component) {
     assert_hook_can(remove_second, check_second_gone);
 }
 
@@ -89,7 +111,7 @@ static void check_registered(weft_world *world) {
     cr_assert_neq(weft_component_find(world, "Type199").id, 0);
 }
 
-Test(destroy_hook, may_register_types) {
+Test(destroy_hook_or_observer, may_register_types) {
     assert_hook_can(register_many, check_registered);
 }
 
@@ -101,7 +123,7 @@ static void check_crowd(weft_world *world) {
     cr_assert_eq(weft_query_count(world, WEFT_QUERY(world, WEFT_WITH(Owned), WEFT_WITH(Enemy))), 1000);
 }
 
-Test(destroy_hook, may_spawn) {
+Test(destroy_hook_or_observer, may_spawn) {
     assert_hook_can(spawn_crowd, check_crowd);
 }
 
@@ -117,7 +139,7 @@ static void check_subject_gone(weft_world *world) {
     check_crowd(world);
 }
 
-Test(destroy_hook, may_destroy_its_own_entity) {
+Test(destroy_hook_or_observer, may_destroy_its_own_entity) {
     assert_hook_can(destroy_and_replace, check_subject_gone);
 }
 
@@ -129,7 +151,7 @@ static void check_other_gone(weft_world *world) {
     cr_assert_not(weft_alive(world, other));
 }
 
-Test(destroy_hook, may_destroy_an_entity_that_the_same_call_would) {
+Test(destroy_hook_or_observer, may_destroy_an_entity_that_the_same_call_would) {
     assert_hook_can(destroy_other, check_other_gone);
 }
 
@@ -144,7 +166,7 @@ static void check_allowed_again(weft_world *world) {
     ASSERT_OK(weft_compact(world));
 }
 
-Test(destroy_hook, may_not_compact_trim_run_or_destroy_the_world) {
+Test(destroy_hook_or_observer, may_not_compact_trim_run_or_destroy_the_world) {
     assert_hook_can(try_the_forbidden, check_allowed_again);
 }
 
