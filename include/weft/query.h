@@ -40,7 +40,7 @@ typedef struct weft_iter {
     uint32_t row;       ///< Its row in `batch`.
     weft_status status; ///< Not WEFT_OK if the loop could not begin; it then visits nothing.
 
-    bool ended_;
+    bool ended_, whole_;
     const void *pointers_[4];
     uint64_t numbers_[4];
     weft_batch batch_;

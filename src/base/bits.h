@@ -78,6 +78,16 @@ static inline bool bitset_add(wf_bitset *set, wf_heap *heap, size_t index) {
     return true;
 }
 
+// The lowest member of both, or SIZE_MAX.
+static inline size_t bitset_first_common(const wf_bitset *a, const wf_bitset *b) {
+    for (uint32_t word = 0; word < MIN(a->capacity, b->capacity); word++) {
+        if (a->words[word] & b->words[word]) {
+            return (size_t)word * 64 + lowest_bit(a->words[word] & b->words[word]);
+        }
+    }
+    return SIZE_MAX;
+}
+
 static inline void bitset_free(wf_bitset *set, wf_heap *heap) {
     ARRAY_FREE(heap, set->words, set->capacity);
 }

@@ -30,14 +30,14 @@
 #define LAST_GENERATION 7U
 #define NUMEROUS_KIND 4U
 #define SLAB_MAX_BYTES 512U
-#define COMMAND_CHUNK_BYTES 256U
+#define CHUNK_BYTES 256U
 #else
 // Generations with the top bit set belong to provisional ids.
 #define LAST_GENERATION 0x7fffffffU
 // With this many entities, a kind's own page is at least a quarter full.
 #define NUMEROUS_KIND 64U
 #define SLAB_MAX_BYTES (256U * 1024U)
-#define COMMAND_CHUNK_BYTES (16U * 1024U)
+#define CHUNK_BYTES (16U * 1024U)
 #endif
 
 static inline size_t align_up(size_t size, size_t alignment) {

@@ -6,6 +6,8 @@
 
 #include <stdarg.h>
 
+#define LOG_MESSAGE_BYTES 1024
+
 typedef struct wf_error {
     weft_status status;
     int line;
@@ -17,7 +19,8 @@ COLD void weft_error_set(wf_error *error, weft_status status, const char *file, 
     WEFT_PRINTF_(5, 6);
 
 // Gives `status`, which is evaluated twice.
-#define ERROR_SET(error, status, ...) (weft_error_set(error, status, __FILE__, __LINE__, __VA_ARGS__), status)
+#define ERROR_SET(error, status, ...)                                                                                  \
+    (weft_error_set(error, status, __FILE__, __LINE__, __VA_ARGS__), (weft_status)(status))
 
 // Like vsnprintf, but text that does not fit is cut between UTF-8 characters and ends in "...".
 void weft_text_format(char *text, size_t size, const char *format, va_list arguments) WEFT_PRINTF_(3, 0);

@@ -13,11 +13,13 @@ bool weft_heap_init(wf_heap *heap, const weft_allocator *allocator) {
 }
 
 void *weft_heap_allocate(wf_heap *heap, size_t size, size_t alignment) {
+    heap_lock(heap);
     void *block = heap->host.allocate(size, alignment, heap->host.context);
     if (block) {
         heap->bytes += size;
         heap->allocations++;
     }
+    heap_unlock(heap);
     return block;
 }
 
@@ -28,8 +30,10 @@ void *weft_heap_allocate_zeroed(wf_heap *heap, size_t count, size_t size, size_t
 
 void weft_heap_free(wf_heap *heap, void *block, size_t size, size_t alignment) {
     if (block) {
+        heap_lock(heap);
         heap->bytes -= size;
         heap->host.deallocate(block, size, alignment, heap->host.context);
+        heap_unlock(heap);
     }
 }
 

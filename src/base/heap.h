@@ -2,13 +2,26 @@
 #ifndef WEFT_SRC_BASE_HEAP_H
 #define WEFT_SRC_BASE_HEAP_H
 
-#include "base/config.h"
+#include "base/thread.h"
 
 typedef struct wf_heap {
     weft_allocator host;
     size_t bytes;
     size_t allocations;
+    wf_mutex *mutex; // NULL if only one thread uses the heap.
 } wf_heap;
+
+static inline void heap_lock(const wf_heap *heap) {
+    if (heap->mutex) {
+        weft_mutex_lock(heap->mutex);
+    }
+}
+
+static inline void heap_unlock(const wf_heap *heap) {
+    if (heap->mutex) {
+        weft_mutex_unlock(heap->mutex);
+    }
+}
 
 // False if `allocator`, which may be NULL, gives one function without the other.
 bool weft_heap_init(wf_heap *heap, const weft_allocator *allocator);

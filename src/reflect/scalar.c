@@ -56,11 +56,30 @@ typedef struct integer {
     bool negative;
 } integer;
 
+static scalar load_scalar(const void *from, const scalar_info *info) {
+    scalar value = {.u64 = 0};
+    memcpy(&value, from, info->size);
+    return value;
+}
+
+static uint64_t load_bits(const scalar *value, const scalar_info *info) {
+    return info->size == 1 ? value->u8 : info->size == 2 ? value->u16 : info->size == 4 ? value->u32 : value->u64;
+}
+
+static void store_bits(scalar *value, const scalar_info *info, uint64_t bits) {
+    if (info->size == 1) {
+        value->u8 = (uint8_t)bits;
+    } else if (info->size == 2) {
+        value->u16 = (uint16_t)bits;
+    } else if (info->size == 4) {
+        value->u32 = (uint32_t)bits;
+    } else {
+        value->u64 = bits;
+    }
+}
+
 static integer load_integer(const scalar *value, const scalar_info *info) {
-    uint64_t bits = info->size == 1   ? value->u8
-                    : info->size == 2 ? value->u16
-                    : info->size == 4 ? value->u32
-                                      : value->u64;
+    uint64_t bits = load_bits(value, info);
     if (info->class == CLASS_SIGNED && bits > info->highest) {
         return (integer){(~bits & info->highest) + 1, true};
     }
@@ -72,16 +91,7 @@ static bool store_integer(scalar *value, const scalar_info *info, integer number
                         : number.magnitude > info->highest) {
         return false;
     }
-    uint64_t bits = number.negative ? ~number.magnitude + 1 : number.magnitude;
-    if (info->size == 1) {
-        value->u8 = (uint8_t)bits;
-    } else if (info->size == 2) {
-        value->u16 = (uint16_t)bits;
-    } else if (info->size == 4) {
-        value->u32 = (uint32_t)bits;
-    } else {
-        value->u64 = bits;
-    }
+    store_bits(value, info, number.negative ? ~number.magnitude + 1 : number.magnitude);
     return true;
 }
 
@@ -120,8 +130,7 @@ weft_status weft_scalar_convert(void *to, weft_field_type to_type, const void *f
     if (!target->size || !source->size || (target->class == CLASS_ENTITY) != (source->class == CLASS_ENTITY)) {
         return WEFT_ERROR_TYPE_MISMATCH;
     }
-    scalar in = {.u64 = 0}, out = {.u64 = 0};
-    memcpy(&in, from, source->size);
+    scalar in = load_scalar(from, source), out = {.u64 = 0};
     if (to_type == from_type) {
         out = in;
     } else if (source->class == CLASS_FLOAT ? !from_real(&out, target, source->size == 4 ? in.f32 : in.f64)
@@ -130,4 +139,28 @@ weft_status weft_scalar_convert(void *to, weft_field_type to_type, const void *f
     }
     memcpy(to, &out, target->size);
     return WEFT_OK;
+}
+
+uint64_t weft_scalar_bits(const void *value, weft_field_type type) {
+    const scalar_info *info = info_of(type);
+    scalar number = load_scalar(value, info);
+    uint64_t bits = load_bits(&number, info);
+    bool is_nan = type == WEFT_TYPE_F32 ? (bits & INT32_MAX) > 0x7f800000U
+                                        : type == WEFT_TYPE_F64 && (bits & INT64_MAX) > 0x7ff0000000000000U;
+    return is_nan ? UINT64_MAX : bits;
+}
+
+void weft_scalar_add(void *total, const void *value, weft_field_type type) {
+    const scalar_info *info = info_of(type);
+    scalar sum = load_scalar(total, info), term = load_scalar(value, info);
+    uint64_t left = load_bits(&sum, info), right = load_bits(&term, info);
+    if (type == WEFT_TYPE_F32) {
+        sum.f32 += term.f32;
+    } else if (type == WEFT_TYPE_F64) {
+        sum.f64 += term.f64;
+    } else {
+        store_bits(&sum, info,
+                   type == WEFT_TYPE_BOOL || type == WEFT_TYPE_ENTITY ? (left ? left : right) : left + right);
+    }
+    memcpy(total, &sum, info->size);
 }

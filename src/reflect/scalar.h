@@ -7,4 +7,10 @@
 // Writes `to` only on success. Neither pointer needs to be aligned.
 weft_status weft_scalar_convert(void *to, weft_field_type to_type, const void *from, weft_field_type from_type);
 
+// The value as a number that is the same on every platform. All NaNs give one number, because their bits are not.
+uint64_t weft_scalar_bits(const void *value, weft_field_type type);
+
+// Integers wrap, bools are ORed, and an entity keeps the first that is not null.
+void weft_scalar_add(void *total, const void *value, weft_field_type type);
+
 #endif

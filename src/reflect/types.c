@@ -1,5 +1,7 @@
 #include "reflect/types.h"
 
+#include "base/hash.h"
+
 #include <inttypes.h>
 #include <weft/detail/key.h>
 
@@ -207,8 +209,13 @@ static void derive_traits(wf_type *type) {
     type->own_hooks = type->managed = has_hooks(hooks);
     type->destroys = hooks->destroy != NULL;
     type->copyable = hooks->copy || !hooks->destroy;
+    type->name_hash = weft_hash_bytes(0, type->desc.name, strlen(type->desc.name));
+    size_t covered = 0;
     for (size_t i = 0; i < type->desc.field_count; i++) {
         const wf_type *nested = type->nested[i];
+        covered += field_elements(&type->desc.fields[i]) * (!nested ? weft_scalar_size(type->desc.fields[i].type)
+                                                            : nested->packed ? nested->desc.size
+                                                                             : 0);
         type->has_entities |= nested ? nested->has_entities : type->desc.fields[i].type == WEFT_TYPE_ENTITY;
         if (nested) {
             type->depth = MAX(type->depth, nested->depth + 1);
@@ -219,6 +226,7 @@ static void derive_traits(wf_type *type) {
             type->copyable &= nested->copyable;
         }
     }
+    type->packed = !type->desc.field_count || covered == type->desc.size;
 }
 
 static void fill_default(const wf_type *type, char *value) {

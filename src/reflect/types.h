@@ -20,6 +20,9 @@ typedef struct wf_type {
     bool destroys; // Among them is a destroy hook.
     bool copyable;
     bool has_entities;
+    bool packed;        // Its fields cover every byte, or none is described.
+    uint64_t name_hash; // The same on every platform.
+    uint64_t module;
 } wf_type;
 
 typedef struct wf_types {

@@ -1,5 +1,8 @@
 #include "reflect/value.h"
 
+#include "base/hash.h"
+#include "reflect/scalar.h"
+
 // Visits each element of each struct field, in the order of the description. Start with a zeroed one.
 typedef struct nested_walk {
     const wf_type *type;
@@ -83,6 +86,53 @@ void weft_value_remap(const wf_type *type, void *value, wf_remap_fn remap, void 
             memcpy(&entity, at + element * sizeof entity, sizeof entity);
             entity = remap(entity, context);
             memcpy(at + element * sizeof entity, &entity, sizeof entity);
+        }
+    }
+}
+
+bool weft_value_equal(const wf_type *type, const void *a, const void *b) {
+    if (type->packed) {
+        return memcmp(a, b, type->desc.size) == 0;
+    }
+    for (size_t i = 0; i < type->desc.field_count; i++) {
+        const weft_field_desc *field = &type->desc.fields[i];
+        const wf_type *nested = type->nested[i];
+        size_t size = nested ? nested->desc.size : weft_scalar_size(field->type);
+        for (size_t at = field->offset; at < field->offset + size * field_elements(field); at += size) {
+            const char *left = (const char *)a + at, *right = (const char *)b + at;
+            if (nested ? !weft_value_equal(nested, left, right) : memcmp(left, right, size) != 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+uint64_t weft_value_hash(const wf_type *type, const void *value, uint64_t hash) {
+    for (size_t i = 0; i < type->desc.field_count; i++) {
+        const weft_field_desc *field = &type->desc.fields[i];
+        const wf_type *nested = type->nested[i];
+        size_t size = nested ? nested->desc.size : weft_scalar_size(field->type);
+        for (size_t at = field->offset; at < field->offset + size * field_elements(field); at += size) {
+            const char *element = (const char *)value + at;
+            hash = nested ? weft_value_hash(nested, element, hash)
+                          : weft_key_mix_(hash, weft_scalar_bits(element, field->type));
+        }
+    }
+    return hash;
+}
+
+void weft_value_sum(const wf_type *type, void *total, const void *value) {
+    for (size_t i = 0; i < type->desc.field_count; i++) {
+        const weft_field_desc *field = &type->desc.fields[i];
+        const wf_type *nested = type->nested[i];
+        size_t size = nested ? nested->desc.size : weft_scalar_size(field->type);
+        for (size_t at = field->offset; at < field->offset + size * field_elements(field); at += size) {
+            if (nested) {
+                weft_value_sum(nested, (char *)total + at, (const char *)value + at);
+            } else {
+                weft_scalar_add((char *)total + at, (const char *)value + at, field->type);
+            }
         }
     }
 }

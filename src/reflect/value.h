@@ -12,6 +12,15 @@ bool weft_value_build(const wf_type *type, void *to, wf_source source, const voi
 
 void weft_value_release(const wf_type *type, void *value, weft_entity entity);
 
+// By the bits of the reflected fields, or of the whole value if none is described.
+bool weft_value_equal(const wf_type *type, const void *a, const void *b);
+
+// Folds the reflected fields into `hash`, alike on every platform.
+uint64_t weft_value_hash(const wf_type *type, const void *value, uint64_t hash);
+
+// Adds each reflected number of `value` to that of `total`.
+void weft_value_sum(const wf_type *type, void *total, const void *value);
+
 // Replaces each reflected entity field by what `remap` gives for it.
 typedef weft_entity (*wf_remap_fn)(weft_entity entity, void *context);
 void weft_value_remap(const wf_type *type, void *value, wf_remap_fn remap, void *context);

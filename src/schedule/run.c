@@ -1,164 +1,283 @@
-// Phases, and running systems.
-#include "schedule/schedule.h"
+// Running a frame, a phase or one system.
+#include "schedule/plan.h"
+#include "schedule/stage.h"
 #include "world/loop.h"
+#include "world/mutate.h"
+#include "world/watch.h"
 
 #include <float.h>
 
-static const char phase_names[PHASE_COUNT][12] = {"OnStart", "PreUpdate", "OnUpdate", "PostUpdate", "OnRender"};
+// An interval that is meant to be a whole number of frames may be missed by the rounding of floats.
+#define INTERVAL_TOLERANCE (1 - 1e-6)
 
-size_t weft_phase_count(const weft_world *world) {
-    return world ? PHASE_COUNT : 0;
-}
-
-weft_phase weft_phase_at(const weft_world *world, size_t index) {
-    return (weft_phase){index < weft_phase_count(world) ? index + 1 : 0};
-}
-
-const char *weft_phase_name(const weft_world *world, weft_phase phase) {
-    return world && phase_exists(phase) ? phase_names[phase.id - 1] : NULL;
-}
-
-static weft_status first_failure(weft_status earlier, weft_status later) {
-    return earlier != WEFT_OK ? earlier : later;
-}
-
-static const weft_entity no_entity = {0};
-
-static void prepare_single_row(weft_batch *batch, weft_column *columns, const wf_query *query) {
-    weft_batch_prepare(batch, columns, query, true);
-    batch->mask[0] = 1;
-    batch->entities = &no_entity;
-}
-
-static void run_declared(weft_world *world, const wf_system *system, const weft_step *step) {
-    const wf_query *query = system->query;
-    weft_batch batch;
-    weft_column columns[WEFT_MAX_TERMS];
-    wf_origin origin = {.serial = world->next_serial++, .query = query};
-    prepare_single_row(&batch, columns, query);
-    world->guards += GUARD_LOCK;
-    if (!query->has_condition) {
-        buffer_set_origin(step->commands, origin);
-        system->desc.batch(step, &batch);
-    } else {
-        wf_cursor cursor = {0};
-        for (const wf_page *page; (page = weft_batch_next(&batch, &cursor, &world->store, query));) {
-            origin.page = page->number;
-            buffer_set_origin(step->commands, origin);
-            system->desc.batch(step, &batch);
-        }
-    }
-    world->guards -= GUARD_LOCK;
-}
-
-static void call_world_system(weft_world *world, const weft_system_desc *desc, const weft_batch *batch) {
+static uint64_t call_world_system(weft_world *world, const weft_system_desc *desc, const weft_batch *batch) {
     if (desc->world_batch) {
+        const uint32_t count = mask_count(batch->mask);
         desc->world_batch(world, batch, desc->context);
-        return;
+        return count;
     }
+    uint64_t count = 0;
     EACH_ROW (batch->mask, row) {
         desc->each(world, batch->entities[row], desc->context);
+        count++;
+    }
+    return count;
+}
+
+static void leave_system(weft_world *world, wf_system *system) {
+    world->schedule->current = NULL;
+    if (system->removed) {
+        weft_system_take_out(world, system);
     }
 }
 
-static weft_status run_world_system(weft_world *world, const wf_system *system, const weft_step *step) {
-    wf_loop *loop = weft_loop_open(world, system->query);
+static weft_status run_world_system(weft_world *world, wf_system *system, weft_step step) {
+    wf_schedule *schedule = world->schedule;
+    const wf_body *body = &system->body;
+    wf_loop *loop = weft_loop_open(world, body->query);
     if (!loop) {
-        return FAIL_MEMORY(world, system->desc.name);
+        return FAIL_MEMORY(world, system->name);
     }
-    buffer_set_origin(step->commands, (wf_origin){.serial = world->next_serial++});
-    world->schedule->world_step = step;
+    step.context = body->desc.context;
+    step.world = world;
+    step.commands = schedule->crew.buffers[0];
+    buffer_set_origin(step.commands, (wf_origin){.serial = world->next_serial++});
+    schedule->current = system;
+    schedule->world_step = &step;
     world->callbacks++;
-    if (!system->query->has_condition) {
-        prepare_single_row(&loop->batch, loop->columns, system->query);
-        call_world_system(world, &system->desc, &loop->batch);
-    } else {
+    const uint64_t begin = weft_zone_begin(world, system->name, 0);
+    uint64_t entities = 0;
+    if (body->query->has_condition || body->query->stream) {
         while (weft_loop_next(world, loop)) {
-            call_world_system(world, &system->desc, &loop->batch);
+            entities += call_world_system(world, &body->desc, &loop->pass.batch);
         }
+    } else if (weft_batch_fill_once(&loop->pass.batch, &world->store, body->query)) {
+        call_world_system(world, &body->desc, &loop->pass.batch);
     }
+    weft_stats_add(schedule, system, weft_zone_end(world, system->name, 0, begin), entities);
     world->callbacks--;
-    world->schedule->world_step = NULL;
-    weft_loop_close(world, loop);
+    schedule->world_step = NULL;
+    arena_rewind(&step.commands->scratch);
+    weft_loop_close(world, loop, PAGE_ROWS);
+    leave_system(world, system);
     return WEFT_OK;
 }
 
-static weft_status flush(weft_world *world) {
-    return weft_buffers_flush(world, &world->schedule->commands, 1);
-}
-
-static weft_status run_system(weft_world *world, const wf_system *system, float dt) {
-    wf_schedule *schedule = world->schedule;
-    const weft_step step = {.dt = dt, .context = system->desc.context, .world = world, .commands = schedule->commands};
+// Not just before the system runs, because an observer may change the world and a stage must find it as it was.
+static weft_status add_reduced_singletons(weft_world *world, wf_system *system) {
     weft_status status = WEFT_OK;
-    schedule->current = system;
-    if (system->desc.batch) {
-        run_declared(world, system, &step);
-    } else {
-        status = flush(world);
-        status = first_failure(status, run_world_system(world, system, &step));
+    world->schedule->current = system;
+    EACH_TERM (system->body.query, term) {
+        if (term->match == WEFT_MATCH_REDUCE) {
+            status = first_failure(status, weft_slot_put(world, store_singletons(&world->store), term->column,
+                                                         SOURCE_DEFAULT, NULL, system->name));
+        }
     }
-    schedule->current = NULL;
+    leave_system(world, system);
     return status;
 }
 
-static weft_status run_phase(weft_world *world, weft_phase phase, float dt) {
-    wf_schedule *schedule = world->schedule;
-    weft_status status = WEFT_OK;
-    schedule->phase_runs++;
-    for (uint32_t i = 0; i < schedule->system_count; i++) {
-        wf_system *system = schedule->systems[i];
-        if (system->desc.phase.id == phase.id && !system->removed && !system->desc.disabled && !system->started &&
-            system->added_in != schedule->phase_runs) {
-            system->started = phase.id == WEFT_ON_START.id;
-            status = first_failure(status, run_system(world, system, dt));
-        }
-    }
-    return first_failure(status, flush(world));
+static weft_status finish_stage(wf_stage *stage) {
+    weft_status status = stage->count ? weft_stage_run(stage) : WEFT_OK;
+    stage->count = 0;
+    return status;
 }
 
-static weft_status check_run(weft_world *world, float dt, const char *call) {
-    weft_status status = check_changeable(world, call);
-    if (status == WEFT_OK && world->callbacks) {
-        return FAIL(world, WEFT_ERROR_BUSY, "%s: not allowed inside a system or callback", call);
+// A declared system joins the stage, to run when that is finished.
+static weft_status start_system(wf_stage *stage, wf_system *system, float dt) {
+    weft_world *world = stage->world;
+    if (!system->body.desc.batch) {
+        weft_step step = *stage->step;
+        step.dt = dt;
+        return run_world_system(world, system, step);
     }
-    if (status == WEFT_OK && !(dt >= 0 && dt <= FLT_MAX)) {
-        return FAIL_ARGUMENT(world, "%s: dt must be finite and not negative", call);
+    const uint64_t serial = world->next_serial++;
+    if (query_may_match(&world->store, system->body.query) || system->body.reduces || world->schedule->profiling) {
+        stage->members[stage->count++] = (wf_member){system, serial, dt};
+    }
+    return WEFT_OK;
+}
+
+static bool is_active(const wf_schedule *schedule, const wf_system *system) {
+    return !(system->removed || system->body.desc.disabled || system->muted || system->started) &&
+           system->added_in != schedule->phase_runs;
+}
+
+static bool is_due(wf_system *system, float dt) {
+    const weft_system_desc *desc = &system->body.desc;
+    system->waited += dt;
+    if (desc->every) {
+        const bool due = system->countdown == 0;
+        system->countdown = (due ? desc->every : system->countdown) - 1;
+        return due;
+    }
+    system->timer += dt;
+    const double intervals = system->timer / (desc->interval * INTERVAL_TOLERANCE);
+    if (intervals >= 1) {
+        system->timer = intervals < 0x1p24 ? MAX(system->timer - (uint32_t)intervals * (double)desc->interval, 0) : 0;
+    }
+    return intervals >= 1;
+}
+
+static bool passes_condition(weft_world *world, const weft_system_desc *desc) {
+    world->guards += GUARD_LOCK;
+    const bool passes = desc->condition(world, desc->context);
+    world->guards -= GUARD_LOCK;
+    return passes;
+}
+
+static weft_status consider_system(wf_stage *stage, wf_system *system) {
+    weft_world *world = stage->world;
+    const weft_system_desc *desc = &system->body.desc;
+    const bool timed = desc->interval > 0 || desc->every;
+    if (!is_active(world->schedule, system) || (UNLIKELY(timed) && !is_due(system, stage->step->dt))) {
+        return WEFT_OK;
+    }
+    // These two come only at the start of a stage, so nothing is waiting to run. The flush may remove the system.
+    const weft_status status = system->body.flushes ? weft_crew_flush(world) : WEFT_OK;
+    if ((system->body.flushes && !is_active(world->schedule, system)) ||
+        (desc->condition && !passes_condition(world, desc))) {
+        return status;
+    }
+    const float dt = timed ? (float)MIN(system->waited, FLT_MAX) : stage->step->dt;
+    system->waited = 0;
+    system->started = desc->phase.id == WEFT_ON_START.id;
+    return first_failure(status, start_system(stage, system, dt));
+}
+
+static void begin_stage(wf_stage *stage, weft_world *world, const weft_step *step) {
+    stage->world = world;
+    stage->step = step;
+    stage->audit = NULL;
+    stage->count = 0;
+}
+
+static weft_status run_phase(weft_world *world, const wf_phase *phase, const weft_step *step) {
+    wf_schedule *schedule = world->schedule;
+    weft_plan_update(schedule);
+    if (!phase->count) {
+        return WEFT_OK;
+    }
+    const char *name = schedule_is_measured(schedule) ? weft_phase_name(world, phase->handle) : NULL;
+    const uint64_t begin = weft_zone_begin(world, name, 0);
+    const uint32_t end = phase->first + phase->count;
+    weft_status status = WEFT_OK;
+    schedule->phase_runs++;
+    for (uint32_t i = phase->first; phase->reduces && i < end; i++) {
+        if (schedule->plan[i]->body.reduces && is_active(schedule, schedule->plan[i])) {
+            status = first_failure(status, add_reduced_singletons(world, schedule->plan[i]));
+        }
+    }
+    wf_stage stage;
+    begin_stage(&stage, world, step);
+    for (uint32_t i = phase->first; i < end; i++) {
+        wf_system *system = schedule->plan[i];
+        if (system->starts_stage || schedule->checking) {
+            status = first_failure(status, finish_stage(&stage));
+            stage.leader = system;
+        }
+        status = first_failure(status, consider_system(&stage, system));
+    }
+    status = first_failure(status, finish_stage(&stage));
+    status = first_failure(status, weft_crew_flush(world));
+    weft_zone_end(world, name, 0, begin);
+    return status;
+}
+
+static wf_schedule *begin_run(weft_world *world, float dt, weft_status *status, const char *call) {
+    if (world && !(dt >= 0 && dt <= FLT_MAX)) {
+        *status = FAIL_ARGUMENT(world, "%s: dt must be finite and not negative", call);
+        return NULL;
+    }
+    wf_schedule *schedule = weft_schedule_open_at_rest(world, status, call);
+    if (schedule) {
+        schedule->running = true;
+        schedule->epoch++;
+    }
+    return schedule;
+}
+
+static weft_status end_run(weft_world *world, weft_status status) {
+    world->schedule->running = false;
+    weft_watches_limit_queues(world);
+    return status;
+}
+
+// `first` is the first of the fixed phases, which stand together.
+static weft_status run_fixed_steps(weft_world *world, const wf_phase *first, const wf_tick *tick) {
+    const wf_phase *const end = world->schedule->phases + world->schedule->phase_count;
+    weft_status status = WEFT_OK;
+    weft_step step = tick->fixed;
+    for (uint32_t i = 0; i < tick->fixed_steps; i++, step.frame++, step.time += step.dt) {
+        for (const wf_phase *phase = first; phase < end && phase->fixed; phase++) {
+            status = first_failure(status, run_phase(world, phase, &step));
+        }
     }
     return status;
 }
 
 weft_status weft_progress(weft_world *world, float dt) {
-    weft_status status = check_run(world, dt, __func__);
-    if (status == WEFT_OK && weft_system_count(world)) {
-        for (size_t i = 0; i < PHASE_COUNT; i++) {
-            status = first_failure(status, run_phase(world, weft_phase_at(world, i), dt));
+    weft_status status;
+    wf_schedule *schedule = begin_run(world, dt, &status, __func__);
+    if (!schedule) {
+        return status;
+    }
+    weft_plan_update(schedule);
+    const wf_phase *const phases = schedule->phases, *const end = phases + schedule->phase_count;
+    bool has_fixed_systems = false;
+    for (const wf_phase *phase = phases; phase < end; phase++) {
+        has_fixed_systems |= phase->fixed && phase->count;
+    }
+    const wf_tick tick = weft_clock_tick(world, dt, has_fixed_systems);
+    for (const wf_phase *phase = phases; phase < end; phase++) {
+        if (!phase->fixed && (!tick.paused || phase->runs_paused)) {
+            status = first_failure(status, run_phase(world, phase, &tick.frame));
+        } else if (phase->fixed && (phase == phases || !phase[-1].fixed)) {
+            status = first_failure(status, run_fixed_steps(world, phase, &tick));
         }
     }
-    return status;
+    return end_run(world, status);
+}
+
+static weft_step step_apart(const wf_schedule *schedule, float dt) {
+    const weft_clock *clock = &schedule->clock;
+    return (weft_step){.dt = dt, .real_dt = dt, .alpha = clock->alpha, .time = clock->time, .frame = clock->frames};
 }
 
 weft_status weft_run_phase(weft_world *world, weft_phase phase, float dt) {
-    weft_status status = check_run(world, dt, __func__);
-    if (status == WEFT_OK && !phase_exists(phase)) {
+    if (world && !weft_phase_name(world, phase)) {
         return FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the phase is null or not of this world", __func__);
     }
-    return status == WEFT_OK && weft_system_count(world) ? run_phase(world, phase, dt) : status;
+    weft_status status;
+    const wf_schedule *schedule = begin_run(world, dt, &status, __func__);
+    const wf_phase *found = weft_phase_resolve(schedule, phase);
+    if (!found) {
+        return status;
+    }
+    const weft_step step = step_apart(schedule, dt);
+    return end_run(world, run_phase(world, found, &step));
 }
 
 weft_status weft_run_system(weft_world *world, weft_system system, float dt) {
     wf_system *found = NULL;
-    weft_status status = check_run(world, dt, __func__);
-    status = status == WEFT_OK ? weft_check_system(world, system, &found, __func__) : status;
-    if (status != WEFT_OK) {
+    weft_status status = weft_check_system(world, system, &found, __func__);
+    if (status == WEFT_OK && found->removed) {
+        return FAIL(world, WEFT_ERROR_NOT_FOUND, "%s: %s has been removed (restore it first)", __func__, found->name);
+    }
+    const wf_schedule *schedule = status == WEFT_OK ? begin_run(world, dt, &status, __func__) : NULL;
+    if (!schedule) {
         return status;
     }
-    if (found->removed) {
-        return FAIL(world, WEFT_ERROR_NOT_FOUND, "%s: %s has been removed (restore it first)", __func__,
-                    found->desc.name);
+    const weft_step step = step_apart(schedule, dt);
+    wf_stage stage;
+    begin_stage(&stage, world, &step);
+    stage.leader = found;
+    status = found->body.reduces ? add_reduced_singletons(world, found) : WEFT_OK;
+    if (!found->removed) {
+        status = first_failure(status, start_system(&stage, found, dt));
+        status = first_failure(status, finish_stage(&stage));
     }
-    status = run_system(world, found, dt);
-    return first_failure(status, flush(world));
+    return end_run(world, first_failure(status, weft_crew_flush(world)));
 }
 
 const weft_step *weft_current_step(const weft_world *world) {

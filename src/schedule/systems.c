@@ -1,34 +1,43 @@
 // Adding, removing and listing systems.
-#include "schedule/schedule.h"
+#include "schedule/plan.h"
+#include "world/watch.h"
 
-static void free_system(weft_world *world, wf_system *system) {
-    weft_query_free(world, system->query);
-    weft_heap_free(&world->heap, system, system->bytes, _Alignof(wf_system));
+#include <float.h>
+
+static void free_partials(weft_world *world, wf_body *body) {
+    weft_heap_free(&world->heap, body->partials, body->partial_count * body->partial_size, body->partial_alignment);
+    body->partials = NULL;
+    body->partial_count = 0;
 }
 
-static void free_schedule(weft_world *world) {
+static void free_body(weft_world *world, wf_body *body) {
+    free_partials(world, body);
+    for (size_t role = 0; role < MASK_ROLES; role++) {
+        bitset_free(&body->masks[role], &world->heap);
+    }
+    HEAP_DELETE(&world->heap, weft_term, (weft_term *)body->desc.terms, body->desc.term_count);
+    weft_query_free(world, body->query);
+}
+
+void weft_systems_trim(weft_world *world) {
+    for (uint32_t i = 0; i < world->schedule->system_count; i++) {
+        free_partials(world, &world->schedule->systems[i]->body);
+    }
+}
+
+void weft_systems_free(weft_world *world) {
     wf_schedule *schedule = world->schedule;
     for (uint32_t i = 0; i < schedule->system_count; i++) {
-        free_system(world, schedule->systems[i]);
+        free_body(world, &schedule->systems[i]->body);
+        HEAP_DELETE(&world->heap, wf_system, schedule->systems[i], 1);
     }
     ARRAY_FREE(&world->heap, schedule->systems, schedule->system_capacity);
-    HEAP_DELETE(&world->heap, wf_schedule, schedule, 1);
+    ARRAY_FREE(&world->heap, schedule->plan, schedule->plan_capacity);
+    ARRAY_FREE(&world->heap, schedule->edges, schedule->edge_capacity);
 }
 
-static bool reserve_system(weft_world *world) {
-    if (!world->schedule) {
-        world->schedule = HEAP_NEW(&world->heap, wf_schedule, 1);
-        world->free_schedule = free_schedule;
-    }
-    wf_schedule *schedule = world->schedule;
-    if (schedule && !schedule->commands) {
-        schedule->commands = weft_buffer_create(world, true);
-    }
-    return schedule && schedule->commands &&
-           ARRAY_RESERVE(&world->heap, schedule->systems, schedule->system_capacity, schedule->system_count + 1);
-}
-
-static weft_status check_desc(weft_world *world, const weft_system_desc *desc) {
+static weft_status check_system_desc(weft_world *world, const weft_system_desc *desc) {
+    const wf_schedule *schedule = world->schedule;
     if (!desc) {
         return FAIL_ARGUMENT(world, "weft_system_add: the description is NULL");
     }
@@ -43,7 +52,11 @@ static weft_status check_desc(weft_world *world, const weft_system_desc *desc) {
     if (!!desc->batch + !!desc->each + !!desc->world_batch != 1 || (desc->batch_avx2 && !desc->batch)) {
         return FAIL_ARGUMENT(world, "the system %s needs exactly one of batch, each and world_batch", name);
     }
-    if (desc->phase.id && !phase_exists(desc->phase)) {
+    if (!(desc->interval >= 0 && desc->interval <= FLT_MAX) || (desc->interval > 0 && desc->every)) {
+        return FAIL_ARGUMENT(
+            world, "the system %s: the interval must be finite and not negative, and cannot go with .every", name);
+    }
+    if (desc->phase.id && !weft_phase_resolve(schedule, desc->phase)) {
         return FAIL(world, WEFT_ERROR_STALE_HANDLE, "the system %s names a phase that this world does not have", name);
     }
     const wf_system *namesake = weft_system_resolve(world, weft_system_find(world, name));
@@ -51,56 +64,176 @@ static weft_status check_desc(weft_world *world, const weft_system_desc *desc) {
         return FAIL(world, WEFT_ERROR_CONFLICT, "there is already a system named %s (give this one another .name)",
                     name);
     }
-    if (namesake && (namesake == world->schedule->current || world->schedule->commands->flushing)) {
+    if (namesake && (namesake == schedule->current || schedule->crew.buffers[0]->flushing)) {
         return FAIL(world, WEFT_ERROR_BUSY, "the system %s cannot be replaced while it runs or commands are applied",
                     name);
     }
     return WEFT_OK;
 }
 
-static wf_system *copy_desc(weft_world *world, const weft_system_desc *desc, wf_query *query) {
-    size_t name_size = strlen(desc->name) + 1,
-           bytes = sizeof(wf_system) + desc->term_count * sizeof(weft_term) + name_size;
-    wf_system *system = weft_heap_allocate(&world->heap, bytes, _Alignof(wf_system));
-    if (system) {
-        weft_term *terms = (weft_term *)(void *)(system + 1);
-        *system = (wf_system){.desc = *desc, .query = query, .bytes = bytes, .added_in = world->schedule->phase_runs};
-        for (size_t i = 0; i < desc->term_count; i++) {
-            terms[i] = desc->terms[i];
-            terms[i].name = query->terms[i].column->type->desc.name;
-        }
-        system->desc.terms = terms;
-        system->desc.name = memcpy(terms + desc->term_count, desc->name, name_size);
-        system->desc.phase = desc->phase.id ? desc->phase : WEFT_ON_UPDATE;
-        system->desc.batch = world->avx2 && desc->batch_avx2 ? desc->batch_avx2 : desc->batch;
+static unsigned mask_roles(const wf_term *term) {
+    const bool writes = term_writes(term), reads = term->access != WEFT_ACCESS_NONE;
+    if (term_is_local(term)) {
+        return (unsigned)reads << MASK_TOUCHES | (unsigned)writes << MASK_WRITES |
+               (unsigned)(term->given_match == WEFT_MATCH_CHANGED) << MASK_TRACKS;
     }
-    return system;
+    if (term->match == WEFT_MATCH_SINGLETON || term->match == WEFT_MATCH_REDUCE) {
+        return (unsigned)reads << MASK_SINGLETONS | (unsigned)writes << MASK_SINGLETON_WRITES;
+    }
+    return (unsigned)(term->match == WEFT_MATCH_LOOKUP) << MASK_LOOKUPS;
+}
+
+static bool study_terms(weft_world *world, wf_body *body) {
+    const wf_query *query = body->query;
+    body->whole = body->desc.pinned || !query->has_condition || query->aliased;
+    body->flushes = body->desc.sees_commands || !body->desc.batch || query->stream;
+    body->partial_size = body->partial_alignment = 1;
+    EACH_TERM (query, term) {
+        for (unsigned roles = mask_roles(term); roles; roles &= roles - 1) {
+            if (!bitset_add(&body->masks[lowest_bit(roles)], &world->heap, term->column->index)) {
+                return false;
+            }
+        }
+        body->whole |= term->match == WEFT_MATCH_SINGLETON && term_writes(term);
+        if (term->match == WEFT_MATCH_REDUCE) {
+            const weft_component_desc *type = &term->column->type->desc;
+            body->reduces = true;
+            body->partial_size = align_up(body->partial_size, type->alignment) + type->size;
+            body->partial_alignment = MAX(body->partial_alignment, type->alignment);
+        }
+    }
+    body->partial_size = align_up(body->partial_size, body->partial_alignment);
+    return true;
+}
+
+// After a failure the body must still be freed.
+static weft_status build_body(weft_world *world, const weft_system_desc *desc, wf_body *body) {
+    *body = (wf_body){.desc = *desc, .query = weft_query_compile(world, desc->terms, desc->term_count, desc->name)};
+    body->desc.terms = NULL;
+    if (!body->query || (!desc->batch && weft_check_no_reduce(world, body->query, desc->name) != WEFT_OK)) {
+        return world->error.status;
+    }
+    weft_term *terms = desc->term_count ? HEAP_NEW(&world->heap, weft_term, desc->term_count) : NULL;
+    for (size_t i = 0; terms && i < desc->term_count; i++) {
+        terms[i] = desc->terms[i];
+        terms[i].name = body->query->terms[i].column->type->desc.name;
+    }
+    body->desc.terms = terms;
+    body->desc.name = body->desc.after = body->desc.before = NULL;
+    body->desc.phase = desc->phase.id ? desc->phase : WEFT_ON_UPDATE;
+    body->desc.batch = world->avx2 && desc->batch_avx2 ? desc->batch_avx2 : desc->batch;
+    if ((desc->term_count && !terms) || !study_terms(world, body) || !weft_query_subscribe(world, body->query)) {
+        return FAIL_MEMORY(world, desc->name);
+    }
+    return WEFT_OK;
+}
+
+static weft_status order_by_names(weft_world *world, uint32_t index, const char *names, bool they_come_first) {
+    for (const char *at = names; at && *(at += strspn(at, ", "));) {
+        char name[WEFT_MAX_NAME + 2] = "";
+        size_t length = strcspn(at, ",");
+        memcpy(name, at, MIN(length, sizeof name - 1));
+        at += length;
+        for (length = strlen(name); length && name[length - 1] == ' ';) {
+            name[--length] = '\0';
+        }
+        const weft_system other = weft_system_find(world, name);
+        if (!other.id) {
+            return FAIL(world, WEFT_ERROR_NOT_FOUND,
+                        "%s is to run %s \"%s\", but no system has that name (add it first)",
+                        world->schedule->systems[index]->name, they_come_first ? "after" : "before", name);
+        }
+        const uint32_t known = (uint32_t)other.id - 1;
+        weft_status status =
+            weft_order_add(world, they_come_first ? (wf_edge){known, index, index} : (wf_edge){index, known, index});
+        if (status != WEFT_OK) {
+            return status;
+        }
+    }
+    return WEFT_OK;
+}
+
+// Works on a copy of the edges, without those that the system's last description asked for.
+static weft_status replace_edges(weft_world *world, uint32_t index, const weft_system_desc *desc) {
+    wf_schedule *schedule = world->schedule;
+    wf_edge *old = schedule->edges;
+    uint32_t old_count = schedule->edge_count, old_capacity = schedule->edge_capacity;
+    schedule->edges = NULL;
+    schedule->edge_count = schedule->edge_capacity = 0;
+    weft_status status = ARRAY_RESERVE(&world->heap, schedule->edges, schedule->edge_capacity, old_count)
+                             ? WEFT_OK
+                             : FAIL_MEMORY(world, desc->name);
+    for (uint32_t i = 0; status == WEFT_OK && i < old_count; i++) {
+        if (old[i].owner != index) {
+            schedule->edges[schedule->edge_count++] = old[i];
+            status = old[i].first == index || old[i].second == index ? weft_order_check_phases(world, old[i]) : WEFT_OK;
+        }
+    }
+    status = status == WEFT_OK ? order_by_names(world, index, desc->after, true) : status;
+    status = status == WEFT_OK ? order_by_names(world, index, desc->before, false) : status;
+    if (status == WEFT_OK) {
+        ARRAY_FREE(&world->heap, old, old_capacity);
+        return WEFT_OK;
+    }
+    ARRAY_FREE(&world->heap, schedule->edges, schedule->edge_capacity);
+    schedule->edges = old;
+    schedule->edge_count = old_count;
+    schedule->edge_capacity = old_capacity;
+    return status;
+}
+
+static wf_system *append_system(weft_world *world, const char *name) {
+    wf_schedule *schedule = world->schedule;
+    const size_t count = schedule->system_count + 1;
+    bool room = ARRAY_RESERVE(&world->heap, schedule->systems, schedule->system_capacity, count) &&
+                ARRAY_RESERVE(&world->heap, schedule->plan, schedule->plan_capacity, count);
+    wf_system *system = room ? HEAP_NEW(&world->heap, wf_system, 1) : NULL;
+    if (!system) {
+        (void)FAIL_MEMORY(world, name);
+        return NULL;
+    }
+    memcpy(system->name, name, strlen(name));
+    system->removed = true;
+    return schedule->systems[schedule->system_count++] = system;
+}
+
+static void put_in(wf_schedule *schedule, wf_system *system) {
+    system->removed = false;
+    system->added_in = schedule->phase_runs;
+    schedule->plan_is_stale = true;
 }
 
 weft_system weft_system_add(weft_world *world, const weft_system_desc *desc) {
-    const weft_system none = {0};
-    if (check_changeable(world, __func__) != WEFT_OK || check_desc(world, desc) != WEFT_OK) {
-        return none;
+    weft_status status;
+    wf_schedule *schedule = weft_schedule_open(world, &status, __func__);
+    if (!schedule || check_system_desc(world, desc) != WEFT_OK) {
+        return (weft_system){0};
     }
-    wf_query *query = weft_query_compile(world, desc->terms, desc->term_count, desc->name);
-    if (!query) {
-        return none;
+    const weft_system known = weft_system_find(world, desc->name);
+    wf_body body;
+    wf_system *system = build_body(world, desc, &body) != WEFT_OK ? NULL
+                        : known.id                                ? weft_system_resolve(world, known)
+                                                                  : append_system(world, desc->name);
+    const weft_system handle = {known.id ? known.id : schedule->system_count};
+    if (system) {
+        wf_body replaced = system->body;
+        system->body = body;
+        if (replace_edges(world, (uint32_t)handle.id - 1, desc) == WEFT_OK) {
+            free_body(world, &replaced);
+            system->module = world->importing;
+            system->retired = system->muted = system->started = false;
+            system->countdown = 0;
+            system->timer = system->waited = 0;
+            put_in(schedule, system);
+            return handle;
+        }
+        system->body = replaced;
+        if (!known.id) {
+            HEAP_DELETE(&world->heap, wf_system, schedule->systems[--schedule->system_count], 1);
+        }
     }
-    wf_system *system = reserve_system(world) ? copy_desc(world, desc, query) : NULL;
-    if (!system) {
-        weft_query_free(world, query);
-        (void)FAIL_MEMORY(world, __func__);
-        return none;
-    }
-    wf_schedule *schedule = world->schedule;
-    weft_system handle = weft_system_find(world, desc->name);
-    if (handle.id) {
-        free_system(world, weft_system_resolve(world, handle));
-    } else {
-        handle.id = ++schedule->system_count;
-    }
-    schedule->systems[handle.id - 1] = system;
-    return handle;
+    free_body(world, &body);
+    return (weft_system){0};
 }
 
 wf_system *weft_system_resolve(const weft_world *world, weft_system system) {
@@ -116,11 +249,20 @@ weft_status weft_check_system(weft_world *world, weft_system handle, wf_system *
     return status;
 }
 
+void weft_system_take_out(weft_world *world, wf_system *system) {
+    system->removed = true;
+    world->schedule->plan_is_stale = true;
+    // One that is running still reads its queue, and is taken out again when it has finished.
+    if (system != world->schedule->current) {
+        weft_query_unsubscribe(world, system->body.query);
+    }
+}
+
 weft_status weft_system_remove(weft_world *world, weft_system system) {
     wf_system *found;
     weft_status status = weft_check_system(world, system, &found, __func__);
     if (status == WEFT_OK) {
-        found->removed = true;
+        weft_system_take_out(world, found);
     }
     return status;
 }
@@ -128,25 +270,32 @@ weft_status weft_system_remove(weft_world *world, weft_system system) {
 weft_status weft_system_restore(weft_world *world, weft_system system) {
     wf_system *found;
     weft_status status = weft_check_system(world, system, &found, __func__);
-    if (status == WEFT_OK && found->removed) {
-        found->removed = false;
-        found->added_in = world->schedule->phase_runs;
+    if (status != WEFT_OK || !found->removed) {
+        return status;
     }
-    return status;
+    if (found->retired) {
+        return FAIL(world, WEFT_ERROR_NOT_FOUND, "%s: %s went with its module (import that again)", __func__,
+                    found->name);
+    }
+    if (!weft_query_subscribe(world, found->body.query)) {
+        return FAIL_MEMORY(world, __func__);
+    }
+    put_in(world->schedule, found);
+    return WEFT_OK;
 }
 
 weft_status weft_system_enable(weft_world *world, weft_system system, bool enabled) {
     wf_system *found;
     weft_status status = weft_check_system(world, system, &found, __func__);
     if (status == WEFT_OK) {
-        found->desc.disabled = !enabled;
+        found->body.desc.disabled = !enabled;
     }
     return status;
 }
 
 weft_system weft_system_find(const weft_world *world, const char *name) {
     for (size_t i = 0; name && i < weft_system_count(world); i++) {
-        if (strcmp(world->schedule->systems[i]->desc.name, name) == 0) {
+        if (strcmp(world->schedule->systems[i]->name, name) == 0) {
             return weft_system_at(world, i);
         }
     }
@@ -169,12 +318,13 @@ weft_status weft_system_get_info(const weft_world *world, weft_system system, we
     if (!found) {
         return WEFT_ERROR_STALE_HANDLE;
     }
-    const weft_system_desc *desc = &found->desc;
-    *info = (weft_system_info){.name = desc->name,
+    const weft_system_desc *desc = &found->body.desc;
+    *info = (weft_system_info){.name = found->name,
                                .phase = desc->phase,
                                .context = desc->context,
                                .terms = desc->terms,
                                .term_count = desc->term_count,
+                               .module = {found->module},
                                .declared = desc->batch != NULL,
                                .enabled = !desc->disabled,
                                .removed = found->removed};

@@ -16,6 +16,7 @@ void weft_column_init(wf_column *column, const wf_type *type) {
         .size = (uint32_t)desc->size,
         .handle = type->handle,
         .plain = !type->managed,
+        .careful = type->destroys,
         .type = type,
         .kind_term = weft_key_mix_(0, type->handle.id),
         .index = (uint16_t)type->index,
@@ -59,7 +60,7 @@ size_t weft_column_bytes(const wf_column *column) {
         bytes += column->groups[i].cells ? GROUP_PAGES * sizeof(wf_cell) : 0;
     }
     EACH_CELL_PAGE (column, page) {
-        const wf_cell *cell = column_cell(column, page);
+        const wf_cell *cell = column_open_cell(column, page);
         bytes += cell->form == WEFT_FORM_POOLED ? sizeof(void *) << (cell->pool_class + 1) : 0;
     }
     return bytes;
@@ -86,14 +87,28 @@ static void update_direct(const wf_store *store, wf_column *column, uint32_t pag
 void weft_column_reset_short_cuts(wf_store *store, wf_column *column) {
     weft_component handle = column->handle;
     wf_reader *reader = &store->readers[short_cut_of(handle)];
-    store->recent[short_cut_of(handle)].ids = store_no_ids(store);
+    store_forget_recent(store, short_cut_of(handle));
     column->direct_count = store->identity ? column->direct_capacity : 0;
     if (reader->key == handle.id || reader->direct_count < column->direct_count) {
-        *reader = (wf_reader){handle.id, column->direct, column->direct_count, column->size};
+        *reader =
+            (wf_reader){handle.id, column->direct, store->watching_reads ? 0 : column->direct_count, column->size};
     }
     for (uint32_t page = 0; page < column->direct_count; page++) {
         update_direct(store, column, page, column_cell(column, page));
     }
+}
+
+void weft_column_set_needs(wf_store *store, wf_column *column, bool plain, bool careful) {
+    if (careful != column->careful) {
+        EACH_CELL_PAGE (column, number) {
+            wf_page *page = store->pages[number];
+            page->careful = (uint16_t)(careful ? page->careful + 1 : page->careful - 1);
+        }
+    }
+    column->plain = plain;
+    column->careful = careful;
+    store->thinning = store->pages[0];
+    store_forget_recent(store, short_cut_of(column->handle));
 }
 
 // `direct` is flat, so only a component that is in many pages gets it.
@@ -165,8 +180,8 @@ wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint3
     }
     *cell = opened;
     page->columns[page->column_count++] = column->index;
-    if (column->type->destroys) {
-        page->destroyers++;
+    if (column->careful) {
+        page->careful++;
         store->thinning = store->pages[0];
     }
     page->gambled = (uint8_t)(page->gambled + (cell->gamble ? column->size : 0));
@@ -183,15 +198,14 @@ static void close_cell(wf_store *store, wf_column *column, wf_page *page, wf_cel
     }
     uint16_t moved = page->columns[--page->column_count];
     page->columns[cell->position] = moved;
-    column_cell(store->columns[moved], page->number)->position = cell->position;
-    page->destroyers -= column->type->destroys;
+    column_open_cell(store->columns[moved], page->number)->position = cell->position;
+    page->careful -= column->careful;
     page->gambled = (uint8_t)(page->gambled - (cell->gamble ? column->size : 0));
     column->groups[page->number / GROUP_PAGES].summary &= ~bit_of(page->number);
     column->cell_count--;
     column->array_count -= cell->form == WEFT_FORM_ARRAY;
-    wf_recent *recent = &store->recent[short_cut_of(column->handle)];
-    if (recent->mask == cell->mask) {
-        recent->ids = store_no_ids(store);
+    if (store->recent[short_cut_of(column->handle)].mask == cell->mask) {
+        store_forget_recent(store, short_cut_of(column->handle));
     }
     *cell = (wf_cell){0};
 }
@@ -281,7 +295,7 @@ void weft_cell_drop(wf_store *store, wf_column *column, wf_page *page, wf_cell *
 }
 
 void weft_cell_keep_living(wf_store *store, wf_column *column, wf_page *page) {
-    wf_cell *cell = column_cell(column, page->number);
+    wf_cell *cell = column_open_cell(column, page->number);
     EACH_WORD (word) {
         uint64_t dead = cell->form == WEFT_FORM_POOLED ? cell->mask[word] & ~page->alive[word] : 0;
         for (; dead; dead &= dead - 1) {

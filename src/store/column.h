@@ -18,6 +18,11 @@ static inline wf_cell *column_cell(const wf_column *column, uint32_t page) {
     return cells ? &cells[page % GROUP_PAGES] : NULL;
 }
 
+// The page has an open cell.
+static inline wf_cell *column_open_cell(const wf_column *column, uint32_t page) {
+    return &column->groups[page / GROUP_PAGES].cells[page % GROUP_PAGES];
+}
+
 static inline uint64_t column_summary(const wf_column *column, uint32_t group) {
     return group < column->group_capacity ? column->groups[group].summary : 0;
 }
@@ -48,16 +53,26 @@ static inline void *column_value(const wf_column *column, wf_slot slot) {
     return cell ? cell_value(column, cell, slot.row) : NULL;
 }
 
-// Points the column's short cut at an open cell. NULL if it cannot serve that cell.
-static inline const wf_recent *column_remember(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell) {
-    if (!store->identity || cell->form == WEFT_FORM_POOLED || !column->plain) {
+// Points the column's short cut at an open cell. NULL if it cannot serve that cell for plain writes.
+static inline const wf_recent *column_remember(wf_store *store, wf_column *column, const wf_page *page, wf_cell *cell) {
+    if (!store->identity || cell->form == WEFT_FORM_POOLED || (!column->plain && column->type->managed)) {
         return NULL;
     }
     wf_recent *recent = &store->recent[short_cut_of(column->handle)];
-    *recent = (wf_recent){column->handle.id,     page->records, cell->mask, cell->values,
-                          column->default_value, column->size,  column,     page};
-    return recent;
+    const weft_entity *none = store_no_ids(store);
+    *recent = (wf_recent){column->handle.id,
+                          column->plain ? page->records : none,
+                          cell->mask,
+                          cell->values,
+                          column->default_value,
+                          column->size,
+                          column,
+                          column->plain ? none : page->records};
+    return column->plain ? recent : NULL;
 }
+
+// Tells the store what the column's watchers need.
+void weft_column_set_needs(wf_store *store, wf_column *column, bool plain, bool careful);
 
 // Returns the page's cell, opening it if need be, or NULL. `expected` is how many rows are known to be coming, and
 // `exact` says that no others are: then the form follows from that number alone.

@@ -1,6 +1,7 @@
 // Compaction builds a whole second store, and moves the values only when nothing more can fail.
 #include "store/column.h"
 #include "store/index.h"
+#include "store/marks.h"
 #include "store/page.h"
 #include "store/placement.h"
 
@@ -18,6 +19,8 @@ typedef struct compaction {
     uint64_t *slots;
     uint64_t (*masks)[WEFT_MASK_WORDS]; // For each new page: scratch for one column's rows.
     uint32_t mask_capacity;
+    wf_marks *marks; // New room for each of the store's marks.
+    uint32_t marks_capacity;
     tribe *tribes; // In order of first appearance.
     uint32_t tribe_count, tribe_capacity;
     wf_keymap tribe_by_key; // Points at the entry of `slots` for the tribe's first entity.
@@ -43,7 +46,7 @@ static bool find_tribes(compaction *work) {
         const wf_column *column = old->columns[i];
         const uint64_t term = column->kind_term;
         EACH_CELL_PAGE (column, page) {
-            const uint64_t *mask = column_cell(column, page)->mask;
+            const uint64_t *mask = column_open_cell(column, page)->mask;
             EACH_ROW (mask, row) {
                 work->slots[page * PAGE_ROWS + row] += term;
             }
@@ -150,9 +153,11 @@ static bool reserve_column(compaction *work, const wf_column *from) {
         return false;
     }
     wf_column *to = fresh->columns[from->index];
+    to->watch = from->watch;
+    weft_column_set_needs(fresh, to, from->plain, from->careful);
     uint32_t low = MAX_PAGES, high = 0;
     EACH_CELL_PAGE (from, page) {
-        const uint64_t *mask = column_cell(from, page)->mask;
+        const uint64_t *mask = column_open_cell(from, page)->mask;
         EACH_ROW (mask, row) {
             uint32_t slot = (uint32_t)work->slots[page * PAGE_ROWS + row];
             bits_set(work->masks[slot / PAGE_ROWS], slot % PAGE_ROWS);
@@ -177,11 +182,22 @@ static bool reserve_column(compaction *work, const wf_column *from) {
     return true;
 }
 
+static bool reserve_marks(compaction *work) {
+    uint32_t count = 0;
+    for (const wf_marks *marks = work->old->marks; marks; marks = marks->next, count++) {
+        if (!ARRAY_RESERVE(work->old->heap, work->marks, work->marks_capacity, count + 1) ||
+            !weft_marks_reserve(&work->marks[count], work->old->heap, work->fresh.page_count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool build(compaction *work) {
     wf_store *old = work->old;
     work->slots = HEAP_NEW(old->heap, uint64_t, work->slot_count);
     if (!work->slots || !find_tribes(work) || !prepare_index(work) || !settle_tribes(work) || !seat_entities(work) ||
-        !ARRAY_RESERVE(old->heap, work->masks, work->mask_capacity, work->fresh.page_count)) {
+        !reserve_marks(work) || !ARRAY_RESERVE(old->heap, work->masks, work->mask_capacity, work->fresh.page_count)) {
         return false;
     }
     for (uint32_t i = 0; i < old->column_count; i++) {
@@ -194,10 +210,10 @@ static bool build(compaction *work) {
 
 static void move_values(const compaction *work, const wf_column *from, const wf_column *to) {
     EACH_CELL_PAGE (from, page) {
-        const wf_cell *cell = column_cell(from, page);
+        const wf_cell *cell = column_open_cell(from, page);
         EACH_ROW (cell->mask, row) {
             uint32_t slot = (uint32_t)work->slots[page * PAGE_ROWS + row];
-            void *place = cell_value(to, column_cell(to, slot / PAGE_ROWS), slot % PAGE_ROWS);
+            void *place = cell_value(to, column_open_cell(to, slot / PAGE_ROWS), slot % PAGE_ROWS);
             weft_value_build(from->type, place, SOURCE_MOVE, cell_value(from, cell, row));
         }
     }
@@ -210,6 +226,19 @@ static void move_values(const compaction *work, const wf_column *from, const wf_
         (b) = kept;                                                                                                    \
     } while (0)
 
+static void move_marks(const compaction *work) {
+    wf_marks *moved = work->marks;
+    for (wf_marks *marks = work->old->marks; marks; marks = marks->next, moved++) {
+        EACH_LIVING (work->old, slot) {
+            if (bits_has(marks->rows[slot / PAGE_ROWS], slot % PAGE_ROWS)) {
+                marks_set(moved, (uint32_t)work->slots[slot] / PAGE_ROWS, (uint32_t)work->slots[slot] % PAGE_ROWS);
+            }
+        }
+        moved->next = marks->next;
+        SWAP(wf_marks, *marks, *moved);
+    }
+}
+
 // Queries and commands point at columns, so those keep their addresses and trade contents.
 static void trade_stores(wf_store *old, wf_store *fresh) {
     for (uint32_t i = 0; i < old->column_count; i++) {
@@ -218,6 +247,7 @@ static void trade_stores(wf_store *old, wf_store *fresh) {
     SWAP(wf_column **, old->columns, fresh->columns);
     SWAP(uint32_t, old->column_capacity, fresh->column_capacity);
     SWAP(wf_keymap, old->by_handle, fresh->by_handle);
+    SWAP(wf_marks *, old->marks, fresh->marks);
     SWAP(wf_store, *old, *fresh);
     for (uint32_t number = 1; number < old->page_count; number++) {
         wf_page *page = old->pages[number];
@@ -230,18 +260,25 @@ static void trade_stores(wf_store *old, wf_store *fresh) {
 bool weft_store_compact(wf_store *store) {
     weft_pages_sweep(store);
     compaction work = {.old = store, .slot_count = (size_t)store->page_count * PAGE_ROWS};
-    bool built = weft_store_init(&work.fresh, store->heap) && build(&work);
+    bool built = weft_store_init(&work.fresh, store->heap);
+    work.fresh.watching_reads = store->watching_reads;
+    built = built && build(&work);
     if (built) {
         for (uint32_t i = 0; i < store->column_count; i++) {
             if (store->columns[i]->size) {
                 move_values(&work, store->columns[i], work.fresh.columns[i]);
             }
         }
+        move_marks(&work);
         trade_stores(store, &work.fresh);
         weft_index_trim(store);
     }
     weft_store_free(&work.fresh);
     HEAP_DELETE(store->heap, uint64_t, work.slots, work.slot_count);
+    for (uint32_t i = 0; i < work.marks_capacity; i++) {
+        weft_marks_free(&work.marks[i], store->heap);
+    }
+    ARRAY_FREE(store->heap, work.marks, work.marks_capacity);
     ARRAY_FREE(store->heap, work.masks, work.mask_capacity);
     ARRAY_FREE(store->heap, work.tribes, work.tribe_capacity);
     weft_keymap_free(&work.tribe_by_key, store->heap);

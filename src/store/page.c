@@ -2,6 +2,7 @@
 
 #include "store/column.h"
 #include "store/index.h"
+#include "store/marks.h"
 
 wf_page *weft_page_ensure(wf_store *store, uint32_t number) {
     if (number < store->page_count && store->pages[number]) {
@@ -10,8 +11,14 @@ wf_page *weft_page_ensure(wf_store *store, uint32_t number) {
     wf_heap *heap = store->heap;
     if (number >= MAX_PAGES || !ARRAY_RESERVE(heap, store->pages, store->page_capacity, number + 1) ||
         !ARRAY_RESERVE(heap, store->floors, store->floor_capacity, number + 1) ||
-        !ARRAY_RESERVE(heap, store->used.words, store->used.capacity, number / 64 + 1)) {
+        !ARRAY_RESERVE(heap, store->used.words, store->used.capacity, number / 64 + 1) ||
+        !ARRAY_RESERVE(heap, store->stale.words, store->stale.capacity, number / 64 + 1)) {
         return NULL;
+    }
+    for (wf_marks *marks = store->marks; marks; marks = marks->next) {
+        if (!weft_marks_reserve(marks, heap, number + 1)) {
+            return NULL;
+        }
     }
     wf_page *page = weft_heap_allocate(heap, sizeof(wf_page), _Alignof(wf_page));
     if (!page) {
@@ -96,6 +103,9 @@ void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken) {
         link_open(page, NULL);
     }
     page->taken = (uint16_t)taken;
+    if (taken == PAGE_ROWS && mask_is_full(page->alive)) {
+        store_set_stale(store, page, false);
+    }
     if (taken == PAGE_ROWS || taken == 0) {
         store->thinning = store->pages[0];
         unlink_open(page);
@@ -114,8 +124,7 @@ void weft_page_sweep(wf_store *store, wf_page *page) {
     for (uint32_t i = page->column_count; i-- > 0;) {
         weft_cell_keep_living(store, store->columns[page->columns[i]], page);
     }
-    page->stale = false;
-    store->thinning = store->pages[0];
+    store_set_stale(store, page, false);
 }
 
 void weft_pages_sweep(wf_store *store) {
@@ -130,10 +139,10 @@ void weft_page_vacate(wf_store *store, wf_slot slot, bool hold) {
     wf_page *page = slot.page;
     weft_index_revoke(store, page->entities[slot.row]);
     bits_clear(page->alive, slot.row);
-    page->stale = true;
+    store_set_stale(store, page, true);
     store->entity_count--;
     if (!hold) {
-        store->thinning = store->identity && !page->destroyers ? page : store->pages[0];
+        store->thinning = store->identity && !page->careful ? page : store->pages[0];
         weft_page_set_taken(store, page, page->taken - 1U);
         return;
     }

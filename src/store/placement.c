@@ -52,7 +52,7 @@ static uint32_t count_living(const wf_store *store, const wf_part *parts, size_t
             EACH_WORD (word) {
                 uint64_t rows = page->alive[word];
                 for (size_t i = 0; rows && i < part_count; i++) {
-                    rows &= column_cell(parts[i].column, page->number)->mask[word];
+                    rows &= column_open_cell(parts[i].column, page->number)->mask[word];
                 }
                 count += count_bits(rows);
             }

@@ -12,7 +12,7 @@ bool weft_store_init(wf_store *store, wf_heap *heap) {
         return false;
     }
     for (uint32_t i = 0; i < SHORT_CUTS; i++) {
-        store->recent[i].ids = store_no_ids(store);
+        store_forget_recent(store, i);
     }
     store->thinning = store->pages[0];
     bits_set(store->used.words, 0);
@@ -51,6 +51,7 @@ void weft_store_free(wf_store *store) {
     weft_kinds_free(store);
     weft_keymap_free(&store->by_handle, heap);
     bitset_free(&store->used, heap);
+    bitset_free(&store->stale, heap);
     ARRAY_FREE(heap, store->columns, store->column_capacity);
     ARRAY_FREE(heap, store->pages, store->page_capacity);
     ARRAY_FREE(heap, store->floors, store->floor_capacity);

@@ -33,9 +33,10 @@ typedef struct wf_kind {
 typedef struct wf_page {
     uint64_t alive[WEFT_MASK_WORDS];
     uint32_t number;
-    uint16_t taken;      // Living and held rows.
-    uint16_t destroyers; // Cells whose values need a destroy hook.
-    bool stale;
+    uint16_t taken;   // Living and held rows.
+    uint16_t careful; // Cells of careful columns.
+    bool stale;       // Also in the store's bitset, which spares loops a visit here.
+
     uint8_t gambled; // Bytes a row in arrays that were opened with no sign that they would fill.
     uint16_t column_count;
     uint32_t column_capacity;
@@ -85,7 +86,7 @@ typedef struct wf_recent {
     const void *default_value;
     size_t size;
     struct wf_column *column;
-    wf_page *page;
+    const weft_entity *watched_ids; // In the place of `ids`, if the column is watched.
 } wf_recent;
 
 // A copy of a column's `direct`.
@@ -98,7 +99,9 @@ typedef struct wf_reader {
 
 typedef struct wf_column {
     weft_component handle;
-    bool plain; // A change needs nothing but a copy of bytes.
+    bool plain;   // A change needs nothing but a copy of bytes.
+    bool careful; // Something must be done for each value that leaves, so a dying entity cannot just leave it behind.
+    struct wf_watch *watch; // For the world: who wants to know of changes, or NULL.
 
     const void *default_value;
     wf_direct *direct;
@@ -121,7 +124,7 @@ typedef struct wf_store {
     wf_page **pages; // NULL where trim has freed one.
     uint32_t page_count, page_capacity;
     size_t entity_count;
-    // A short cut for destroying: page 0, or a stale page with room and no destroy hooks, while `identity` holds.
+    // A short cut for destroying: page 0, or a stale page with room and no careful cells, while `identity` holds.
     wf_page *thinning;
     wf_keymap by_handle; // Columns.
     bool identity;
@@ -130,6 +133,7 @@ typedef struct wf_store {
     uint32_t *floors; // For each freed page, the highest generation that it had issued.
     uint32_t floor_capacity;
     wf_bitset used; // Pages that belong to a kind, and page 0.
+    wf_bitset stale;
     uint32_t first_unused_word;
     wf_page *first_held;
 
@@ -140,7 +144,10 @@ typedef struct wf_store {
     uint32_t column_count, column_capacity;
     wf_keymap kinds;
     wf_freelist pointer_pools[POOL_CLASSES];
+    struct wf_marks *marks;
     wf_heap *heap;
+    bool watching_reads; // `readers` must stay empty.
+
     wf_recent recent[SHORT_CUTS];
     wf_reader readers[SHORT_CUTS];
 } wf_store;
@@ -174,6 +181,24 @@ static inline wf_slot store_singletons(const wf_store *store) {
 // An array of 256 records that no id equals at its own row.
 static inline const weft_entity *store_no_ids(const wf_store *store) {
     return store->pages[0]->records;
+}
+
+static inline wf_page *page_of_records(const weft_entity *records) {
+    return (wf_page *)(void *)((char *)records - offsetof(wf_page, records));
+}
+
+static inline void store_forget_recent(wf_store *store, size_t entry) {
+    store->recent[entry].ids = store->recent[entry].watched_ids = store_no_ids(store);
+}
+
+static inline void store_set_stale(wf_store *store, wf_page *page, bool stale) {
+    page->stale = stale;
+    if (stale) {
+        bits_set(store->stale.words, page->number);
+    } else {
+        bits_clear(store->stale.words, page->number);
+        store->thinning = store->pages[0];
+    }
 }
 
 static inline bool slot_alive(wf_slot slot) {

@@ -17,21 +17,25 @@ static inline bool id_is_provisional(weft_entity entity) {
     return entity.id >> 63;
 }
 
-// Commands never move once recorded, so their values need no move hook.
-typedef struct wf_chunk {
-    struct wf_chunk *next;
-    char *end; // Of the commands, once the buffer has gone on to the next chunk.
-    size_t bytes;
-} wf_chunk;
+typedef enum wf_op {
+    OP_ADD,
+    OP_SET,
+    OP_REMOVE,
+    OP_DESTROY,
+    OP_SPAWN,
+    OP_EMIT,
+    OP_EMIT_DEFAULT,
+    OP_LOG,
+    OP_CANCELLED
+} wf_op;
 
-typedef enum wf_op { OP_ADD, OP_SET, OP_REMOVE, OP_DESTROY, OP_SPAWN, OP_CANCELLED } wf_op;
-
-// A set is followed by its value, and a spawn by its parts and then their values.
+// A set or emit is followed by its value, a spawn by its parts and then their values, and a message by its file name
+// and text. Commands never move once recorded, so their values need no move hook.
 typedef struct wf_command {
-    weft_entity entity;
-    uint32_t bytes; // To the next command.
+    weft_entity entity; // For a message: its line.
+    uint32_t bytes;     // To the next command.
     uint16_t op;
-    uint16_t number; // Of the column, or for a spawn of the parts.
+    uint16_t number; // Of the column; for a spawn, of the parts; for a message, its level.
 } wf_command;
 
 // Who is recording.
@@ -51,10 +55,10 @@ typedef struct wf_segment {
 
 struct weft_commands {
     weft_world *world;
-    char *at, *limit; // The room in the last chunk.
+    wf_arena arena;
     wf_segment *open; // The segment for `origin`, once it has a command.
     wf_origin origin;
-    wf_chunk *first_chunk, *last_chunk;
+
     wf_segment *segments;
     uint32_t segment_count, segment_capacity;
     uint32_t applied;    // Segments, during a flush.
@@ -63,6 +67,7 @@ struct weft_commands {
     bool for_systems;
     bool flushing;
     weft_commands *next;
+    wf_arena scratch; // For weft_scratch, which finds it through the step.
     wf_origin error_origin;
     wf_error error; // The first failure to record.
 };
@@ -76,10 +81,6 @@ static inline bool origin_precedes(const wf_origin *a, const wf_origin *b) {
     return a->serial != b->serial ? a->serial < b->serial : a->page < b->page;
 }
 
-static inline void *aligned_after(const void *place, size_t alignment) {
-    return (char *)place + (align_up((uintptr_t)place, alignment) - (uintptr_t)place);
-}
-
 static inline void *command_value(wf_command *command, const wf_type *type) {
     return aligned_after(command + 1, type->desc.alignment);
 }
@@ -90,6 +91,9 @@ static inline wf_part *command_parts(wf_command *command) {
 
 // NULL if memory ran out.
 weft_commands *weft_buffer_create(weft_world *world, bool for_systems);
+
+// Its commands have been applied or discarded.
+void weft_buffer_free(weft_commands *buffer);
 
 // Returns room for a command of that many bytes, as the last of the open segment, or NULL.
 wf_command *weft_buffer_extend(weft_commands *buffer, size_t bytes);

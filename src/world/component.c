@@ -1,5 +1,6 @@
 // The public calls that change one component of an entity, or a singleton.
 #include "world/mutate.h"
+#include "world/watch.h"
 
 // The short cuts serve a run of calls on one page, which is what create-then-set and most loops over ids make.
 // The one comparison with the entry's ids shows that the entity lives, that it is in that page, and that the values
@@ -16,7 +17,7 @@ FORCE_INLINE const wf_recent *recent_page(const weft_world *world, weft_entity e
 }
 
 static NOINLINE weft_status settle_recent(weft_world *world, const wf_recent *recent) {
-    weft_cell_settle(&world->store, recent->column, recent->page, (wf_cell *)(void *)recent->mask);
+    weft_cell_settle(&world->store, recent->column, page_of_records(recent->ids), (wf_cell *)(void *)recent->mask);
     return WEFT_OK;
 }
 
@@ -94,12 +95,35 @@ static NOINLINE weft_status set_elsewhere(weft_world *world, weft_entity entity,
                   : put(world, entity, component, value, SOURCE_COPY, "weft_set");
 }
 
+// The short cut for a watched component: a new value in the place of an old one, and at most one observer to tell.
+static NOINLINE weft_status set_watched(weft_world *world, weft_entity entity, weft_component component,
+                                        const void *value) {
+    const wf_recent *recent = world ? &world->store.recent[short_cut_of(component)] : NULL;
+    const uint32_t row = id_index(entity) % PAGE_ROWS;
+    if (!recent || recent->key != component.id || recent->watched_ids[row].id != entity.id || world->guards || !value ||
+        !bits_has(recent->mask, row) || recent->size - 4 > 12 || recent->column->watch->observers.count > 1) {
+        return set_elsewhere(world, entity, component, value);
+    }
+    const wf_watch *watch = recent->column->watch;
+    const wf_observer *observer = watch->observers.count ? watch->observers.items[0] : NULL;
+    char *place = recent->values + row * recent->size;
+    copy_words(place, value, recent->size);
+    watch_record_change(watch, (wf_slot){page_of_records(recent->watched_ids), row});
+    if (observer && (observer->active & WEFT_ON_SET)) {
+        const weft_notice notice = {WEFT_ON_SET, entity, component, place, observer->context};
+        world_enter_callback(world);
+        observer->callback(world, &notice);
+        world_leave_callback(world);
+    }
+    return WEFT_OK;
+}
+
 weft_status weft_set(weft_world *world, weft_entity entity, weft_component component, const void *value) {
     const wf_recent *recent = recent_page(world, entity, component);
     if (LIKELY(recent) && LIKELY(value)) {
         return put_recent(world, recent, id_index(entity) % PAGE_ROWS, value);
     }
-    return set_elsewhere(world, entity, component, value);
+    return set_watched(world, entity, component, value);
 }
 
 weft_status weft_set_moved(weft_world *world, weft_entity entity, weft_component component, void *value) {
@@ -137,6 +161,9 @@ weft_status weft_remove(weft_world *world, weft_entity entity, weft_component co
 static void *modify_slot(weft_world *world, wf_slot slot, weft_component component, const char *call) {
     const wf_column *column = check_component(world, component, NULL);
     void *value = column ? column_value(column, slot) : NULL;
+    if (value && UNLIKELY(column->watch)) {
+        watch_record_change(column->watch, slot);
+    }
     if (UNLIKELY(!value) && column) {
         const char *name = column->type->desc.name;
         if (!column->size) {

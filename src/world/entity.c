@@ -17,6 +17,7 @@ static weft_status spawn_values(weft_world *world, size_t count, const weft_valu
         return FAIL(world, WEFT_ERROR_LIMIT, "%s: %zu values are more than there can be types", call, value_count);
     }
     wf_part local[LOCAL_PARTS];
+    local[0].column = NULL; // Only because GCC cannot see that no part is read when there is none.
     if (value_count > LOCAL_PARTS && !ARRAY_RESERVE(&world->heap, world->parts, world->part_capacity, value_count)) {
         return FAIL_MEMORY(world, call);
     }
@@ -128,20 +129,19 @@ weft_status weft_destroy_many(weft_world *world, const weft_entity *entities, si
     for (size_t i = 0; status == WEFT_OK && i < count; i++) {
         wf_slot slot;
         status = check_entity(world, entities[i], &slot, __func__);
-        hooks |= status == WEFT_OK && slot.page->destroyers;
+        hooks |= status == WEFT_OK && slot.page->careful;
     }
     if (status != WEFT_OK) {
         return status;
     }
     // The list may lie in a component of one of the entities. The hold keeps a plain one; a hook might free it.
-    wf_entities copy = {0};
+    wf_arena arena = {.pool = &world->chunks};
     if (hooks) {
-        copy = world->doomed;
-        if (!ARRAY_RESERVE(&world->heap, copy.items, copy.capacity, count)) {
+        void *copy = weft_arena_allocate(&arena, count * sizeof *entities, _Alignof(weft_entity));
+        if (!copy) {
             return FAIL_MEMORY(world, __func__);
         }
-        world->doomed = (wf_entities){0};
-        entities = memcpy(copy.items, entities, count * sizeof *entities);
+        entities = memcpy(copy, entities, count * sizeof *entities);
     }
     world_hold(world);
     for (size_t i = 0; i < count; i++) {
@@ -150,11 +150,8 @@ weft_status weft_destroy_many(weft_world *world, const weft_entity *entities, si
             weft_slot_destroy(world, slot);
         }
     }
-    weft_world_let_go(world);
-    if (hooks) {
-        ARRAY_FREE(&world->heap, world->doomed.items, world->doomed.capacity);
-        world->doomed = copy;
-    }
+    world_let_go(world);
+    weft_arena_release(&arena);
     return WEFT_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "base/sort.h"
 #include "world/commands.h"
 #include "world/mutate.h"
+#include "world/watch.h"
 
 typedef struct flush_job {
     weft_world *world;
@@ -9,6 +10,7 @@ typedef struct flush_job {
     uint32_t buffer_count;
     uint64_t first_serial; // Provisional ids hold only the low bits of theirs.
     bool spawns;
+    bool replaced; // Set whenever an id is replaced.
     weft_status status;
 } flush_job;
 
@@ -32,7 +34,7 @@ static const weft_entity *find_spawn(const weft_commands *buffer, const wf_origi
 
 // An id of another flush, or of a spawn that is still to come, stays as it is.
 static weft_entity resolve(weft_entity entity, void *context) {
-    const flush_job *job = context;
+    flush_job *job = context;
     if (LIKELY(!id_is_provisional(entity))) {
         return entity;
     }
@@ -42,6 +44,7 @@ static weft_entity resolve(weft_entity entity, void *context) {
     for (uint32_t i = 0; i < job->buffer_count; i++) {
         const weft_entity *real = find_spawn(job->buffers[i], &origin, (uint32_t)entity.id % (1U << SEQUENCE_BITS));
         if (real) {
+            job->replaced |= real->id != entity.id;
             return *real;
         }
     }
@@ -55,20 +58,22 @@ static void patch_value(flush_job *job, const wf_type *type, const void *value) 
 }
 
 static void patch_written_columns(flush_job *job, const wf_origin *origin) {
-    const wf_query *query = origin->query;
-    for (uint32_t i = 0; query && query->has_condition && i < query->term_count; i++) {
-        const wf_column *column = query->terms[i].column;
-        const wf_cell *cell = column_cell(column, origin->page);
-        if (cell && query->terms[i].access == WEFT_ACCESS_WRITE && column->type->has_entities) {
-            EACH_ROW (cell->mask, row) {
-                patch_value(job, column->type, cell_value(column, cell, row));
+    EACH_TERM (origin->query, term) {
+        const wf_column *column = term->column;
+        const uint32_t page = term_is_local(term) ? origin->page : 0;
+        const wf_cell *cell = term_writes(term) && column->type->has_entities ? column_cell(column, page) : NULL;
+        for (uint32_t row = 0; cell && (row = weft_mask_next_(cell->mask, row)) < PAGE_ROWS; row++) {
+            job->replaced = false;
+            patch_value(job, column->type, cell_value(column, cell, row));
+            if (job->replaced && column->watch) {
+                watch_record_change(column->watch, (wf_slot){job->world->store.pages[page], row});
             }
         }
     }
 }
 
 static void release_values(weft_world *world, wf_command *command) {
-    if (command->op == OP_SET) {
+    if (command->op == OP_SET || command->op == OP_EMIT) {
         const wf_type *type = world->types.all[command->number];
         world_release_value(world, type, command_value(command, type), WEFT_NULL_ENTITY);
     } else if (command->op == OP_SPAWN || command->op == OP_CANCELLED) {
@@ -87,6 +92,18 @@ static weft_status apply_spawn(flush_job *job, wf_command *command, weft_entity 
     }
     *spawned = WEFT_NULL_ENTITY;
     return weft_parts_spawn(job->world, parts, command->number, 1, spawned, command_call);
+}
+
+static weft_status apply_message(flush_job *job, wf_command *command) {
+    if (command->op == OP_LOG) {
+        const char *file = (const char *)(command + 1);
+        weft_log(job->world, command->number, file, (int)(uint32_t)command->entity.id, "%s", file + strlen(file) + 1);
+        return WEFT_OK;
+    }
+    wf_column *column = job->world->store.columns[command->number];
+    void *value = command->op == OP_EMIT ? command_value(command, column->type) : NULL;
+    patch_value(job, column->type, value);
+    return weft_event_push(job->world, column, value ? SOURCE_MOVE : SOURCE_DEFAULT, value, command_call);
 }
 
 static weft_status apply_change(flush_job *job, wf_command *command) {
@@ -116,7 +133,7 @@ static wf_command *pop_command(wf_segment *rest) {
     }
     if ((char *)rest->first == rest->chunk->end) {
         rest->chunk = rest->chunk->next;
-        rest->first = aligned_after(rest->chunk + 1, 8);
+        rest->first = (wf_command *)(void *)(rest->chunk + 1);
     }
     wf_command *command = rest->first;
     rest->first = (wf_command *)(void *)((char *)command + command->bytes);
@@ -130,16 +147,17 @@ static void apply_segment(flush_job *job, weft_commands *buffer, wf_segment rest
             release_values(job->world, command);
             continue;
         }
-        weft_status status = command->op == OP_SPAWN
+        weft_status status = command->op < OP_SPAWN ? apply_change(job, command)
+                             : command->op == OP_SPAWN
                                  ? apply_spawn(job, command, &buffer->spawned.items[rest.first_spawn++])
-                                 : apply_change(job, command);
+                                 : apply_message(job, command);
         if (UNLIKELY(status != WEFT_OK)) {
             release_values(job->world, command);
             job->world->dropped_commands++;
             job->status = job->status == WEFT_OK && status != WEFT_ERROR_STALE_HANDLE ? status : job->status;
         }
     }
-    if (rest.spawn_count) {
+    if (rest.spawn_count && rest.origin.query) {
         patch_written_columns(job, &rest.origin);
     }
 }

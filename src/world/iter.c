@@ -1,8 +1,10 @@
 // The public iterator, over a loop of the world's or, if it only reads, over state of its own.
 #include "world/loop.h"
+#include "world/queue.h"
 
 enum { POINTER_WORLD, POINTER_LOOP };
-enum { NUMBER_QUERY, NUMBER_PAGES, NUMBER_GROUP };
+// A stream keeps its position in NUMBER_PAGES.
+enum { NUMBER_QUERY, NUMBER_PAGES, NUMBER_EASY, NUMBER_GROUP };
 
 static const weft_entity no_entities[1] = {{0}};
 
@@ -17,10 +19,13 @@ static void start(weft_iter *iter, const weft_world *world, weft_query query, we
 
 weft_iter weft_iter_begin(weft_world *world, weft_query query) {
     weft_status status = check_changeable(world, __func__);
-    wf_query *compiled = weft_query_resolve(world, query);
+    wf_query *compiled = query_resolve(world, query);
     wf_loop *loop = NULL;
     if (status == WEFT_OK && !compiled) {
         status = FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the query is null or has been destroyed", __func__);
+    } else if (status == WEFT_OK && compiled->open_loops && (compiled->tracks || compiled->stream)) {
+        status =
+            FAIL(world, WEFT_ERROR_BUSY, "%s: the query consumes what it visits, and a loop over it is open", __func__);
     } else if (status == WEFT_OK) {
         loop = weft_loop_open(world, compiled);
         status = loop ? WEFT_OK : FAIL_MEMORY(world, __func__);
@@ -34,25 +39,37 @@ weft_iter weft_iter_begin(weft_world *world, weft_query query) {
 weft_iter weft_iter_begin_const(const weft_world *world, weft_query query) {
     weft_iter iter;
     start(&iter, world, query,
-          !world                             ? WEFT_ERROR_INVALID_ARGUMENT
-          : weft_query_resolve(world, query) ? WEFT_OK
-                                             : WEFT_ERROR_STALE_HANDLE);
+          !world                        ? WEFT_ERROR_INVALID_ARGUMENT
+          : query_resolve(world, query) ? WEFT_OK
+                                        : WEFT_ERROR_STALE_HANDLE);
     return iter;
 }
 
 static bool next_const_batch(weft_iter *iter, const weft_world *world) {
-    const wf_query *query = weft_query_resolve(world, (weft_query){iter->numbers_[NUMBER_QUERY]});
+    uint64_t *numbers = iter->numbers_;
+    const wf_query *query = query_resolve(world, (weft_query){iter->numbers_[NUMBER_QUERY]});
     if (!query) {
         return false;
     }
     if (!iter->batch) {
-        weft_batch_prepare(&iter->batch_, iter->columns_, query, false);
+        weft_batch_prepare(&iter->batch_, iter->columns_, &world->store, query);
         iter->batch = &iter->batch_;
+        numbers[NUMBER_PAGES] = query->position;
+        EACH_TERM (query, term) {
+            world_note_read(world, term->match == WEFT_MATCH_LOOKUP ? NULL : term->column);
+        }
     }
-    wf_cursor cursor = {iter->numbers_[NUMBER_PAGES], (uint32_t)iter->numbers_[NUMBER_GROUP]};
+    if (query->stream) {
+        uint32_t count =
+            weft_batch_fill_stream(&iter->batch_, &world->store, query, numbers[NUMBER_PAGES], query->queue->end);
+        numbers[NUMBER_PAGES] += count;
+        return count;
+    }
+    wf_cursor cursor = {{numbers[NUMBER_PAGES], numbers[NUMBER_EASY]}, (uint32_t)numbers[NUMBER_GROUP]};
     bool found = weft_batch_next(&iter->batch_, &cursor, &world->store, query);
-    iter->numbers_[NUMBER_PAGES] = cursor.pages;
-    iter->numbers_[NUMBER_GROUP] = cursor.next_group;
+    numbers[NUMBER_PAGES] = cursor.left.pages;
+    numbers[NUMBER_EASY] = cursor.left.easy;
+    numbers[NUMBER_GROUP] = cursor.next_group;
     return found;
 }
 
@@ -62,14 +79,16 @@ static bool visit(weft_iter *iter, uint32_t row) {
     return true;
 }
 
-NOINLINE bool weft_iter_next_batch(weft_iter *iter) {
+static NOINLINE bool next_batch(weft_iter *iter, bool whole) {
     if (!iter || iter->ended_ || !iter->pointers_[POINTER_WORLD]) {
         return false;
     }
     wf_loop *loop = (wf_loop *)iter->pointers_[POINTER_LOOP];
     if (loop) {
-        iter->batch = &loop->batch;
+        iter->batch = &loop->pass.batch;
     }
+    iter->whole_ = whole;
+
     if (loop ? weft_loop_next((weft_world *)iter->pointers_[POINTER_WORLD], loop)
              : next_const_batch(iter, iter->pointers_[POINTER_WORLD])) {
         return visit(iter, weft_mask_next_(iter->batch->mask, 0));
@@ -78,9 +97,13 @@ NOINLINE bool weft_iter_next_batch(weft_iter *iter) {
     return false;
 }
 
+bool weft_iter_next_batch(weft_iter *iter) {
+    return next_batch(iter, true);
+}
+
 bool weft_iter_next(weft_iter *iter) {
     uint32_t row = LIKELY(iter && iter->batch) ? weft_mask_next_(iter->batch->mask, iter->row + 1) : PAGE_ROWS;
-    return LIKELY(row < PAGE_ROWS) ? visit(iter, row) : weft_iter_next_batch(iter);
+    return LIKELY(row < PAGE_ROWS) ? visit(iter, row) : next_batch(iter, false);
 }
 
 void weft_iter_end(weft_iter *iter) {
@@ -88,7 +111,8 @@ void weft_iter_end(weft_iter *iter) {
         return;
     }
     if (iter->pointers_[POINTER_LOOP]) {
-        weft_loop_close((weft_world *)iter->pointers_[POINTER_WORLD], (wf_loop *)iter->pointers_[POINTER_LOOP]);
+        weft_loop_close((weft_world *)iter->pointers_[POINTER_WORLD], (wf_loop *)iter->pointers_[POINTER_LOOP],
+                        iter->whole_ ? PAGE_ROWS : iter->row + 1);
     }
     // An empty batch, so that what is left of the caller's loop body finds no rows and no columns.
     iter->batch_ = (weft_batch){.entities = no_entities};

@@ -1,14 +1,15 @@
 #include "world/loop.h"
 
+#include "world/queue.h"
+
 wf_loop *weft_loop_open(weft_world *world, wf_query *query) {
     wf_loop *loop = blocks_take(&world->loop_pool, &world->heap);
     if (loop) {
-        weft_batch_prepare(&loop->batch, loop->columns, query, true);
-        loop->query = query;
-        loop->page = NULL;
-        loop->cursor = (wf_cursor){0};
+        memset(loop, 0, offsetof(wf_loop, columns));
+        weft_pass_init(&loop->pass, loop->columns, loop->lanes, &world->store, query);
         loop->page_end = world->store.page_count;
-        loop->vetoes = NULL;
+        loop->stream_end = query->queue ? query->queue->end : 0;
+        loop->arena.pool = &world->chunks;
         loop->next = world->loops;
         world->loops = loop;
         query->open_loops++;
@@ -25,24 +26,64 @@ static wf_veto *find_veto(const wf_loop *loop, const wf_page *page) {
     return veto;
 }
 
+static void finish_batch(wf_loop *loop, uint32_t unvisited) {
+    wf_query *query = loop->pass.query;
+    if (loop->items) {
+        uint32_t first = query->position % PAGE_ROWS;
+        query->position += MIN(loop->items, unvisited - first);
+        loop->items = 0;
+    }
+    if (loop->page && loop->pass.watchful) {
+        for (uint32_t row = unvisited; (row = weft_mask_next_(loop->pass.rows, row)) < PAGE_ROWS; row++) {
+            bits_clear(loop->pass.rows, row);
+            if (query->tracks) {
+                marks_set(&query->marks, loop->number, row);
+            }
+        }
+        weft_pass_leave(&loop->pass, loop->number);
+        arena_rewind(&loop->arena);
+    }
+    loop->page = NULL;
+}
+
 bool weft_loop_next(weft_world *world, wf_loop *loop) {
-    while ((loop->page = weft_batch_next(&loop->batch, &loop->cursor, &world->store, loop->query)) &&
-           loop->page->number < loop->page_end) {
-        const wf_veto *veto = find_veto(loop, loop->page);
-        if (!veto) {
-            return true;
+    const wf_query *query = loop->pass.query;
+    weft_batch *batch = &loop->pass.batch;
+    finish_batch(loop, PAGE_ROWS);
+    if (query->stream) {
+        loop->items = weft_batch_fill_stream(batch, &world->store, query, query->position, loop->stream_end);
+        return loop->items;
+    }
+    while ((loop->number = weft_batch_next(batch, &loop->cursor, &world->store, query)) &&
+           loop->number < loop->page_end) {
+        const wf_page *page = world->store.pages[loop->number];
+        const wf_veto *veto = loop->vetoes ? find_veto(loop, page) : NULL;
+        for (uint32_t word = 0; veto && word < WEFT_MASK_WORDS; word++) {
+            batch->mask[word] &= veto->allowed[word];
         }
-        EACH_WORD (word) {
-            loop->batch.mask[word] &= veto->allowed[word];
-        }
-        if (!mask_is_empty(loop->batch.mask)) {
+        if (!mask_is_empty(batch->mask)) {
+            loop->page = page;
+            if (loop->pass.watchful) {
+                weft_pass_enter(&loop->pass, loop->number, &loop->arena);
+            }
             return true;
         }
     }
     return false;
 }
 
-void weft_loop_close(weft_world *world, wf_loop *loop) {
+void weft_loops_free(weft_world *world) {
+    for (wf_loop *loop = world->loops; loop; loop = loop->next) {
+        weft_arena_release(&loop->arena);
+    }
+    weft_blocks_release(&world->loop_pool, &world->heap);
+    weft_blocks_release(&world->veto_pool, &world->heap);
+}
+
+void weft_loop_close(weft_world *world, wf_loop *loop, uint32_t unvisited) {
+    wf_query *query = loop->pass.query;
+    finish_batch(loop, unvisited);
+    weft_arena_release(&loop->arena);
     while (loop->vetoes) {
         wf_veto *veto = loop->vetoes, **link = &veto->page->vetoes;
         while (*link != veto) {
@@ -57,24 +98,27 @@ void weft_loop_close(weft_world *world, wf_loop *loop) {
         link = &(*link)->next;
     }
     *link = loop->next;
-    loop->query->open_loops--;
+    query->open_loops--;
     blocks_give(&world->loop_pool, loop);
-    weft_world_let_go(world);
+    if (query->queue) {
+        weft_queue_advance(world, query->queue);
+    }
+    world_let_go(world);
 }
 
 static bool concerns(const wf_loop *loop, const wf_column *column) {
-    return !column || bitset_has(&loop->query->signature, column->index);
+    return !column || bitset_has(&loop->pass.query->signature, column->index);
 }
 
 bool weft_loops_veto(weft_world *world, wf_slot slot, const wf_column *column) {
     wf_page *page = slot.page;
     for (wf_loop *loop = world->loops; loop; loop = loop->next) {
-        bool ahead = page->number > (loop->page ? loop->page->number : 0) && page->number < loop->page_end;
+        bool ahead = page->number > loop->number && page->number < loop->page_end && !loop->pass.query->stream;
         if (!ahead || !concerns(loop, column)) {
             continue;
         }
         uint64_t matching[WEFT_MASK_WORDS];
-        weft_query_match(loop->query, page, matching);
+        weft_query_match(loop->pass.query, page, matching);
         if (bits_has(matching, slot.row)) {
             continue;
         }
@@ -97,13 +141,17 @@ bool weft_loops_veto(weft_world *world, wf_slot slot, const wf_column *column) {
 
 void weft_loops_refresh(weft_world *world, const wf_page *page, const wf_column *column) {
     for (wf_loop *loop = world->loops; loop; loop = loop->next) {
+        weft_batch *batch = &loop->pass.batch;
+        loop->cursor.left.easy = 0;
         if (loop->page && (!page || loop->page == page) && concerns(loop, column)) {
             uint64_t before[WEFT_MASK_WORDS];
-            memcpy(before, loop->batch.mask, sizeof before);
-            weft_batch_fill(&loop->batch, loop->query, loop->page);
+            memcpy(before, batch->mask, sizeof before);
+            weft_batch_fill(batch, &world->store, loop->pass.query, loop->page);
             EACH_WORD (word) {
-                loop->batch.mask[word] &= before[word];
+                batch->mask[word] &= before[word];
             }
+        } else if (page && !page->number) {
+            weft_batch_fill_singletons(batch, &world->store, loop->pass.query);
         }
     }
 }

@@ -6,7 +6,7 @@
 #ifndef WEFT_SRC_WORLD_LOOP_H
 #define WEFT_SRC_WORLD_LOOP_H
 
-#include "world/query.h"
+#include "world/pass.h"
 
 typedef struct wf_veto {
     uint64_t allowed[WEFT_MASK_WORDS];
@@ -17,20 +17,27 @@ typedef struct wf_veto {
 
 // The world owns these, so that a loop that is never closed leaves no pointer into the caller's stack.
 typedef struct wf_loop {
-    weft_batch batch;
-    wf_query *query;
-    const wf_page *page; // NULL before the first batch.
+    wf_pass pass;
+    const wf_page *page; // NULL outside a batch of entities.
+    uint32_t number;     // Of the page reached so far.
+    uint32_t page_end;   // Later pages did not exist when the loop began.
     wf_cursor cursor;
-    uint32_t page_end; // Later pages did not exist when the loop began.
+    uint32_t items; // For a stream: how many the batch holds.
+    uint64_t stream_end;
     wf_veto *vetoes;
+    wf_arena arena;
     struct wf_loop *next;
     weft_column columns[WEFT_MAX_TERMS];
+    wf_lane lanes[WEFT_MAX_TERMS];
 } wf_loop;
 
 // NULL if memory ran out.
 wf_loop *weft_loop_open(weft_world *world, wf_query *query);
 bool weft_loop_next(weft_world *world, wf_loop *loop);
-void weft_loop_close(weft_world *world, wf_loop *loop);
+
+// The rows of the current batch from `unvisited` on are left for the next loop, if the query consumes what it visits.
+void weft_loop_close(weft_world *world, wf_loop *loop, uint32_t unvisited);
+void weft_loops_free(weft_world *world);
 
 bool weft_loops_veto(weft_world *world, wf_slot slot, const wf_column *column);
 void weft_loops_refresh(weft_world *world, const wf_page *page, const wf_column *column);
@@ -48,8 +55,9 @@ static inline void loops_after_change(weft_world *world, const wf_page *page, co
 
 static inline void loops_after_death(weft_world *world, wf_slot slot) {
     for (wf_loop *loop = world->loops; loop; loop = loop->next) {
+        loop->cursor.left.easy = 0;
         if (loop->page == slot.page) {
-            bits_clear(loop->batch.mask, slot.row);
+            bits_clear(loop->pass.batch.mask, slot.row);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "store/page.h"
 #include "world/loop.h"
+#include "world/watch.h"
 
 // A value that is being destroyed where it lies, so that its place cannot be given out yet.
 typedef struct wf_leaving {
@@ -50,6 +51,48 @@ static weft_status insert_value(weft_world *world, wf_slot slot, wf_column *colu
     return WEFT_OK;
 }
 
+static bool is_watched(const wf_column *column) {
+    return UNLIKELY(column->watch != NULL);
+}
+
+void weft_slot_notify_put(weft_world *world, wf_slot slot, const wf_column *column, bool added, wf_source source) {
+    if (added) {
+        weft_notify_observers(world, slot, column, WEFT_ON_ADD);
+    }
+    if (source != SOURCE_DEFAULT && column->size) {
+        weft_notify_observers(world, slot, column, WEFT_ON_SET);
+    }
+}
+
+static weft_status add_value(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from) {
+    if (!loops_before_change(world, slot, column) || (is_watched(column) && !watch_reserve(world, column->watch, 1))) {
+        return WEFT_ERROR_OUT_OF_MEMORY;
+    }
+    weft_status status = insert_value(world, slot, column, source, from);
+    loops_after_change(world, slot.page, column);
+    if (status == WEFT_OK && is_watched(column)) {
+        uint64_t rows[WEFT_MASK_WORDS] = {0};
+        bits_set(rows, slot.row);
+        weft_watch_record_add(column->watch, slot.page->number, rows);
+        world_enter_callback(world);
+        weft_slot_notify_put(world, slot, column, true, source);
+        if (column->watch->matcher_count) {
+            weft_notify_matchers(world, slot, column, NULL);
+        }
+        world_leave_callback(world);
+    }
+    return status;
+}
+
+static void report_replaced(weft_world *world, wf_slot slot, const wf_column *column) {
+    if (is_watched(column) && column->size) {
+        watch_record_change(column->watch, slot);
+        world_enter_callback(world);
+        weft_notify_observers(world, slot, column, WEFT_ON_SET);
+        world_leave_callback(world);
+    }
+}
+
 // The new value is complete before the old one is touched, and in place before the old one's hook runs.
 static weft_status replace_managed(weft_world *world, wf_slot slot, wf_column *column, void *value, wf_source source,
                                    const void *from) {
@@ -61,9 +104,11 @@ static weft_status replace_managed(weft_world *world, wf_slot slot, wf_column *c
         status = WEFT_ERROR_HOOK_FAILED;
     }
     if (status == WEFT_OK) {
+        const weft_entity entity = slot_entity(slot);
         world_build_value(world, type, old, SOURCE_MOVE, value);
         world_build_value(world, type, value, SOURCE_MOVE, copy);
-        world_release_value(world, type, old, slot_entity(slot));
+        report_replaced(world, slot, column);
+        world_release_value(world, type, old, entity);
     }
     if (copy) {
         blocks_give(&column->singles, copy);
@@ -86,13 +131,12 @@ weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf
     if (UNLIKELY(!type->copyable && source == SOURCE_COPY)) {
         status = WEFT_ERROR_NOT_COPYABLE;
     } else if (!cell) {
-        status = loops_before_change(world, slot, column) ? insert_value(world, slot, column, source, from)
-                                                          : WEFT_ERROR_OUT_OF_MEMORY;
-        loops_after_change(world, slot.page, column);
+        status = add_value(world, slot, column, source, from);
     } else if (source != SOURCE_DEFAULT && type->managed) {
         status = replace_managed(world, slot, column, cell_value(column, cell, slot.row), source, from);
     } else if (source != SOURCE_DEFAULT) {
         copy_bytes(cell_value(column, cell, slot.row), from, column->size);
+        report_replaced(world, slot, column);
     }
     if (UNLIKELY(status != WEFT_OK)) {
         weft_world_fail_value(world, status, type, call);
@@ -103,7 +147,7 @@ weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf
 static void erase_value(weft_world *world, wf_slot slot, wf_column *column, wf_cell *cell) {
     wf_store *store = &world->store;
     void *value = weft_cell_detach(store, column, slot.page, cell, slot.row);
-    if (!column->type->destroys) {
+    if (!column->careful) {
 
         weft_cell_drop(store, column, slot.page, cell, value);
         loops_after_change(world, slot.page, column);
@@ -113,7 +157,15 @@ static void erase_value(weft_world *world, wf_slot slot, wf_column *column, wf_c
     column->leaving = &leaving;
     world_enter_callback(world);
     loops_after_change(world, slot.page, column);
-    weft_value_release(column->type, value, slot_entity(slot));
+    const weft_entity entity = slot_entity(slot);
+    if (is_watched(column)) {
+        weft_watch_record_removal(column->watch, slot);
+        if (column->watch->matcher_count) {
+            weft_notify_matchers(world, slot, column, value);
+        }
+        weft_notify_removal(world, entity, column, value);
+    }
+    weft_value_release(column->type, value, entity);
     column->leaving = leaving.outer;
     weft_cell_drop(store, column, slot.page, cell, value);
     loops_after_change(world, slot.page, column);
@@ -132,15 +184,20 @@ weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, 
 }
 
 // Hooks may reorder the page's columns, so this goes round until it finds nothing. It ends because the row is sealed.
-static void erase_values(weft_world *world, wf_slot slot, bool hooked_only) {
+static void erase_values(weft_world *world, wf_slot slot, bool careful_only) {
     wf_page *page = slot.page;
     bool was_sealed = bits_has(page->sealed, slot.row);
     bits_set(page->sealed, slot.row);
+    if (world->matchers.count) {
+        world_enter_callback(world);
+        weft_notify_matchers(world, slot, NULL, NULL);
+        world_leave_callback(world);
+    }
     for (bool found = true; found;) {
         found = false;
         for (uint32_t i = page->column_count; i-- > 0 && slot_alive(slot); i = MIN(i, page->column_count)) {
             wf_column *column = world->store.columns[page->columns[i]];
-            wf_cell *cell = column->type->destroys || !hooked_only ? column_cell_with(column, slot) : NULL;
+            wf_cell *cell = column->careful || !careful_only ? column_cell_with(column, slot) : NULL;
             if (cell) {
                 erase_value(world, slot, column, cell);
                 found = true;
@@ -153,7 +210,7 @@ static void erase_values(weft_world *world, wf_slot slot, bool hooked_only) {
 }
 
 void weft_slot_release_values(weft_world *world, wf_slot slot) {
-    if (slot.page->destroyers) {
+    if (slot.page->careful) {
         erase_values(world, slot, true);
     }
 }
@@ -165,13 +222,13 @@ weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call) {
     world_hold(world);
     weft_slot_release_values(world, slot);
     erase_values(world, slot, false);
-    weft_world_let_go(world);
+    world_let_go(world);
     return WEFT_OK;
 }
 
 // The entity lives until its hooks have run, so that they can read its plain components.
 void weft_slot_destroy(weft_world *world, wf_slot slot) {
-    bool hooks = slot.page->destroyers;
+    bool hooks = slot.page->careful;
     if (hooks) {
         world_hold(world);
         erase_values(world, slot, true);
@@ -181,6 +238,6 @@ void weft_slot_destroy(weft_world *world, wf_slot slot) {
         loops_after_death(world, slot);
     }
     if (hooks) {
-        weft_world_let_go(world);
+        world_let_go(world);
     }
 }

@@ -14,7 +14,10 @@ weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, 
 weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call);
 void weft_slot_destroy(weft_world *world, wf_slot slot);
 
-// Removes the components that have destroy hooks. The caller has a hold.
+// Tells the observers of a watched column of a new value. The caller has entered a callback.
+void weft_slot_notify_put(weft_world *world, wf_slot slot, const wf_column *column, bool added, wf_source source);
+
+// Removes the components that have destroy hooks or someone to tell. The caller has a hold.
 void weft_slot_release_values(weft_world *world, wf_slot slot);
 
 // The parts name different columns. `entities` may be NULL. Values are moved only on success.

@@ -1,5 +1,5 @@
 // Compiling queries, and the world's table of them.
-#include "world/query.h"
+#include "world/watch.h"
 
 static size_t query_bytes(size_t term_count) {
     return sizeof(wf_query) + term_count * sizeof(wf_term);
@@ -15,19 +15,33 @@ static bool compile_term(weft_world *world, const weft_term *given, wf_term *ter
         (void)FAIL_ARGUMENT(world, "%s: the term for %s " RESERVED_ADVICE, owner, name);
         return false;
     }
-    if ((unsigned)given->match > WEFT_MATCH_LOOKUP || (unsigned)given->access > WEFT_ACCESS_NONE) {
+    if ((unsigned)given->match > WEFT_MATCH_REDUCE || (unsigned)given->access > WEFT_ACCESS_WRITE_MARKED) {
         (void)FAIL_ARGUMENT(world, "%s: the term for %s has an invalid match or access", owner, name);
         return false;
     }
-    if (given->match == WEFT_MATCH_LOOKUP && given->access == WEFT_ACCESS_WRITE) {
-        (void)FAIL_ARGUMENT(world, "%s: a look-up of %s cannot write (record a command instead)", owner, name);
+    const weft_match match = given->match;
+    const bool writes = given->access == WEFT_ACCESS_WRITE || given->access == WEFT_ACCESS_WRITE_MARKED;
+    if (writes && (match == WEFT_MATCH_LOOKUP || match == WEFT_MATCH_EVENT)) {
+        (void)FAIL_ARGUMENT(world, "%s: %s of %s cannot write (record a command instead)", owner,
+                            match == WEFT_MATCH_EVENT ? "an event term" : "a look-up", name);
         return false;
     }
-    bool has_value = column->size && given->match != WEFT_MATCH_NONE && given->match != WEFT_MATCH_LOOKUP;
-    *term = (wf_term){.column = column,
-                      .match = (uint8_t)given->match,
-                      .access = (uint8_t)(has_value ? given->access : WEFT_ACCESS_NONE),
-                      .first_any = given->match == WEFT_MATCH_ANY};
+    if (match == WEFT_MATCH_REDUCE && (!column->size || column->type->managed)) {
+        (void)FAIL_ARGUMENT(world, "%s: %s is a tag or has hooks, so it cannot be reduced", owner, name);
+        return false;
+    }
+    const bool has_value =
+        column->size && match != WEFT_MATCH_NONE && match != WEFT_MATCH_LOOKUP && match != WEFT_MATCH_REMOVED;
+    const weft_access access = match == WEFT_MATCH_REDUCE ? WEFT_ACCESS_WRITE
+                               : has_value                ? given->access
+                                                          : WEFT_ACCESS_NONE;
+    *term =
+        (wf_term){.column = column,
+                  .match = (uint8_t)(match == WEFT_MATCH_ADDED || match == WEFT_MATCH_CHANGED ? WEFT_MATCH_ALL : match),
+                  .given_match = (uint8_t)match,
+                  .access = (uint8_t)access,
+                  .form_mask = access == WEFT_ACCESS_NONE ? 0 : UINT8_MAX,
+                  .first_any = match == WEFT_MATCH_ANY};
     return true;
 }
 
@@ -44,19 +58,37 @@ static bool link_term(weft_world *world, wf_query *query, const weft_term *given
         }
         query->aliased |= earlier->column == term->column &&
                           (earlier->match == WEFT_MATCH_LOOKUP || term->match == WEFT_MATCH_LOOKUP) &&
-                          (earlier->access == WEFT_ACCESS_WRITE || term->access == WEFT_ACCESS_WRITE);
+                          (term_writes(earlier) || term_writes(term));
         if (term->match == WEFT_MATCH_ANY && earlier->match == WEFT_MATCH_ANY && !earlier->next_any &&
             given[i].group == given[index].group) {
             earlier->next_any = (uint8_t)index;
             term->first_any = false;
         }
     }
-    if (term->match != WEFT_MATCH_LOOKUP) {
-        query->has_condition = true;
-        query->has_any |= term->match == WEFT_MATCH_ANY;
-        query->disabled = term->column == world->disabled ? NULL : query->disabled;
+    const bool stream = term->match == WEFT_MATCH_EVENT || term->match == WEFT_MATCH_REMOVED;
+    if ((stream && query->has_condition) || (query->stream && (stream || term_is_local(term)))) {
+        (void)FAIL_ARGUMENT(
+            world, "%s: an event or removal term can stand only beside look-up, singleton and reduce terms", owner);
+        return false;
     }
+    query->stream = stream ? term : query->stream;
+    query->has_condition |= term_is_local(term);
+    query->has_all |= term->match == WEFT_MATCH_ALL;
+    query->has_any |= term->match == WEFT_MATCH_ANY;
+    query->has_singleton |= term->match == WEFT_MATCH_SINGLETON;
+    query->tracks |= term->match != term->given_match;
+    query->disabled = term_is_local(term) && term->column == world->disabled ? NULL : query->disabled;
     return true;
+}
+
+weft_status weft_check_no_reduce(weft_world *world, const wf_query *query, const char *owner) {
+    EACH_TERM (query, term) {
+        if (term->match == WEFT_MATCH_REDUCE) {
+            return FAIL_ARGUMENT(world, "%s: only a declared system can reduce %s", owner,
+                                 term->column->type->desc.name);
+        }
+    }
+    return WEFT_OK;
 }
 
 wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t term_count, const char *owner) {
@@ -94,43 +126,30 @@ wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t t
 
 void weft_query_free(weft_world *world, wf_query *query) {
     if (query) {
+        weft_query_unsubscribe(world, query);
         bitset_free(&query->signature, &world->heap);
         weft_heap_free(&world->heap, query, query_bytes(query->term_count), _Alignof(wf_query));
     }
 }
 
 void weft_queries_free(weft_world *world) {
-    for (uint32_t i = 0; i < world->query_count; i++) {
-        weft_query_free(world, world->queries[i].query);
+    for (uint32_t i = 0; i < world->queries.count; i++) {
+        weft_query_free(world, world->queries.entries[i].object);
     }
-    ARRAY_FREE(&world->heap, world->queries, world->query_capacity);
-}
-
-wf_query *weft_query_resolve(const weft_world *world, weft_query query) {
-    uint32_t index = (uint32_t)query.id;
-    bool known = world && index < world->query_count && world->queries[index].generation == query.id >> 32;
-    return known ? world->queries[index].query : NULL;
+    handles_free(&world->queries, &world->heap);
 }
 
 weft_query weft_query_create(weft_world *world, const weft_term *terms, size_t term_count) {
-    const weft_query none = {0};
-    if (check_changeable(world, __func__) != WEFT_OK) {
-        return none;
-    }
-    if (!world->first_free_query &&
-        !ARRAY_RESERVE(&world->heap, world->queries, world->query_capacity, world->query_count + 1)) {
+    wf_query *query =
+        check_changeable(world, __func__) == WEFT_OK ? weft_query_compile(world, terms, term_count, __func__) : NULL;
+    if (query && weft_check_no_reduce(world, query, __func__) == WEFT_OK) {
+        if (handles_reserve(&world->queries, &world->heap) && weft_query_subscribe(world, query)) {
+            return (weft_query){handles_insert(&world->queries, query)};
+        }
         (void)FAIL_MEMORY(world, __func__);
-        return none;
     }
-    wf_query *query = weft_query_compile(world, terms, term_count, __func__);
-    if (!query) {
-        return none;
-    }
-    uint32_t index = world->first_free_query ? world->first_free_query - 1 : world->query_count++;
-    wf_query_entry *entry = &world->queries[index];
-    world->first_free_query = entry->next_free;
-    *entry = (wf_query_entry){.query = query, .generation = entry->generation + 1};
-    return (weft_query){(uint64_t)entry->generation << 32 | index};
+    weft_query_free(world, query);
+    return (weft_query){0};
 }
 
 weft_status weft_query_destroy(weft_world *world, weft_query query) {
@@ -138,7 +157,7 @@ weft_status weft_query_destroy(weft_world *world, weft_query query) {
     if (status != WEFT_OK) {
         return status;
     }
-    wf_query *compiled = weft_query_resolve(world, query);
+    wf_query *compiled = query_resolve(world, query);
     if (!compiled) {
         return FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the query is null or has been destroyed", __func__);
     }
@@ -146,12 +165,7 @@ weft_status weft_query_destroy(weft_world *world, weft_query query) {
         return FAIL(world, WEFT_ERROR_BUSY, "%s: a loop over the query is open (close it with weft_iter_end)",
                     __func__);
     }
+    handles_remove(&world->queries, query.id);
     weft_query_free(world, compiled);
-    wf_query_entry *entry = &world->queries[(uint32_t)query.id];
-    entry->query = NULL;
-    if (entry->generation < LAST_GENERATION) {
-        entry->next_free = world->first_free_query;
-        world->first_free_query = (uint32_t)query.id + 1;
-    }
     return WEFT_OK;
 }

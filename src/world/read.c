@@ -1,13 +1,21 @@
 // The public calls that read components. None of them writes to the world.
 #include "world/world.h"
 
+static const wf_column *column_to_read(const weft_world *world, weft_component component) {
+    const wf_column *column = world ? store_column(&world->store, component) : NULL;
+    if (column) {
+        world_note_read(world, column);
+    }
+    return column;
+}
+
 static NOINLINE const void *get_located(const wf_store *store, const wf_column *column, weft_entity entity) {
     wf_slot slot = index_locate(store, entity);
     return slot.page ? column_value(column, slot) : NULL;
 }
 
 static NOINLINE const void *get_found(const weft_world *world, weft_entity entity, weft_component component) {
-    const wf_column *column = store_column(&world->store, component);
+    const wf_column *column = column_to_read(world, component);
     wf_slot slot = index_locate(&world->store, entity);
     return column && slot.page ? column_value(column, slot) : NULL;
 }
@@ -32,7 +40,7 @@ size_t weft_get_many(const weft_world *world, const weft_entity *entities, size_
     if (!values) {
         return 0;
     }
-    const wf_column *column = world && entities ? store_column(&world->store, component) : NULL;
+    const wf_column *column = entities ? column_to_read(world, component) : NULL;
     if (!column) {
         for (size_t i = 0; i < count; i++) {
             values[i] = NULL;
@@ -64,17 +72,17 @@ size_t weft_get_many(const weft_world *world, const weft_entity *entities, size_
 }
 
 bool weft_has(const weft_world *world, weft_entity entity, weft_component component) {
-    const wf_column *column = world ? store_column(&world->store, component) : NULL;
+    const wf_column *column = column_to_read(world, component);
     wf_slot slot = column ? index_locate(&world->store, entity) : (wf_slot){0};
     return slot.page && column_cell_with(column, slot);
 }
 
 bool weft_singleton_has(const weft_world *world, weft_component component) {
-    const wf_column *column = world ? store_column(&world->store, component) : NULL;
+    const wf_column *column = column_to_read(world, component);
     return column && column_cell_with(column, store_singletons(&world->store));
 }
 
 const void *weft_singleton_get(const weft_world *world, weft_component component) {
-    const wf_column *column = world ? store_column(&world->store, component) : NULL;
+    const wf_column *column = column_to_read(world, component);
     return column ? column_value(column, store_singletons(&world->store)) : NULL;
 }

@@ -45,10 +45,10 @@ static size_t value_bytes(const wf_type *type) {
 
 FORCE_INLINE wf_command *push(weft_commands *buffer, wf_op op, weft_entity entity, size_t number, size_t extra) {
     size_t bytes = sizeof(wf_command) + extra;
-    wf_command *command = (wf_command *)(void *)buffer->at;
-    if (LIKELY(buffer->open && bytes <= (size_t)(buffer->limit - buffer->at))) {
+    wf_command *command = (wf_command *)(void *)buffer->arena.at;
+    if (LIKELY(buffer->open && bytes <= (size_t)(buffer->arena.limit - buffer->arena.at))) {
         buffer->open->command_count++;
-        buffer->at += bytes;
+        buffer->arena.at += bytes;
     } else {
         command = weft_buffer_extend(buffer, bytes);
     }
@@ -60,7 +60,8 @@ FORCE_INLINE wf_command *push(weft_commands *buffer, wf_op op, weft_entity entit
 
 FORCE_INLINE weft_status record(weft_commands *buffer, wf_op op, weft_entity entity, weft_component component,
                                 wf_source source, const void *value, const char *call) {
-    weft_status status = check_target(buffer, entity);
+    const bool has_value = op == OP_SET || op == OP_EMIT;
+    weft_status status = op == OP_EMIT || op == OP_EMIT_DEFAULT ? check_buffer(buffer) : check_target(buffer, entity);
     if (UNLIKELY(status != WEFT_OK)) {
         return status;
     }
@@ -69,19 +70,19 @@ FORCE_INLINE weft_status record(weft_commands *buffer, wf_op op, weft_entity ent
         return refuse_component(buffer, component, NULL);
     }
     const wf_type *type = column->type;
-    if (op == OP_SET && UNLIKELY(!value && column->size)) {
+    if (has_value && UNLIKELY(!value && column->size)) {
         return refuse(buffer, WEFT_ERROR_INVALID_ARGUMENT, type, call);
     }
     if (source == SOURCE_COPY && UNLIKELY(!type->copyable)) {
         return refuse(buffer, WEFT_ERROR_NOT_COPYABLE, type, call);
     }
-    wf_command *command = push(buffer, op, entity, column->index, op == OP_SET ? value_bytes(type) : 0);
+    wf_command *command = push(buffer, op, entity, column->index, has_value ? value_bytes(type) : 0);
     if (UNLIKELY(!command)) {
         return refuse(buffer, WEFT_ERROR_OUT_OF_MEMORY, type, call);
     }
-    if (op == OP_SET && !type->managed) {
+    if (has_value && !type->managed) {
         copy_bytes(command_value(command, type), value, column->size);
-    } else if (op == OP_SET && !weft_value_build(type, command_value(command, type), source, value)) {
+    } else if (has_value && !weft_value_build(type, command_value(command, type), source, value)) {
         command->op = OP_CANCELLED;
         command->number = 0;
         return refuse(buffer, WEFT_ERROR_HOOK_FAILED, type, call);
@@ -103,6 +104,37 @@ weft_status weft_defer_set(weft_commands *commands, weft_entity entity, weft_com
 
 weft_status weft_defer_set_moved(weft_commands *commands, weft_entity entity, weft_component component, void *value) {
     return record(commands, OP_SET, entity, component, SOURCE_MOVE, value, __func__);
+}
+
+weft_status weft_defer_emit(weft_commands *commands, weft_component component, const void *value) {
+    return record(commands, value ? OP_EMIT : OP_EMIT_DEFAULT, WEFT_NULL_ENTITY, component,
+                  value ? SOURCE_COPY : SOURCE_DEFAULT, value, __func__);
+}
+
+weft_status weft_defer_log(weft_commands *commands, weft_log_level level, const char *file, int line,
+                           const char *format, ...) {
+    weft_status status = check_buffer(commands);
+    if (status == WEFT_OK && (!format || (unsigned)level > WEFT_LOG_ERROR)) {
+        return refuse(commands, WEFT_ERROR_INVALID_ARGUMENT, NULL, __func__);
+    }
+    if (status != WEFT_OK || !commands->world->log) {
+        return status;
+    }
+    char message[LOG_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    weft_text_format(message, sizeof message, format, arguments);
+    va_end(arguments);
+    file = file ? file : "";
+    size_t file_size = strlen(file) + 1, message_size = strlen(message) + 1;
+    wf_command *command =
+        push(commands, OP_LOG, (weft_entity){(uint32_t)line}, level, align_up(file_size + message_size, 8));
+    if (!command) {
+        return refuse(commands, WEFT_ERROR_OUT_OF_MEMORY, NULL, __func__);
+    }
+    memcpy(command + 1, file, file_size);
+    memcpy((char *)(command + 1) + file_size, message, message_size);
+    return WEFT_OK;
 }
 
 weft_status weft_defer_destroy(weft_commands *commands, weft_entity entity) {

@@ -20,6 +20,7 @@ weft_component weft_component_register(weft_world *world, const weft_component_d
     }
     if (type->index == world->types.count) {
         type->world = world;
+        type->module = world->importing;
         if (!weft_store_add_column(&world->store, type)) {
             weft_type_free(type, &world->heap);
             (void)FAIL_MEMORY(world, __func__);
@@ -27,6 +28,7 @@ weft_component weft_component_register(weft_world *world, const weft_component_d
         }
         weft_types_insert(&world->types, type);
     }
+    type->module = type->module == MODULE_GONE && world->importing ? world->importing : type->module;
     return type->handle;
 }
 

@@ -3,40 +3,60 @@
 
 #include <inttypes.h>
 
+// The caller has the mutex. If the world is locked already, this may be a worker, which must not write to the guards.
 static void deliver(weft_world *world, weft_log_level level, const char *file, int line, const char *message) {
     if (world->log) {
+        const bool lock = !world_locked(world);
         world->logging = true;
-        world->guards += GUARD_LOCK;
+        if (lock) {
+            world->guards += GUARD_LOCK;
+        }
         world->log(level, file, line, message, world->log_context);
-        world->guards -= GUARD_LOCK;
+        if (lock) {
+            world->guards -= GUARD_LOCK;
+        }
         world->logging = false;
     }
 }
 
 void weft_log(weft_world *world, weft_log_level level, const char *file, int line, const char *format, ...) {
-    if (!world || world->logging) {
-        return;
-    }
-    if (!format || (unsigned)level > WEFT_LOG_ERROR) {
+    if (world && (!format || (unsigned)level > WEFT_LOG_ERROR)) {
         (void)FAIL_ARGUMENT(world, "weft_log: %s", format ? "the level is not a weft_log_level" : "the format is NULL");
-    } else if (world->log) {
-        char message[1024];
+    } else if (world && world->log) {
+        char message[LOG_MESSAGE_BYTES];
         va_list arguments;
         va_start(arguments, format);
         weft_text_format(message, sizeof message, format, arguments);
         va_end(arguments);
-        deliver(world, level, file ? file : "", line, message);
+        heap_lock(&world->heap);
+        if (!world->logging) {
+            deliver(world, level, file ? file : "", line, message);
+        }
+        heap_unlock(&world->heap);
     }
 }
 
-weft_status weft_world_report(weft_world *world, const wf_error *error) {
+static void record_error(weft_world *world, const wf_error *error, weft_component unknown) {
+    heap_lock(&world->heap);
     // What the log callback does wrong must not replace the error that it is being told of.
     if (!world->logging) {
         world->error = *error;
-        world->unknown.id = 0;
+        world->unknown = unknown;
         deliver(world, WEFT_LOG_ERROR, error->file, error->line, world->error.message);
     }
+    heap_unlock(&world->heap);
+}
+
+weft_status weft_world_report(weft_world *world, const wf_error *error) {
+    record_error(world, error, (weft_component){0});
     return error->status;
+}
+
+void weft_world_fail_locked(weft_world *world, const char *call) {
+    (void)FAIL(world, WEFT_ERROR_BUSY, "%s: the world cannot change inside %s%s (record a command instead)", call,
+               world->checker ? "the declared system "
+                              : "a declared system, a construct, copy or move hook, a writer or the log",
+               world->checker ? world->checker->system : "");
 }
 
 void weft_world_fail(weft_world *world, weft_status status, const char *file, int line, const char *format, ...) {
@@ -64,15 +84,16 @@ void weft_world_fail_entity(weft_world *world, weft_entity entity, const char *c
 void weft_world_fail_component(weft_world *world, weft_component component, const char *name) {
     wf_error error;
     weft_types_explain_unknown(&world->types, component, name, &error);
-    weft_world_report(world, &error);
-    if (!name && !world->logging) {
-        world->unknown = component;
-    }
+    record_error(world, &error, name ? (weft_component){0} : component);
 }
 
 void weft_name_unknown_component_(weft_world *world, const char *name) {
-    if (world && name && world->unknown.id && world->error.status == WEFT_ERROR_UNKNOWN_COMPONENT) {
-        weft_world_fail_component(world, world->unknown, name);
+    if (world && name) {
+        heap_lock(&world->heap);
+        if (world->unknown.id && world->error.status == WEFT_ERROR_UNKNOWN_COMPONENT) {
+            weft_world_fail_component(world, world->unknown, name);
+        }
+        heap_unlock(&world->heap);
     }
 }
 

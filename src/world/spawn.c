@@ -2,6 +2,7 @@
 #include "store/page.h"
 #include "world/loop.h"
 #include "world/mutate.h"
+#include "world/watch.h"
 
 typedef struct spawn_job {
     weft_world *world;
@@ -10,6 +11,12 @@ typedef struct spawn_job {
     wf_placement placement;
     size_t built;          // Values that would need releasing, were the spawn to fail.
     const wf_type *failed; // The type whose hook failed.
+
+    // If any part is watched: copies for the notices, which come when the caller's arrays may have been reused.
+    wf_arena arena;
+    wf_part *watched;
+    size_t watched_count;
+    weft_entity *entities;
 } spawn_job;
 
 static const char *part_data(const wf_part *part, size_t entity) {
@@ -122,6 +129,52 @@ static void move_values(spawn_job *job) {
     }
 }
 
+static bool reserve_notices(spawn_job *job, size_t count) {
+    for (const wf_part *part = job->parts; part < job->parts + job->part_count; part++) {
+        if (LIKELY(!part->column->watch)) {
+            continue;
+        }
+        if (!job->watched) {
+            job->watched = weft_arena_allocate(&job->arena, job->part_count * sizeof(wf_part), _Alignof(wf_part));
+            job->entities = weft_arena_allocate(&job->arena, count * sizeof(weft_entity), _Alignof(weft_entity));
+        }
+        if (!job->watched || !job->entities || !watch_reserve(job->world, part->column->watch, count)) {
+            return false;
+        }
+        job->watched[job->watched_count++] = *part;
+    }
+    return true;
+}
+
+static void commit_watched(spawn_job *job, weft_entity *entities) {
+    weft_world *world = job->world;
+    const wf_part *const watched_end = job->watched + job->watched_count;
+    const size_t count = job->placement.count;
+    bool matchers = false;
+    for (const wf_part *part = job->watched; part < watched_end; part++) {
+        matchers |= part->column->watch->matcher_count > 0;
+        for (wf_run run = placement_runs(&job->placement); weft_run_next(&run);) {
+            weft_watch_record_add(part->column->watch, run.page->number, run.rows);
+        }
+    }
+    weft_placement_commit(&world->store, &job->placement, job->entities);
+    loops_after_change(world, NULL, NULL);
+    if (entities) {
+        memcpy(entities, job->entities, count * sizeof *entities);
+    }
+    world_enter_callback(world);
+    for (size_t i = 0; i < count; i++) {
+        const wf_slot slot = index_locate(&world->store, job->entities[i]);
+        for (const wf_part *part = job->watched; slot.page && part < watched_end; part++) {
+            weft_slot_notify_put(world, slot, part->column, true, part->source);
+        }
+        if (slot.page && matchers) {
+            weft_notify_matchers(world, slot, NULL, NULL);
+        }
+    }
+    world_leave_callback(world);
+}
+
 static NOINLINE weft_status spawn_any(weft_world *world, const wf_part *parts, size_t part_count, size_t count,
                                       weft_entity *entities, const char *call) {
     wf_store *store = &world->store;
@@ -141,17 +194,24 @@ static NOINLINE weft_status spawn_any(weft_world *world, const wf_part *parts, s
     if (!count) {
         return WEFT_OK;
     }
-    spawn_job job = {.world = world, .parts = parts, .part_count = part_count};
-    bool built = weft_placement_reserve(store, parts, part_count, count, &job.placement);
+    spawn_job job = {.world = world, .parts = parts, .part_count = part_count, .arena.pool = &world->chunks};
+    bool built =
+        reserve_notices(&job, count) && weft_placement_reserve(store, parts, part_count, count, &job.placement);
     for (wf_run run = placement_runs(&job.placement); built && weft_run_next(&run);) {
         built = build_run(&job, &run);
     }
     if (LIKELY(built)) {
         move_values(&job);
-        weft_placement_commit(store, &job.placement, entities);
-        loops_after_change(world, NULL, NULL);
+        if (job.watched) {
+            commit_watched(&job, entities);
+            weft_arena_release(&job.arena);
+        } else {
+            weft_placement_commit(store, &job.placement, entities);
+            loops_after_change(world, NULL, NULL);
+        }
         return WEFT_OK;
     }
+    weft_arena_release(&job.arena);
     release_built(&job);
     weft_placement_cancel(store, &job.placement);
     loops_after_change(world, NULL, NULL);
@@ -162,32 +222,55 @@ static NOINLINE weft_status spawn_any(weft_world *world, const wf_part *parts, s
     return FAIL_MEMORY(world, call);
 }
 
+static bool has_part(const wf_part *parts, size_t part_count, const wf_column *column) {
+    for (size_t i = 0; i < part_count; i++) {
+        if (parts[i].column == column) {
+            return true;
+        }
+    }
+    return false;
+}
+
+#define PLAIN_PARTS 16
+
 // The short cut: one entity of plain bytes, into a page of its own kind that has arrays for them all. Nothing can fail.
 static bool spawn_plain(weft_world *world, const wf_part *parts, size_t part_count, weft_entity *entity) {
     wf_store *store = &world->store;
     const wf_kind *kind = store->kinds.count ? keymap_find(&store->kinds, kind_key(parts, part_count)) : NULL;
     wf_page *page = kind ? kind->first_open : NULL;
-    if (!page || world->guards || !(store->identity || (store->free_index_count && page->entities != page->records))) {
+    if (!page || part_count > PLAIN_PARTS || world->guards ||
+        !(store->identity || (store->free_index_count && page->entities != page->records))) {
         return false;
     }
-    // If the page has no other columns, every bit that a dead entity left in the row is about to be set anyway.
-    if (page->stale && page->column_count != part_count) {
-        weft_page_sweep(store, page);
-    }
     const wf_slot slot = {page, mask_first_clear(page->alive)};
-    for (const wf_part *part = parts; part < parts + part_count; part++) {
-        wf_column *column = part->column;
-        wf_cell *cell = column_cell(column, page->number);
+    const uint32_t number = page->number;
+    // All the loads come first, so that their cache misses overlap.
+    wf_cell *cells[PLAIN_PARTS];
+    char *places[PLAIN_PARTS];
+    uint64_t positions = 0;
+    for (size_t i = 0; i < part_count; i++) {
+        const wf_column *column = parts[i].column;
+        wf_cell *cell = cells[i] = column_cell(column, number);
         if (UNLIKELY(!cell || !cell->open || cell->form == WEFT_FORM_POOLED || !column->plain)) {
-            page->stale |= part != parts;
             return false;
         }
-        copy_bytes(cell_value(column, cell, slot.row), part_data(part, 0), column->size);
-        if (!bits_has(cell->mask, slot.row)) {
-            bits_set(cell->mask, slot.row);
-            if (cell->mask[slot.row / 64] == UINT64_MAX) {
-                weft_cell_settle(store, column, page, cell);
-            }
+        places[i] = cell_value(column, cell, slot.row);
+        positions |= cell->position < 64 ? bit_of(cell->position) : 0;
+        PREFETCH(places[i]);
+    }
+    for (size_t i = 0; i < part_count; i++) {
+        uint64_t *word = &cells[i]->mask[slot.row / 64], before = *word;
+        copy_bytes(places[i], part_data(&parts[i], 0), parts[i].column->size);
+        *word = before | bit_of(slot.row);
+        if (UNLIKELY(*word == UINT64_MAX) && before != UINT64_MAX) {
+            weft_cell_settle(store, parts[i].column, page, cells[i]);
+        }
+    }
+    // The bits that a dead entity left in these cells have been set anyway, so only the others need sweeping.
+    for (uint32_t i = page->stale && page->column_count != part_count ? page->column_count : 0; i-- > 0;) {
+        wf_column *column = store->columns[page->columns[i]];
+        if (i < 64 ? !(positions & bit_of(i)) : !has_part(parts, part_count, column)) {
+            weft_cell_keep_living(store, column, page);
         }
     }
     *entity = weft_index_issue(store, slot);

@@ -5,20 +5,26 @@
 #include "world/commands.h"
 #include "world/loop.h"
 #include "world/mutate.h"
+#include "world/watch.h"
 
 static void free_world(weft_world *world) {
     wf_heap *heap = &world->heap;
-    if (world->schedule) {
-        world->free_schedule(world);
-    }
+
     weft_buffers_free(world);
     weft_queries_free(world);
-    weft_blocks_release(&world->loop_pool, heap);
-    weft_blocks_release(&world->veto_pool, heap);
+    weft_observers_free(world);
+    weft_watches_free(world);
+    weft_loops_free(world);
+    weft_chunks_trim(&world->chunks);
+
     ARRAY_FREE(heap, world->parts, world->part_capacity);
-    ARRAY_FREE(heap, world->doomed.items, world->doomed.capacity);
+
     weft_store_free(&world->store);
     weft_types_free(&world->types, heap);
+    if (heap->mutex) {
+        weft_mutex_free(heap->mutex);
+        heap->mutex = NULL;
+    }
     wf_heap last = *heap;
     HEAP_DELETE(&last, weft_world, world, 1);
 }
@@ -43,9 +49,12 @@ weft_world *weft_world_create(const weft_world_desc *desc) {
     weft_world *world = HEAP_NEW(&heap, weft_world, 1);
     if (world) {
         world->heap = heap;
+        world->heap.mutex = weft_mutex_init(&world->mutex) ? &world->mutex : NULL;
+        world->chunks.heap = world->store.heap = &world->heap;
         weft_blocks_init(&world->loop_pool, sizeof(wf_loop), _Alignof(wf_loop));
         weft_blocks_init(&world->veto_pool, sizeof(wf_veto), _Alignof(wf_veto));
-        if (weft_store_init(&world->store, &world->heap) && WEFT_REGISTER(world, weft_disabled) == WEFT_OK) {
+        if (world->heap.mutex && weft_store_init(&world->store, &world->heap) &&
+            WEFT_REGISTER(world, weft_disabled) == WEFT_OK) {
             world->disabled = store_column(&world->store, WEFT_COMPONENT(weft_disabled));
             world->avx2 = !desc->no_avx2 && weft_platform_has_avx2();
             world->log = desc->log;
@@ -71,21 +80,24 @@ weft_status weft_world_destroy(weft_world *world) {
     for (uint32_t number = 1; number < world->store.page_count; number++) {
         wf_page *page = world->store.pages[number];
         // With no hook to tell, entities go with their memory.
-        if (page && (page->destroyers || world->store.pages[0]->destroyers)) {
+        if (page && (page->careful || world->store.pages[0]->careful)) {
             EACH_ROW (page->alive, row) {
                 weft_slot_destroy(world, (wf_slot){page, row});
             }
         }
     }
     weft_slot_release_values(world, store_singletons(&world->store));
+    if (world->schedule) {
+        world->end_schedule(world);
+    }
     free_world(world);
     return WEFT_OK;
 }
 
-void weft_world_let_go(weft_world *world) {
-    world->guards -= GUARD_HOLD;
-    if ((uint32_t)world->guards == 0 && world->store.first_held) {
-        weft_pages_release_held(&world->store);
+void weft_world_settle(weft_world *world) {
+    weft_pages_release_held(&world->store);
+    if (world->observers_removed) {
+        weft_observers_purge(world);
     }
 }
 

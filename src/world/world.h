@@ -2,6 +2,8 @@
 #ifndef WEFT_SRC_WORLD_WORLD_H
 #define WEFT_SRC_WORLD_WORLD_H
 
+#include "base/arena.h"
+#include "base/handles.h"
 #include "store/column.h"
 #include "store/index.h"
 #include "store/placement.h"
@@ -13,11 +15,20 @@
 #define GUARD_HOLD UINT64_C(1)
 #define GUARD_LOCK (UINT64_C(1) << 32)
 
-typedef struct wf_query_entry {
-    struct wf_query *query; // NULL while the entry is free.
-    uint32_t generation;
-    uint32_t next_free; // An index plus one.
-} wf_query_entry;
+// In the place of the module of a type or phase, once that has been removed and until another claims it.
+#define MODULE_GONE UINT64_MAX
+
+typedef struct wf_observers {
+    struct wf_observer **items;
+    uint32_t count, capacity;
+} wf_observers;
+
+// In checking mode: what the running system may read by id, and the first component that it read besides.
+typedef struct wf_checker {
+    const char *system;
+    const wf_bitset *lookups;
+    const wf_column *undeclared;
+} wf_checker;
 
 typedef struct wf_entities {
     weft_entity *items;
@@ -32,27 +43,34 @@ struct weft_world {
     bool logging;
     bool avx2;
 
+    wf_mutex mutex; // Over the allocator, the log and the last error.
     wf_heap heap;
     wf_types types;
     wf_column *disabled;
     wf_part *parts; // Scratch for one spawn.
     uint32_t part_capacity;
-    wf_entities doomed; // Scratch for a bulk destroy, which takes it away while it runs.
     uint64_t stamp;
 
-    wf_query_entry *queries;
-    uint32_t query_count, query_capacity, first_free_query;
+    wf_handles queries;
     struct wf_loop *loops; // The open ones.
     wf_freelist loop_pool, veto_pool;
 
+    struct wf_watch *watches;
+    wf_handles observers;
+    wf_observers matchers; // The observers of terms, in order.
+    bool observers_removed;
+    wf_checker *checker;
+    uint64_t importing; // The module that new types and observers belong to.
+
+    wf_chunk_pool chunks;
     weft_commands *buffers;
-    struct wf_chunk *spare_chunks;
     uint64_t next_serial;
     uint64_t dropped_commands;
 
     // The layer above hangs its state here.
     struct wf_schedule *schedule;
-    void (*free_schedule)(weft_world *world);
+    void (*end_schedule)(weft_world *world); // When the entities have gone, but the world can still be read.
+    void (*trim_schedule)(weft_world *world);
 
     weft_log_fn log;
     void *log_context;
@@ -64,12 +82,14 @@ struct weft_world {
 COLD weft_status weft_world_report(weft_world *world, const wf_error *error);
 COLD void weft_world_fail(weft_world *world, weft_status status, const char *file, int line, const char *format, ...)
     WEFT_PRINTF_(5, 6);
+COLD void weft_world_fail_locked(weft_world *world, const char *call);
 COLD void weft_world_fail_entity(weft_world *world, weft_entity entity, const char *call);
 COLD void weft_world_fail_component(weft_world *world, weft_component component, const char *name);
 COLD void weft_world_fail_value(weft_world *world, weft_status status, const wf_type *type, const char *call);
 
 // Gives `status`, which is evaluated twice.
-#define FAIL(world, status, ...) (weft_world_fail(world, status, __FILE__, __LINE__, __VA_ARGS__), status)
+#define FAIL(world, status, ...)                                                                                       \
+    (weft_world_fail(world, status, __FILE__, __LINE__, __VA_ARGS__), (weft_status)(status))
 #define FAIL_ARGUMENT(world, ...) FAIL(world, WEFT_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 #define FAIL_MEMORY(world, call) FAIL(world, WEFT_ERROR_OUT_OF_MEMORY, "%s: out of memory", call)
 
@@ -83,10 +103,8 @@ static inline weft_status check_changeable(weft_world *world, const char *call) 
         return WEFT_ERROR_INVALID_ARGUMENT;
     }
     if (UNLIKELY(world_locked(world))) {
-        return FAIL(world, WEFT_ERROR_BUSY,
-                    "%s: the world cannot change inside a declared system, a construct, copy or move hook, or the log "
-                    "(record a command instead)",
-                    call);
+        weft_world_fail_locked(world, call);
+        return WEFT_ERROR_BUSY;
     }
     return WEFT_OK;
 }
@@ -120,7 +138,15 @@ static inline void world_hold(weft_world *world) {
     world->guards += GUARD_HOLD;
 }
 
-void weft_world_let_go(weft_world *world);
+// Does what had to wait for the last hold to end.
+void weft_world_settle(weft_world *world);
+
+static inline void world_let_go(weft_world *world) {
+    world->guards -= GUARD_HOLD;
+    if (UNLIKELY(world->store.first_held || world->observers_removed) && (uint32_t)world->guards == 0) {
+        weft_world_settle(world);
+    }
+}
 
 static inline void world_enter_callback(weft_world *world) {
     world_hold(world);
@@ -129,8 +155,18 @@ static inline void world_enter_callback(weft_world *world) {
 
 static inline void world_leave_callback(weft_world *world) {
     world->callbacks--;
-    weft_world_let_go(world);
+    world_let_go(world);
 }
+
+static inline void world_note_read(const weft_world *world, const wf_column *column) {
+    wf_checker *checker = world->checker;
+    if (UNLIKELY(checker) && column && !checker->undeclared && !bitset_has(checker->lookups, column->index)) {
+        checker->undeclared = column;
+    }
+}
+
+// Without the clock, which belongs to the layer above.
+uint64_t weft_entities_hash(const weft_world *world);
 
 // weft_value_build, with the world locked against the hooks.
 static inline bool world_build_value(weft_world *world, const wf_type *type, void *to, wf_source source,

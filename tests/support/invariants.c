@@ -33,20 +33,20 @@ static void check_open_pages(checker *check, const wf_kind *kind) {
 }
 
 static void check_cells_of_page(checker *check, const wf_page *page) {
-    uint32_t destroyers = 0, gambled = 0;
+    uint32_t careful = 0, gambled = 0;
     for (uint32_t i = 0; i < page->column_count; i++) {
         const wf_column *column = check->store->columns[page->columns[i]];
         const wf_cell *cell = column_cell(column, page->number);
         if (!HOLDS(cell && cell->open && cell->position == i)) {
             return;
         }
-        destroyers += column->type->destroys;
+        careful += column->careful;
         gambled += cell->gamble ? column->size : 0;
         if (!page->stale || column->type->destroys) {
             HOLDS(mask_count_common(cell->mask, page->alive) == mask_count(cell->mask));
         }
     }
-    HOLDS(page->destroyers == destroyers && page->gambled == gambled);
+    HOLDS(page->careful == careful && page->gambled == gambled);
 }
 
 static void check_rows(checker *check, const wf_page *page) {
@@ -55,6 +55,7 @@ static void check_rows(checker *check, const wf_page *page) {
     HOLDS(mask_count_common(page->alive, page->held) == 0);
     HOLDS((page->kind != NULL) == (page->taken > 0));
     HOLDS(page->kind || page->column_count == 0);
+    HOLDS(page->stale == bitset_has(&store->stale, page->number));
     HOLDS(check->world->guards || (mask_is_empty(page->held) && mask_is_empty(page->sealed)));
     HOLDS(check->world->loops || !page->vetoes);
     HOLDS(!store->identity || page->entities == page->records);
@@ -111,16 +112,19 @@ static void check_column(checker *check, const wf_column *column) {
     uint32_t cells = 0, arrays = 0;
     const wf_recent *recent = &store->recent[short_cut_of(column->type->handle)];
     const wf_reader *reader = &store->readers[short_cut_of(column->type->handle)];
-    bool recent_is_sound = recent->key != column->type->handle.id || recent->ids == store_no_ids(store);
+    bool recent_is_sound = recent->key != column->type->handle.id ||
+                           (recent->ids == store_no_ids(store) && recent->watched_ids == recent->ids);
     HOLDS(reader->key != column->type->handle.id ||
-          (reader->direct == column->direct && reader->direct_count == column->direct_count));
+          (reader->direct == column->direct &&
+           reader->direct_count == (store->watching_reads ? 0 : column->direct_count)));
     EACH_CELL_PAGE (column, number) {
         check_cell(check, column, number);
         const wf_cell *cell = column_cell(column, number);
         cells++;
         arrays += cell->form == WEFT_FORM_ARRAY;
         recent_is_sound |= store->identity && recent->mask == cell->mask && recent->values == cell->values &&
-                           cell->form != WEFT_FORM_POOLED && recent->ids == store->pages[number]->records;
+                           cell->form != WEFT_FORM_POOLED &&
+                           (column->plain ? recent->ids : recent->watched_ids) == store->pages[number]->records;
     }
     HOLDS(cells == column->cell_count && arrays == column->array_count);
     HOLDS(recent_is_sound);
@@ -156,7 +160,7 @@ const char *world_check(const weft_world *world) {
     HOLDS(living == store->entity_count);
     const wf_page *thinning = store->thinning;
     HOLDS(!thinning->number ||
-          (store->identity && thinning->stale && !thinning->destroyers && thinning->taken < PAGE_ROWS));
+          (store->identity && thinning->stale && !thinning->careful && thinning->taken < PAGE_ROWS));
     check_index(check);
     check_open_pages(check, &store->loose);
     check_open_pages(check, &store->mixed);

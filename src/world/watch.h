@@ -1,0 +1,87 @@
+// Who wants to know about a component: observers, queries that track changes, and readers of its events and removals.
+// A column that nobody has ever watched has no wf_watch.
+#ifndef WEFT_SRC_WORLD_WATCH_H
+#define WEFT_SRC_WORLD_WATCH_H
+
+#include "world/query.h"
+#include "world/queue.h"
+
+typedef struct wf_observer {
+    weft_observer_fn callback;
+    void *context;
+    uint32_t active; // What it is called for now: `on`, or 0 while it is disabled, muted or removed.
+    uint32_t on;
+    bool disabled, muted, removed;
+    uint64_t handle, module;
+    wf_column *column; // Or else:
+    wf_query *query;
+    wf_marks members; // The entities that have entered and not left.
+} wf_observer;
+
+typedef struct wf_tracker {
+    wf_query *query;
+    bool changes; // Else only adds.
+} wf_tracker;
+
+typedef struct wf_watch {
+    wf_observers observers;
+    wf_tracker *trackers;
+    uint32_t tracker_count, tracker_capacity;
+    uint32_t matcher_count; // Observers of terms that name the component.
+    bool tracks_changes;
+    wf_queue events, removals;
+    size_t queue_limit;
+    wf_column *column;
+    struct wf_watch *next;
+} wf_watch;
+
+wf_watch *weft_watch_ensure(weft_world *world, wf_column *column);
+
+// To be called when the watchers have changed.
+void weft_watch_update(weft_world *world, wf_column *column);
+
+// Starts or stops a query's tracking of changes and its reading of a queue. Stopping twice is harmless.
+bool weft_query_subscribe(weft_world *world, wf_query *query);
+void weft_query_unsubscribe(weft_world *world, wf_query *query);
+
+void weft_watches_limit_queues(weft_world *world);
+void weft_watches_trim(weft_world *world);
+void weft_watches_free(weft_world *world);
+
+// A value is moved only on success.
+weft_status weft_event_push(weft_world *world, wf_column *column, wf_source source, const void *from, const char *call);
+
+// The three steps of a mutation, for a column that has a watch. Reserving may fail; recording calls nobody.
+
+static inline bool watch_reserve(weft_world *world, wf_watch *watch, size_t count) {
+    return !watch->removals.reader_count || weft_queue_reserve(world, &watch->removals, count);
+}
+
+void weft_watch_record_add(wf_watch *watch, uint32_t page, const uint64_t *rows);
+void weft_watch_record_removal(wf_watch *watch, wf_slot slot);
+
+// Several threads may call this at once. `writer`, which may be NULL, is not told of its own change.
+void weft_watch_record_changes(const wf_watch *watch, uint32_t page, const uint64_t *rows, const wf_query *writer);
+
+static inline void watch_record_change(const wf_watch *watch, wf_slot slot) {
+    for (uint32_t i = 0; i < watch->tracker_count; i++) {
+        if (watch->trackers[i].changes) {
+            marks_set(&watch->trackers[i].query->marks, slot.page->number, slot.row);
+        }
+    }
+}
+
+// For these three the caller has entered a callback. An add or set is told only while the slot has the component.
+void weft_notify_observers(weft_world *world, wf_slot slot, const wf_column *column, weft_change change);
+void weft_notify_removal(weft_world *world, weft_entity entity, const wf_column *column, const void *value);
+
+// Tells the observers of terms whose verdict on the slot has changed. `column` is the cause, or NULL for any.
+void weft_notify_matchers(weft_world *world, wf_slot slot, const wf_column *column, const void *removed_value);
+
+// Frees the observers that have been removed, which has to wait until none is being called.
+void weft_observers_purge(weft_world *world);
+void weft_observers_mute(weft_world *world, uint64_t module, bool muted);
+void weft_observers_remove_module(weft_world *world, uint64_t module);
+void weft_observers_free(weft_world *world);
+
+#endif
