@@ -1,4 +1,5 @@
 check_output = find_program('check_output.sh')
+basics_deps = [weft_dep, dependency('threads')]
 
 foreach name : [
   'hello',
@@ -14,7 +15,24 @@ foreach name : [
   'plain_functions',
   'allocator_and_log',
   'memory',
+  'order',
+  'conditions',
+  'threads',
+  'job_system',
+  'reduce',
+  'gather',
+  'parallel_spawning',
+  'checking',
+  'fixed_time',
+  'pause',
+  'observers',
+  'change_tracking',
+  'events',
+  'modules',
+  'state_hash',
+  'profiling',
+  'schedule_graph',
 ]
   source = files(name + '.c')
-  test(name, check_output, args: [executable(name, source, dependencies: weft_dep), source], suite: 'examples')
+  test(name, check_output, args: [executable(name, source, dependencies: basics_deps), source], suite: 'examples')
 endforeach

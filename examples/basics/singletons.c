@@ -11,11 +11,11 @@ typedef struct {
 WEFT_REFLECT(Gravity, acceleration, WEFT_DEFAULT(9.8f));
 WEFT_REFLECT(Falling, speed);
 
-static void fall(const weft_step *step, Falling *falling) {
-    falling->speed += WEFT_SINGLETON_GET(step->world, Gravity)->acceleration * step->dt;
+static void fall(const weft_step *step, Falling *falling, const Gravity *gravity) {
+    falling->speed += gravity->acceleration * step->dt;
 }
-// WEFT_LOOKUP declares a read of something other than the current entity.
-WEFT_SYSTEM(fall, WEFT_WRITE(Falling), WEFT_LOOKUP(Gravity));
+// A singleton term passes the same value for every entity. While the world has none, the system matches nothing.
+WEFT_SYSTEM(fall, WEFT_WRITE(Falling), WEFT_READ_SINGLETON(Gravity));
 
 int main(void) {
     weft_world *world = weft_world_create(NULL);

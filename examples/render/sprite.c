@@ -50,16 +50,16 @@ static void add_quad(sprite_renderer *renderer, const projection *view, const Po
     }
 }
 
-static void clear_sprites(weft_world *world) {
-    sprite_renderer *renderer = weft_current_step(world)->context;
+static void clear_sprites(const weft_step *step) {
+    sprite_renderer *renderer = step->context;
     renderer->drawn = 0;
 }
-WEFT_WORLD_SYSTEM(clear_sprites);
+WEFT_SYSTEM(clear_sprites);
 
 // It takes whole batches, so that the camera and the room in the list are settled once for up to 256 sprites.
-static void gather_sprites(weft_world *world, const weft_batch *batch, void *context) {
-    sprite_renderer *renderer = context;
-    const Camera *camera = WEFT_SINGLETON_GET(world, Camera);
+static void gather_sprites(const weft_step *step, const weft_batch *batch) {
+    sprite_renderer *renderer = step->context;
+    const Camera *camera = WEFT_SINGLETON_GET(step->world, Camera);
     if (!camera || !reserve_batch(renderer)) {
         return;
     }
@@ -69,29 +69,34 @@ static void gather_sprites(weft_world *world, const weft_batch *batch, void *con
     }
 }
 
-static void draw_sprites(weft_world *world) {
-    sprite_renderer *renderer = weft_current_step(world)->context;
+static void draw_sprites(const weft_step *step) {
+    sprite_renderer *renderer = step->context;
     render_draw_quads(renderer->device, renderer->material, renderer->quads, renderer->drawn);
 }
-WEFT_WORLD_SYSTEM(draw_sprites);
+WEFT_SYSTEM(draw_sprites);
 
 static weft_system add_gather_sprites(weft_world *world, sprite_renderer *renderer) {
-    const weft_term terms[] = {{.component = WEFT_COMPONENT(Position)}, {.component = WEFT_COMPONENT(Sprite)}};
+    const weft_term terms[] = {
+        {.component = WEFT_COMPONENT(Position)},
+        {.component = WEFT_COMPONENT(Sprite)},
+        {.component = WEFT_COMPONENT(Camera), .match = WEFT_MATCH_LOOKUP},
+    };
     return weft_system_add(world, &(weft_system_desc){.name = "gather_sprites",
                                                       .phase = WEFT_ON_RENDER,
                                                       .context = renderer,
                                                       .terms = terms,
-                                                      .term_count = 2,
-                                                      .world_batch = gather_sprites});
+                                                      .term_count = 3,
+                                                      .batch = gather_sprites,
+                                                      .pinned = true});
 }
 
-// These are world systems because those run alone and on the calling thread, as a graphics API needs.
+// These are pinned, so they run in order and on the calling thread, as a graphics API and their shared list need.
 weft_status sprite_renderer_install(sprite_renderer *renderer, weft_world *world) {
-    bool installed = WEFT_REGISTER(world, Position, Sprite, Camera) == WEFT_OK &&
-                     WEFT_SINGLETON_ADD(world, Camera) == WEFT_OK &&
-                     WEFT_ADD_SYSTEM(world, clear_sprites, .phase = WEFT_ON_RENDER, .context = renderer).id &&
-                     add_gather_sprites(world, renderer).id &&
-                     WEFT_ADD_SYSTEM(world, draw_sprites, .phase = WEFT_ON_RENDER, .context = renderer).id;
+    bool installed =
+        WEFT_REGISTER(world, Position, Sprite, Camera) == WEFT_OK && WEFT_SINGLETON_ADD(world, Camera) == WEFT_OK &&
+        WEFT_ADD_SYSTEM(world, clear_sprites, .phase = WEFT_ON_RENDER, .context = renderer, .pinned = true).id &&
+        add_gather_sprites(world, renderer).id &&
+        WEFT_ADD_SYSTEM(world, draw_sprites, .phase = WEFT_ON_RENDER, .context = renderer, .pinned = true).id;
     return installed ? WEFT_OK : weft_last_error(world);
 }
 

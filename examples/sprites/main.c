@@ -66,7 +66,8 @@ static const char *run(weft_world *world, render_device *device, demo_options op
     if (render_error(device)) {
         return render_error(device);
     }
-    if (sprite_renderer_install(&renderer, world) != WEFT_OK ||
+    if (weft_threads_set(world, &(weft_threads_desc){.count = (uint32_t)options.threads}) != WEFT_OK ||
+        sprite_renderer_install(&renderer, world) != WEFT_OK ||
         galaxy_install(world, (size_t)options.sprites) != WEFT_OK) {
         return weft_last_error_message(world);
     }

@@ -6,21 +6,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <weft/threads.h>
 
 enum { DEFAULT_SPRITES = 100000, MAX_SPRITES = 5000000, MAX_FRAMES = 1000000000, EXIT_USAGE = 2 };
 
 static void print_help(void) {
-    printf("Usage: weft-sprites [--sprites N] [--frames N] [--screenshot FILE]\n"
+    printf("Usage: weft-sprites [--sprites N] [--threads N] [--frames N] [--screenshot FILE]\n"
            "\n"
            "Shows a galaxy in which every sprite is an entity. Esc quits.\n"
            "\n"
            "  --sprites N         how many, from 1 to %d (default %d)\n"
+           "  --threads N         how many move them, from 1 to %d (default 1); the picture is the same\n"
            "  --frames N          quit after N steps of 1/60 s (default: run until closed)\n"
            "  --screenshot FILE   write the last frame as a PNG\n"
            "  --help              show this text\n"
            "\n"
            "With no display it draws off screen, by default for 60 frames and to\n%s\n",
-           MAX_SPRITES, DEFAULT_SPRITES, DEFAULT_SCREENSHOT);
+           MAX_SPRITES, DEFAULT_SPRITES, WEFT_MAX_THREADS, DEFAULT_SCREENSHOT);
 }
 
 // Matches both "--name value" and "--name=value", and steps `index` past what it takes.
@@ -49,11 +51,13 @@ static long parse_count(const char *name, const char *text, long max) {
 }
 
 demo_options options_parse(int argc, char **argv) {
-    demo_options options = {.sprites = DEFAULT_SPRITES};
+    demo_options options = {.sprites = DEFAULT_SPRITES, .threads = 1};
     for (int i = 1; i < argc; i++) {
         const char *value;
         if (take(argv, &i, "--sprites", &value)) {
             options.sprites = parse_count("--sprites", value, MAX_SPRITES);
+        } else if (take(argv, &i, "--threads", &value)) {
+            options.threads = parse_count("--threads", value, WEFT_MAX_THREADS);
         } else if (take(argv, &i, "--frames", &value)) {
             options.frames = parse_count("--frames", value, MAX_FRAMES);
         } else if (take(argv, &i, "--screenshot", &value)) {

@@ -3,6 +3,7 @@
 
 typedef struct demo_options {
     long sprites;
+    long threads;
     long frames;            ///< 0 if not given.
     const char *screenshot; ///< NULL if not given.
 } demo_options;

@@ -25,6 +25,8 @@ expect() {
 
 expect 0 '^sprites=100000 drawn=9[0-9]\{4\} frames=3 ' --frames 3 --screenshot "$scratch/galaxy.png"
 "$check_picture" "$scratch/galaxy.png"
+expect 0 '^sprites=100000 ' --threads 4 --frames 3 --screenshot "$scratch/threaded.png"
+cmp -s "$scratch/galaxy.png" "$scratch/threaded.png" || fail "threads changed the picture"
 
 # Too few for any to twinkle, so only movement can change the picture.
 expect 0 'Wrote .*/first.png' --sprites 500 --frames 1 --screenshot "$scratch/first.png"
@@ -40,4 +42,5 @@ expect 2 '--screenshot needs a value' --screenshot --frames 1
 for count in 0 -1 1.5 many 99999999999999999999; do
     expect 2 '--sprites expects a whole number' --sprites "$count"
 done
+expect 2 '--threads expects a whole number' --threads 257
 expect 1 'cannot write .*/missing/a.png' --sprites 1 --frames 1 --screenshot "$scratch/missing/a.png"
