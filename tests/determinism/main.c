@@ -6,8 +6,8 @@
 #include "determinism.h"
 
 int main(int argc, char **argv) {
-    uint64_t seed = argc > 1 ? strtoull(argv[1], NULL, 10) : 1;
-    size_t seeds = argc > 2 ? strtoul(argv[2], NULL, 10) : 3;
+    uint64_t seed = argc > 1 ? strtoull(argv[1], NULL, 10) : 101;
+    size_t seeds = argc > 2 ? strtoul(argv[2], NULL, 10) : 6;
     // First, so that the two worlds also race for anything that the process sets up only once.
     determinism_result result = determinism_two_worlds(seed);
     if (!result.failure[0]) {

@@ -201,7 +201,7 @@ void perform_declared(const weft_step *step, const weft_batch *batch) {
         rendezvous_join(&part->simulation->workers, step->worker);
     }
     // With few cores, one worker would otherwise do all the work before the others wake.
-    if (part->simulation->options.threads > 1) {
+    if (part->simulation->options.threads > 1 && digest_add(part->seed, step->frame) % 16 == 0) {
         thread_yield();
     }
     perform(NULL, step, batch);

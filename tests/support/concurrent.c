@@ -40,8 +40,10 @@ void turnstile_enter(turnstile *gate) {
     if (atomic_fetch_add_explicit(&gate->inside, 1, memory_order_relaxed) != 0) {
         atomic_store_explicit(&gate->crowded, true, memory_order_relaxed);
     }
-    // Without a stay, a second thread would seldom find the first inside.
-    thread_yield();
+    // Without a stay, a second thread would seldom find the first inside. Yielding is too slow on a busy machine.
+    for (size_t i = 0; i < 300; i++) {
+        (void)atomic_load_explicit(&gate->inside, memory_order_relaxed);
+    }
 }
 
 void turnstile_leave(turnstile *gate) {
