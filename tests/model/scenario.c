@@ -354,8 +354,9 @@ const scenario_step scenario_steps[] = {
     STEP(order_systems, 9, ATOMIC),
     STEP(write_graph, 1, ATOMIC),
     STEP(start_profile, 1, ATOMIC),
-    STEP(begin_trace, 1, ATOMIC),
     STEP(progress, 1, APPLIES),
+    // No frame is traced, because it is the trace's end that reports a lack of memory for its zones.
+    STEP(begin_trace, 1, ATOMIC),
     STEP(end_trace, 1, ATOMIC),
     STEP(enable_checking, 1, ATOMIC),
     STEP(run_phase, 1, APPLIES),
