@@ -3,31 +3,16 @@
 #include "workloads/idle.h"
 #include "workloads/world.h"
 
-// The tags are known only at run time, so this is a plain batch function and not a WEFT_SYSTEM.
-static void move_batch(const weft_step *step, const weft_batch *batch) {
-    if (!batch->arrays) {
-        bench_fail("Weft pooled a Position or a Velocity");
-    }
-    Position *restrict positions = batch->columns[0].values;
-    const Velocity *restrict velocities = batch->columns[1].values;
-    const float dt = step->dt;
-    for (size_t word = 0; word < WEFT_MASK_WORDS; word++) {
-        for (uint64_t bits = batch->mask[word]; bits; bits &= bits - 1) {
-            size_t row = word * 64 + (size_t)__builtin_ctzll(bits);
-            bench_move(&positions[row], &velocities[row], dt);
-        }
-    }
+static void move_tagged(const weft_step *step, Position *position, const Velocity *velocity) {
+    bench_move(position, velocity, step->dt);
 }
+WEFT_SYSTEM(move_tagged, WEFT_WRITE(Position), WEFT_READ(Velocity));
 
 static void add_tagged_mover(weft_world *world, int number, weft_component tag) {
-    const weft_term terms[] = {
-        {.component = WEFT_COMPONENT(Position), .access = WEFT_ACCESS_WRITE},
-        {.component = WEFT_COMPONENT(Velocity), .access = WEFT_ACCESS_READ},
-        {.component = tag, .access = WEFT_ACCESS_NONE},
-    };
+    const weft_term term = {.component = tag, .access = WEFT_ACCESS_NONE};
     char name[32];
     snprintf(name, sizeof name, "move%d", number);
-    weft_system_add(world, &(weft_system_desc){.name = name, .terms = terms, .term_count = 3, .batch = move_batch});
+    WEFT_ADD_SYSTEM(world, move_tagged, .name = name, .terms = &term, .term_count = 1);
 }
 
 static void build_idle(bench_trial *trial) {

@@ -32,7 +32,8 @@ typedef struct weft_batch {
     const weft_entity *entities;    ///< Indexed by row.
     const weft_column *columns;     ///< In the order of the terms.
     uint32_t column_count;
-    bool arrays; ///< No column is pooled, and no value that the batch writes can be reached in another way.
+    bool arrays;          ///< No column is pooled, and no value that the batch writes can be reached in another way.
+    uint32_t *unvisited_; // In a loop that may change the world: the first row whose turn has not come.
     void *reserved[2];
 } weft_batch;
 
@@ -75,6 +76,12 @@ WEFT_FORCE_INLINE_ const weft_column *weft_find_column_(const weft_batch *batch,
         }
     }
     return NULL;
+}
+
+WEFT_FORCE_INLINE_ void weft_batch_visit_(const weft_batch *batch, uint32_t row) {
+    if (batch->unvisited_) {
+        *batch->unvisited_ = row + 1;
+    }
 }
 
 WEFT_FORCE_INLINE_ void *weft_column_array_(const weft_column *column) {

@@ -31,7 +31,7 @@ typedef struct weft_phase_desc {
 } weft_phase_desc;
 
 /// Returns a new phase, or null. A place that cannot be had is WEFT_ERROR_CYCLE, with the names in the message.
-/// Refused inside a system.
+/// A name that is taken is WEFT_ERROR_CONFLICT, unless its module has been removed. Refused inside a system.
 WEFT_API weft_phase weft_phase_add(weft_world *world, const weft_phase_desc *desc);
 
 /// Returns the phase of that name, or null.

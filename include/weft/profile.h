@@ -37,7 +37,8 @@ typedef struct weft_system_stats {
 WEFT_API weft_status weft_system_get_stats(const weft_world *world, weft_system system, weft_system_stats *stats);
 
 /// Records the same zones, in memory that grows, until weft_trace_end writes them as JSON for chrome://tracing or
-/// Perfetto. If the writer fails, the trace is kept and recording goes on.
+/// Perfetto. If the writer fails, the trace is kept and recording goes on. If memory ran out meanwhile,
+/// what there is gets written, and the status says so.
 WEFT_API weft_status weft_trace_begin(weft_world *world);
 WEFT_API weft_status weft_trace_end(weft_world *world, weft_writer writer);
 

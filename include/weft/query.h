@@ -40,7 +40,7 @@ typedef struct weft_iter {
     uint32_t row;       ///< Its row in `batch`.
     weft_status status; ///< Not WEFT_OK if the loop could not begin; it then visits nothing.
 
-    bool ended_, whole_;
+    bool ended_;
     const void *pointers_[4];
     uint64_t numbers_[4];
     weft_batch batch_;
@@ -67,8 +67,8 @@ WEFT_API void weft_iter_end(weft_iter *iter);
 
 /// Each declares `weft_iter it` and runs the statement that follows for each entity or batch. `break` closes the loop.
 /// GCC and Clang close it on `return` and `goto` too; with other compilers, call weft_iter_end(&it) first.
-#define WEFT_EACH(world, query, it) WEFT_LOOP_(it, weft_iter_begin(world, query), weft_iter_next)
-#define WEFT_EACH_BATCH(world, query, it) WEFT_LOOP_(it, weft_iter_begin(world, query), weft_iter_next_batch)
+#define WEFT_EACH(world, query, it) WEFT_LOOP_(it, WEFT_ITER_BEGIN_(world, query), weft_iter_next)
+#define WEFT_EACH_BATCH(world, query, it) WEFT_LOOP_(it, WEFT_ITER_BEGIN_(world, query), weft_iter_next_batch)
 #define WEFT_EACH_CONST(world, query, it) WEFT_LOOP_(it, weft_iter_begin_const(world, query), weft_iter_next)
 #define WEFT_EACH_BATCH_CONST(world, query, it)                                                                        \
     WEFT_LOOP_(it, weft_iter_begin_const(world, query), weft_iter_next_batch)
@@ -78,6 +78,14 @@ WEFT_API void weft_iter_end(weft_iter *iter);
 #define WEFT_ITER_MODIFY(it, T) WEFT_ROW_MODIFY((it).batch, (it).row, T)
 #define WEFT_ITER_HAS(it, T) WEFT_ROW_HAS((it).batch, (it).row, T)
 #define WEFT_ITER_MARK(it, T) WEFT_ROW_MARK((it).batch, (it).row, T)
+
+// A loop that the compiler is sure to close, so the world must outlive it.
+WEFT_API weft_iter weft_iter_begin_scoped_(weft_world *world, weft_query query);
+#if defined(__GNUC__)
+#define WEFT_ITER_BEGIN_ weft_iter_begin_scoped_
+#else
+#define WEFT_ITER_BEGIN_ weft_iter_begin
+#endif
 
 // clang-format off
 #define WEFT_LOOP_(it, begin, next) \

@@ -57,7 +57,8 @@ typedef struct weft_system_desc {
     weft_entity_fn each;      ///< A world system, called for each entity.
     weft_world_batch_fn world_batch; ///< A world system, called for each batch, which follows changes like a loop's.
     /// Names of known systems, separated by commas, that this one runs after or before. Otherwise systems run in order
-    /// of registration. A cycle, or an order that the phases contradict, is WEFT_ERROR_CYCLE.
+    /// of registration. An unknown name is WEFT_ERROR_NOT_FOUND.
+    /// A cycle, or an order that the phases contradict, is WEFT_ERROR_CYCLE.
     const char *after, *before;
     /// Asked on the calling thread each time the system is due, when all earlier systems have finished. False skips it.
     bool (*condition)(const weft_world *world, void *context);
@@ -74,7 +75,8 @@ typedef struct weft_system_desc {
 
 /// Adds a system at the end of its phase, copying the description, and returns its handle or null.
 /// The name of a removed system replaces that system, which keeps its handle and its place; the name of one that is in
-/// the world is WEFT_ERROR_CONFLICT. A system added to the running phase waits for that phase's next run.
+/// the world is WEFT_ERROR_CONFLICT. A system cannot be replaced while it runs or commands are applied.
+/// One added to the running phase waits for that phase's next run.
 WEFT_API weft_system weft_system_add(weft_world *world, const weft_system_desc *desc);
 
 /// Makes `first` run before `second`, from their phase's next run on. A cycle is refused with the names in it.

@@ -21,6 +21,7 @@
 
 /// WEFT_ADD_SYSTEM(world, function, options...) adds such a system and gives its handle or null. The options are
 /// members of weft_system_desc, such as `.phase = WEFT_ON_RENDER`. The name defaults to the function's.
+/// `.terms` and `.term_count` may add terms that pass no parameter, such as a filter known only at run time.
 #define WEFT_ADD_SYSTEM(world, ...)                                                                                    \
     WEFT_PP_CAT_(weft_add_system_of_, WEFT_PP_FIRST_(__VA_ARGS__))                                                     \
     (world, WEFT_PP_OPTIONS_(weft_system_desc, __VA_ARGS__))

@@ -14,6 +14,7 @@ typedef enum weft_match {
     WEFT_MATCH_LOOKUP, ///< No condition: a declared system reads the component by id, on any entity or as a singleton.
     /// Like WEFT_MATCH_ALL, but only entities that gained the component (or, for CHANGED, gained or changed it) since
     /// this query or system last visited them. At first that is all of them. Of several such terms, one is enough.
+    /// What it writes through its own terms does not count.
     WEFT_MATCH_ADDED,
     WEFT_MATCH_CHANGED,
     /// Instead of living entities, visits each loss of the component, in order, also by entities that were destroyed.

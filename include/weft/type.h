@@ -52,7 +52,8 @@ typedef struct weft_hooks {
     void (*move)(void *to, void *from, void *context);
     /// Releases a value, exactly once. `entity` is the one that the value has just left, or null if there is none.
     /// The hook may use the world, except to put this component back on that entity or to add to an entity that is
-    /// being destroyed or cleared. While a failed call is being undone, the world refuses all changes.
+    /// being destroyed or cleared. For an event, and while a failed call is being undone, the world
+    /// refuses all changes. Of a dying entity's components, those with no destroy hook or removal observer go last.
     void (*destroy)(void *value, weft_world *world, weft_entity entity, void *context);
     void *context;
 } weft_hooks;

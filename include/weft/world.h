@@ -24,9 +24,9 @@ typedef struct weft_world_desc {
 /// Worlds share nothing, so different threads may use different worlds freely.
 WEFT_API weft_world *weft_world_create(const weft_world_desc *desc);
 
-/// Releases pending commands, then the entities, then the singletons, running their destroy hooks, which may still read
-/// and remove but not create. Frees the world's queries and command buffers too. NULL is allowed.
-/// Refused (WEFT_ERROR_BUSY) inside one of the world's systems or callbacks.
+/// Releases pending commands and events, then the entities, then the singletons, running their destroy hooks, which may
+/// still read and remove but not create. Frees the world's queries and command buffers too. NULL is allowed. Refused
+/// (WEFT_ERROR_BUSY) inside one of the world's systems, callbacks or WEFT_EACH loops.
 WEFT_API weft_status weft_world_destroy(weft_world *world);
 
 /// The status of the last call that failed. Success does not reset it.

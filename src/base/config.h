@@ -10,12 +10,15 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
+// For the shortest calls, whose cost depends on how many lines of code they span.
+#define HOT __attribute__((aligned(64)))
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
 #define NOINLINE
 #define COLD
+#define HOT
 #define PREFETCH(address) ((void)(address))
 #endif
 #define FORCE_INLINE WEFT_FORCE_INLINE_

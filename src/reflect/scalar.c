@@ -56,9 +56,20 @@ typedef struct integer {
     bool negative;
 } integer;
 
+// With constant sizes for the usual types, which need no call.
+static void copy_scalar(void *to, const void *from, size_t size) {
+    if (size == 4) {
+        memcpy(to, from, 4);
+    } else if (size == 8) {
+        memcpy(to, from, 8);
+    } else {
+        memcpy(to, from, size);
+    }
+}
+
 static scalar load_scalar(const void *from, const scalar_info *info) {
     scalar value = {.u64 = 0};
-    memcpy(&value, from, info->size);
+    copy_scalar(&value, from, info->size);
     return value;
 }
 
@@ -137,7 +148,7 @@ weft_status weft_scalar_convert(void *to, weft_field_type to_type, const void *f
                                             : !from_integer(&out, target, load_integer(&in, source))) {
         return WEFT_ERROR_OUT_OF_RANGE;
     }
-    memcpy(to, &out, target->size);
+    copy_scalar(to, &out, target->size);
     return WEFT_OK;
 }
 
@@ -162,5 +173,5 @@ void weft_scalar_add(void *total, const void *value, weft_field_type type) {
         store_bits(&sum, info,
                    type == WEFT_TYPE_BOOL || type == WEFT_TYPE_ENTITY ? (left ? left : right) : left + right);
     }
-    memcpy(total, &sum, info->size);
+    copy_scalar(total, &sum, info->size);
 }

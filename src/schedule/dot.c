@@ -29,18 +29,18 @@ static void write_edge(const weft_world *world, wf_output *output, const wf_syst
 }
 
 static void write_phase(const weft_world *world, wf_output *output, const wf_phase *phase) {
-    wf_system *const *systems = world->schedule->plan + phase->first;
+    const wf_turn *turns = world->schedule->plan + phase->first;
     weft_output_format(output, "  subgraph cluster_%" PRIu64 " {\n", phase->handle.id);
     write_quoted(output, "    label=\"", weft_phase_name(world, phase->handle), "\";\n");
     for (uint32_t i = 0; i < phase->count; i++) {
-        const weft_system_desc *desc = &systems[i]->body.desc;
-        write_quoted(output, "    \"", systems[i]->name, "\"");
+        const weft_system_desc *desc = &turns[i].system->body.desc;
+        write_quoted(output, "    \"", turns[i].system->name, "\"");
         weft_output_format(output, " [shape=%s%s];\n", desc->batch ? "box" : "octagon",
-                           desc->disabled || systems[i]->muted ? ", color=gray, fontcolor=gray" : "");
+                           desc->disabled || turns[i].system->muted ? ", color=gray, fontcolor=gray" : "");
         // What comes before a world system is implied by the edge from it.
         for (uint32_t j = i; j-- > 0;) {
-            write_edge(world, output, systems[j], systems[i]);
-            if (!systems[j]->body.desc.batch) {
+            write_edge(world, output, turns[j].system, turns[i].system);
+            if (!turns[j].system->body.desc.batch) {
                 break;
             }
         }
@@ -58,8 +58,9 @@ static void write_schedule(const weft_world *world, wf_output *output) {
         }
         write_phase(world, output, phase);
         if (previous) {
-            write_quoted(output, "  \"", schedule->plan[previous->first + previous->count - 1]->name, "\" -> ");
-            write_quoted(output, "\"", schedule->plan[phase->first]->name, "\" [label=\"next phase\", style=bold");
+            write_quoted(output, "  \"", schedule->plan[previous->first + previous->count - 1].system->name, "\" -> ");
+            write_quoted(output, "\"", schedule->plan[phase->first].system->name,
+                         "\" [label=\"next phase\", style=bold");
             weft_output_format(output, ", ltail=cluster_%" PRIu64 ", lhead=cluster_%" PRIu64 "];\n",
                                previous->handle.id, phase->handle.id);
         }

@@ -1,5 +1,5 @@
 // Modules. Whatever is registered while `world->importing` names a module is stamped with it.
-#include "schedule/schedule.h"
+#include "schedule/plan.h"
 #include "world/watch.h"
 
 #define CONFIG_ALIGNMENT 64
@@ -60,6 +60,7 @@ static void disown(weft_world *world, uint64_t id) {
     for (uint32_t i = 0; i < world->types.count; i++) {
         world->types.all[i]->module = world->types.all[i]->module == id ? MODULE_GONE : world->types.all[i]->module;
     }
+    weft_order_drop_retired(schedule);
     weft_observers_remove_module(world, id);
 }
 
@@ -158,6 +159,7 @@ static wf_module *create_module(weft_world *world, const weft_module_desc *desc,
     }
     memcpy(module->name, desc->name, strlen(desc->name));
     module->teardown = desc->teardown;
+    world->has_teardown |= desc->teardown != NULL;
     module->importer = world->importing;
     return schedule->modules[schedule->module_count++] = module;
 }
@@ -187,6 +189,7 @@ static weft_module import_new(weft_world *world, const weft_module_desc *desc, c
         (void)FAIL_MEMORY(world, desc->name);
         return (weft_module){0};
     }
+    const uint32_t system_count = world->schedule->system_count;
     const uint64_t id = world->importing = world->schedule->module_count;
     module->ready = set_up(world, desc, module) == WEFT_OK;
     world->importing = module->importer;
@@ -195,6 +198,7 @@ static weft_module import_new(weft_world *world, const weft_module_desc *desc, c
     }
     const wf_error error = world->error;
     remove_modules_from(world, id);
+    weft_systems_forget(world, system_count);
     world->error = error;
     return (weft_module){0};
 }
@@ -264,7 +268,7 @@ weft_status weft_module_enable(weft_world *world, weft_module module, bool enabl
 
 weft_module weft_module_find(const weft_world *world, const char *name) {
     EACH_MODULE (world, id) {
-        if (name && strcmp(resolve_module(world, id)->name, name) == 0) {
+        if (name && strcmp(world->schedule->modules[id - 1]->name, name) == 0) {
             return (weft_module){id};
         }
     }

@@ -76,6 +76,17 @@ weft_status weft_order_add(weft_world *world, wf_edge edge) {
     return WEFT_OK;
 }
 
+void weft_order_drop_retired(wf_schedule *schedule) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < schedule->edge_count; i++) {
+        const wf_edge edge = schedule->edges[i];
+        if (!schedule->systems[edge.first]->retired && !schedule->systems[edge.second]->retired) {
+            schedule->edges[kept++] = edge;
+        }
+    }
+    schedule->edge_count = kept;
+}
+
 // Earlier phases have been walked, so whatever this reaches is in the system's own phase.
 static uint32_t plan_with_predecessors(wf_schedule *schedule, uint32_t at, uint32_t count) {
     enter(schedule, at, NO_SYSTEM);
@@ -83,7 +94,7 @@ static uint32_t plan_with_predecessors(wf_schedule *schedule, uint32_t at, uint3
         uint32_t next = enter_predecessor(schedule, at);
         wf_system *system = schedule->systems[at];
         if (next == NO_SYSTEM && !system->removed) {
-            schedule->plan[count++] = system;
+            schedule->plan[count++] = (wf_turn){.system = system};
         }
         at = next != NO_SYSTEM ? next : system->walked_from;
     }

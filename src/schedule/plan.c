@@ -48,11 +48,11 @@ wf_dependency weft_plan_dependency(const wf_schedule *schedule, const wf_system 
     return (wf_dependency){first->pinned && second->pinned ? REASON_PINNED : REASON_NONE, SIZE_MAX, false};
 }
 
-static bool fits_stage(const wf_schedule *schedule, wf_system *const *stage, uint32_t count, const wf_system *system) {
+static bool fits_stage(const wf_schedule *schedule, const wf_turn *stage, uint32_t count, const wf_system *system) {
     size_t terms = system->body.desc.term_count;
     for (uint32_t i = 0; i < count; i++) {
-        terms += stage[i]->body.desc.term_count;
-        if (weft_plan_dependency(schedule, stage[i], system).barrier) {
+        terms += stage[i].system->body.desc.term_count;
+        if (weft_plan_dependency(schedule, stage[i].system, system).barrier) {
             return false;
         }
     }
@@ -60,14 +60,14 @@ static bool fits_stage(const wf_schedule *schedule, wf_system *const *stage, uin
 }
 
 // Merges the groups that share a component with the stage's newest system into one.
-static void join_groups(wf_system *const *stage, uint32_t newest) {
-    wf_system *system = stage[newest];
+static void join_groups(const wf_turn *stage, uint32_t newest) {
+    wf_system *system = stage[newest].system;
     system->group = newest;
     for (uint32_t i = 0; i < newest && !system->body.whole; i++) {
-        const uint32_t group = stage[i]->group;
-        if (!stage[i]->body.whole && common(stage[i], MASK_TOUCHES, system, MASK_TOUCHES) != SIZE_MAX) {
+        const uint32_t group = stage[i].system->group;
+        if (!stage[i].system->body.whole && common(stage[i].system, MASK_TOUCHES, system, MASK_TOUCHES) != SIZE_MAX) {
             for (uint32_t j = 0; j < newest; j++) {
-                stage[j]->group = stage[j]->group == group ? newest : stage[j]->group;
+                stage[j].system->group = stage[j].system->group == group ? newest : stage[j].system->group;
             }
         }
     }
@@ -81,11 +81,11 @@ void weft_plan_update(wf_schedule *schedule) {
     weft_order_sort(schedule);
     for (wf_phase *phase = schedule->phases; phase < schedule->phases + schedule->phase_count; phase++) {
         for (uint32_t i = phase->first, stage = i; i < phase->first + phase->count; i++) {
-            wf_system *system = schedule->plan[i];
-            system->starts_stage = !fits_stage(schedule, &schedule->plan[stage], i - stage, system);
+            wf_system *system = schedule->plan[i].system;
+            schedule->plan[i].starts_stage = !fits_stage(schedule, &schedule->plan[stage], i - stage, system);
             system->stage_nanoseconds = 0;
             phase->reduces |= system->body.reduces;
-            stage = system->starts_stage ? i : stage;
+            stage = schedule->plan[i].starts_stage ? i : stage;
             join_groups(&schedule->plan[stage], i - stage);
         }
     }

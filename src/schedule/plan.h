@@ -10,6 +10,9 @@ weft_status weft_order_add(weft_world *world, wf_edge edge);
 // Whether an edge agrees with the phases of its systems. Records any error.
 weft_status weft_order_check_phases(weft_world *world, wf_edge edge);
 
+// Drops the edges of systems that went with their modules.
+void weft_order_drop_retired(wf_schedule *schedule);
+
 // Fills the plan and each phase's range of it: in order of registration, but each system after those that it must
 // follow.
 void weft_order_sort(wf_schedule *schedule);

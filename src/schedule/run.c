@@ -18,6 +18,7 @@ static uint64_t call_world_system(weft_world *world, const weft_system_desc *des
     }
     uint64_t count = 0;
     EACH_ROW (batch->mask, row) {
+        weft_batch_visit_(batch, row);
         desc->each(world, batch->entities[row], desc->context);
         count++;
     }
@@ -31,7 +32,7 @@ static void leave_system(weft_world *world, wf_system *system) {
     }
 }
 
-static weft_status run_world_system(weft_world *world, wf_system *system, weft_step step) {
+static weft_status run_world_system(weft_world *world, wf_system *system, weft_step step, uint64_t serial) {
     wf_schedule *schedule = world->schedule;
     const wf_body *body = &system->body;
     wf_loop *loop = weft_loop_open(world, body->query);
@@ -41,7 +42,7 @@ static weft_status run_world_system(weft_world *world, wf_system *system, weft_s
     step.context = body->desc.context;
     step.world = world;
     step.commands = schedule->crew.buffers[0];
-    buffer_set_origin(step.commands, (wf_origin){.serial = world->next_serial++});
+    buffer_set_origin(step.commands, (wf_origin){serial, 0, body->query});
     schedule->current = system;
     schedule->world_step = &step;
     world->callbacks++;
@@ -49,6 +50,9 @@ static weft_status run_world_system(weft_world *world, wf_system *system, weft_s
     uint64_t entities = 0;
     if (body->query->has_condition || body->query->stream) {
         while (weft_loop_next(world, loop)) {
+            if (loop->page) {
+                buffer_set_origin(step.commands, (wf_origin){serial, loop->number, body->query});
+            }
             entities += call_world_system(world, &body->desc, &loop->pass.batch);
         }
     } else if (weft_batch_fill_once(&loop->pass.batch, &world->store, body->query)) {
@@ -58,7 +62,7 @@ static weft_status run_world_system(weft_world *world, wf_system *system, weft_s
     world->callbacks--;
     schedule->world_step = NULL;
     arena_rewind(&step.commands->scratch);
-    weft_loop_close(world, loop, PAGE_ROWS);
+    weft_loop_close(world, loop);
     leave_system(world, system);
     return WEFT_OK;
 }
@@ -84,18 +88,29 @@ static weft_status finish_stage(wf_stage *stage) {
 }
 
 // A declared system joins the stage, to run when that is finished.
-static weft_status start_system(wf_stage *stage, wf_system *system, float dt) {
-    weft_world *world = stage->world;
+static weft_status start_system(wf_stage *stage, wf_system *system, float dt, uint64_t serial) {
     if (!system->body.desc.batch) {
         weft_step step = *stage->step;
         step.dt = dt;
-        return run_world_system(world, system, step);
+        return run_world_system(stage->world, system, step, serial);
     }
-    const uint64_t serial = world->next_serial++;
-    if (query_may_match(&world->store, system->body.query) || system->body.reduces || world->schedule->profiling) {
-        stage->members[stage->count++] = (wf_member){system, serial, dt};
-    }
+    stage->members[stage->count++] = (wf_member){system, serial, dt};
     return WEFT_OK;
+}
+
+// What a turn `needs`, for a system whose idle run would have no effect at all.
+static const uint32_t *missing_requirement(const wf_body *body) {
+    const weft_system_desc *desc = &body->desc;
+    if (body->flushes || body->reduces || desc->condition || desc->interval > 0 || desc->every ||
+        desc->phase.id == WEFT_ON_START.id) {
+        return NULL;
+    }
+    EACH_TERM (body->query, term) {
+        if (term->match == WEFT_MATCH_ALL && !term->column->cell_count) {
+            return &term->column->cell_count;
+        }
+    }
+    return NULL;
 }
 
 static bool is_active(const wf_schedule *schedule, const wf_system *system) {
@@ -126,7 +141,7 @@ static bool passes_condition(weft_world *world, const weft_system_desc *desc) {
     return passes;
 }
 
-static weft_status consider_system(wf_stage *stage, wf_system *system) {
+static weft_status consider_system(wf_stage *stage, wf_system *system, uint64_t serial) {
     weft_world *world = stage->world;
     const weft_system_desc *desc = &system->body.desc;
     const bool timed = desc->interval > 0 || desc->every;
@@ -142,7 +157,14 @@ static weft_status consider_system(wf_stage *stage, wf_system *system) {
     const float dt = timed ? (float)MIN(system->waited, FLT_MAX) : stage->step->dt;
     system->waited = 0;
     system->started = desc->phase.id == WEFT_ON_START.id;
-    return first_failure(status, start_system(stage, system, dt));
+    return first_failure(status, start_system(stage, system, dt, serial));
+}
+
+// An OnStart system that has had its run must not keep events waiting.
+static void stop_reading_if_done(weft_world *world, const wf_system *system) {
+    if (system->started) {
+        weft_query_unsubscribe(world, system->body.query);
+    }
 }
 
 static void begin_stage(wf_stage *stage, weft_world *world, const weft_step *step) {
@@ -164,22 +186,32 @@ static weft_status run_phase(weft_world *world, const wf_phase *phase, const wef
     weft_status status = WEFT_OK;
     schedule->phase_runs++;
     for (uint32_t i = phase->first; phase->reduces && i < end; i++) {
-        if (schedule->plan[i]->body.reduces && is_active(schedule, schedule->plan[i])) {
-            status = first_failure(status, add_reduced_singletons(world, schedule->plan[i]));
+        wf_system *system = schedule->plan[i].system;
+        if (system->body.reduces && is_active(schedule, system)) {
+            status = first_failure(status, add_reduced_singletons(world, system));
         }
     }
     wf_stage stage;
     begin_stage(&stage, world, step);
+    const uint64_t serials = world->next_serial - phase->first;
+    const bool one_by_one = schedule->checking, skips_idle = !schedule->profiling;
+    world->next_serial += phase->count;
     for (uint32_t i = phase->first; i < end; i++) {
-        wf_system *system = schedule->plan[i];
-        if (system->starts_stage || schedule->checking) {
+        if (schedule->plan[i].starts_stage || one_by_one) {
             status = first_failure(status, finish_stage(&stage));
-            stage.leader = system;
+            stage.leader = schedule->plan[i].system;
         }
-        status = first_failure(status, consider_system(&stage, system));
+        wf_turn *turn = &schedule->plan[i];
+        if (!turn->needs || *turn->needs || !skips_idle) {
+            turn->needs = missing_requirement(&turn->system->body);
+            status = first_failure(status, consider_system(&stage, turn->system, serials + i));
+        }
     }
     status = first_failure(status, finish_stage(&stage));
     status = first_failure(status, weft_crew_flush(world));
+    for (uint32_t i = phase->first; phase->handle.id == WEFT_ON_START.id && i < end; i++) {
+        stop_reading_if_done(world, schedule->plan[i].system);
+    }
     weft_zone_end(world, name, 0, begin);
     return status;
 }
@@ -268,15 +300,19 @@ weft_status weft_run_system(weft_world *world, weft_system system, float dt) {
     if (!schedule) {
         return status;
     }
+    if (UNLIKELY(found->started) && !weft_query_subscribe(world, found->body.query)) {
+        return end_run(world, FAIL_MEMORY(world, __func__));
+    }
     const weft_step step = step_apart(schedule, dt);
     wf_stage stage;
     begin_stage(&stage, world, &step);
     stage.leader = found;
     status = found->body.reduces ? add_reduced_singletons(world, found) : WEFT_OK;
     if (!found->removed) {
-        status = first_failure(status, start_system(&stage, found, dt));
+        status = first_failure(status, start_system(&stage, found, dt, world->next_serial++));
         status = first_failure(status, finish_stage(&stage));
     }
+    stop_reading_if_done(world, found);
     return end_run(world, first_failure(status, weft_crew_flush(world)));
 }
 

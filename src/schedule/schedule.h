@@ -44,7 +44,6 @@ typedef struct wf_system {
     double waited;      // Since it last ran.
 
     // From the plan.
-    bool starts_stage;
     uint32_t group; // Systems of a stage with the same number take turns on each page.
 
     // If it starts a stage: what the stage took when it was last timed.
@@ -59,6 +58,13 @@ typedef struct wf_system {
     uint64_t stats_epoch;
     char name[WEFT_MAX_NAME + 1];
 } wf_system;
+
+// A system's place in the plan. It is small, so that a frame passes over idle systems without touching them.
+typedef struct wf_turn {
+    wf_system *system;
+    const uint32_t *needs; // NULL, or the cell count of a required component: while that is 0 there is nothing to do.
+    bool starts_stage;
+} wf_turn;
 
 // `first` runs before `second`. All three are indexes of systems.
 typedef struct wf_edge {
@@ -106,7 +112,7 @@ typedef struct wf_schedule {
     wf_phase *phases; // In the order in which they run.
     uint32_t phase_count, phase_capacity;
 
-    wf_system **plan; // The systems that are not removed, by phase and in order.
+    wf_turn *plan; // The systems that are not removed, by phase and in order.
     uint32_t plan_capacity;
     bool plan_is_stale;
     uint32_t visit;
@@ -150,6 +156,8 @@ wf_system *weft_system_resolve(const weft_world *world, weft_system system);
 // Also records the error, or one for a locked world.
 weft_status weft_check_system(weft_world *world, weft_system handle, wf_system **system, const char *call);
 void weft_system_take_out(weft_world *world, wf_system *system);
+// Frees the newest systems, down to `count`, as far as they went with their modules and no frame is running.
+void weft_systems_forget(weft_world *world, uint32_t count);
 void weft_systems_trim(weft_world *world);
 void weft_systems_free(weft_world *world);
 

@@ -19,6 +19,16 @@ static void free_body(weft_world *world, wf_body *body) {
     weft_query_free(world, body->query);
 }
 
+void weft_systems_forget(weft_world *world, uint32_t count) {
+    wf_schedule *schedule = world->schedule;
+    while (!schedule->running && schedule->system_count > count &&
+           schedule->systems[schedule->system_count - 1]->retired) {
+        wf_system *system = schedule->systems[--schedule->system_count];
+        free_body(world, &system->body);
+        HEAP_DELETE(&world->heap, wf_system, system, 1);
+    }
+}
+
 void weft_systems_trim(weft_world *world) {
     for (uint32_t i = 0; i < world->schedule->system_count; i++) {
         free_partials(world, &world->schedule->systems[i]->body);

@@ -2,11 +2,12 @@
 
 // An array is worth opening if each value in it carries at most this much unused room.
 #define WASTE_PER_VALUE 256U
-// With no history, a component of up to this size starts in an array, except among kinds that are not numerous.
+// With no history, a component of up to this size starts in an array.
 #define FIRST_ARRAY_SIZE 256U
 // Values this small get an array on the chance that it fills, up to so many bytes a row in each page.
 #define GAMBLE_SIZE 16U
 #define GAMBLE_BUDGET 32U
+#define HOPEFUL_COLUMNS 16U
 
 void weft_column_init(wf_column *column, const wf_type *type) {
     const weft_component_desc *desc = &type->desc;
@@ -79,8 +80,17 @@ uint32_t weft_column_next_page(const wf_column *column, uint32_t page) {
 static void update_direct(const wf_store *store, wf_column *column, uint32_t page, const wf_cell *cell) {
     if (page < column->direct_count) {
         bool whole = cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask);
-        column->direct[page] =
-            whole ? (wf_direct){store->pages[page]->records, cell->values} : (wf_direct){store_no_ids(store), NULL};
+        const wf_page *owner = whole ? store->pages[page] : store->pages[0];
+        column->direct[page] = (wf_direct){owner->generation ? owner->generation : UINT64_MAX,
+                                           whole ? cell->values : NULL, owner->records};
+    }
+}
+
+void weft_cells_set_generation(const wf_store *store, wf_page *page, uint32_t generation) {
+    page->generation = generation;
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        wf_column *column = store->columns[page->columns[i]];
+        update_direct(store, column, page->number, column_open_cell(column, page->number));
     }
 }
 
@@ -129,7 +139,9 @@ static bool fills_array(const wf_column *column, uint32_t rows) {
 
 static void choose_form(const wf_store *store, const wf_column *column, const wf_page *page, uint32_t expected,
                         bool exact, wf_cell *cell) {
-    bool mixed = page->kind == &store->mixed;
+    // A small world gets arrays. Once rare kinds fill more than a page, they would waste too many.
+    const bool hopeful =
+        page->kind != &store->mixed || (store->mixed.page_count == 1 && page->column_count < HOPEFUL_COLUMNS);
     weft_storage storage = page->number ? column->type->desc.storage : WEFT_STORAGE_POOLED;
     bool array = storage == WEFT_STORAGE_ARRAY;
     if (storage == WEFT_STORAGE_AUTO) {
@@ -137,9 +149,10 @@ static void choose_form(const wf_store *store, const wf_column *column, const wf
         if (!array && !exact) {
             const wf_cell *newest = column->newest_page ? column_cell(column, column->newest_page) : NULL;
             array = newest && newest->open ? fills_array(column, mask_count(newest->mask))
-                                           : !column->array_count && column->size <= FIRST_ARRAY_SIZE && !mixed;
+                                           : !column->array_count && column->size <= FIRST_ARRAY_SIZE && hopeful;
         }
-        cell->gamble = !array && column->size <= GAMBLE_SIZE && page->gambled + column->size <= GAMBLE_BUDGET;
+        cell->gamble =
+            !array && hopeful && column->size <= GAMBLE_SIZE && page->gambled + column->size <= GAMBLE_BUDGET;
     }
     cell->form = array || cell->gamble ? WEFT_FORM_ARRAY : WEFT_FORM_POOLED;
 }

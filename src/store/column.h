@@ -86,6 +86,9 @@ bool weft_cell_insert_rows(wf_store *store, wf_column *column, wf_page *page, wf
 void *weft_cell_detach(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, uint32_t row);
 void weft_cell_drop(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, void *value);
 
+// Sets the page's `generation`, and its copies in the columns' short cuts.
+void weft_cells_set_generation(const wf_store *store, wf_page *page, uint32_t generation);
+
 void weft_cell_keep_living(wf_store *store, wf_column *column, wf_page *page);
 
 // To be called after the mask became or ceased to be full, or may have become empty. Closes an empty cell.

@@ -98,6 +98,19 @@ wf_page *weft_page_open(wf_store *store, wf_kind *kind, wf_page *previous) {
     return page;
 }
 
+static bool has_one_generation(const wf_page *page) {
+    for (uint32_t row = 0; row < PAGE_ROWS; row += 16) {
+        uint64_t differences = 0;
+        for (uint32_t i = row; i < row + 16; i++) {
+            differences |= page->records[i].id ^ page->records[0].id;
+        }
+        if (differences >> 32) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken) {
     if (page->taken == PAGE_ROWS) {
         link_open(page, NULL);
@@ -105,6 +118,9 @@ void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken) {
     page->taken = (uint16_t)taken;
     if (taken == PAGE_ROWS && mask_is_full(page->alive)) {
         store_set_stale(store, page, false);
+        if (store->identity && has_one_generation(page)) {
+            weft_cells_set_generation(store, page, id_generation(page->records[0]));
+        }
     }
     if (taken == PAGE_ROWS || taken == 0) {
         store->thinning = store->pages[0];
@@ -139,6 +155,9 @@ void weft_page_vacate(wf_store *store, wf_slot slot, bool hold) {
     wf_page *page = slot.page;
     weft_index_revoke(store, page->entities[slot.row]);
     bits_clear(page->alive, slot.row);
+    if (page->generation) {
+        weft_cells_set_generation(store, page, 0);
+    }
     store_set_stale(store, page, true);
     store->entity_count--;
     if (!hold) {

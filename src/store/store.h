@@ -40,6 +40,7 @@ typedef struct wf_page {
     uint8_t gambled; // Bytes a row in arrays that were opened with no sign that they would fill.
     uint16_t column_count;
     uint32_t column_capacity;
+    uint32_t generation;   // If all 256 rows are alive, at their own indexes and with one generation; else 0.
     uint16_t *columns;     // The columns with a cell here.
     weft_entity *entities; // By row: `records`, or an array of its own.
     wf_kind *kind;         // NULL while the page is not in use.
@@ -69,8 +70,9 @@ typedef struct wf_group {
 
 // A short cut to a page in which every row has the component, in an array. For other pages `ids` matches nothing.
 typedef struct wf_direct {
-    const weft_entity *ids;
+    uint64_t generation; // The page's, which spares the look at `ids` and its cache miss.
     char *values;
+    const weft_entity *ids;
 } wf_direct;
 
 // The short cuts: two small caches inside the store, indexed by a component's handle. They keep the chain of dependent

@@ -101,7 +101,7 @@ static weft_status check_own_buffer(weft_commands *commands, const char *call) {
     weft_status status = check_changeable(commands->world, call);
     if (status == WEFT_OK && (commands->for_systems || commands->flushing)) {
         return FAIL(commands->world, WEFT_ERROR_BUSY, "%s: the buffer %s", call,
-                    commands->for_systems ? "belongs to the systems" : "is being flushed");
+                    commands->for_systems ? "belongs to the systems" : "is in use");
     }
     return status;
 }

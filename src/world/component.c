@@ -5,15 +5,17 @@
 // The short cuts serve a run of calls on one page, which is what create-then-set and most loops over ids make.
 // The one comparison with the entry's ids shows that the entity lives, that it is in that page, and that the values
 // there are plain bytes in an array.
-FORCE_INLINE const wf_recent *recent_page(const weft_world *world, weft_entity entity, weft_component component) {
+FORCE_INLINE const wf_recent *recent_entry(const weft_world *world, weft_component component) {
     if (UNLIKELY(!world)) {
         return NULL;
     }
     const wf_recent *recent = &world->store.recent[short_cut_of(component)];
-    return LIKELY(recent->key == component.id) && LIKELY(!world->guards) &&
-                   LIKELY(recent->ids[id_index(entity) % PAGE_ROWS].id == entity.id)
-               ? recent
-               : NULL;
+    return LIKELY(recent->key == component.id) && LIKELY(!world->guards) ? recent : NULL;
+}
+
+FORCE_INLINE const wf_recent *recent_page(const weft_world *world, weft_entity entity, weft_component component) {
+    const wf_recent *recent = recent_entry(world, component);
+    return LIKELY(recent) && LIKELY(recent->ids[id_index(entity) % PAGE_ROWS].id == entity.id) ? recent : NULL;
 }
 
 static NOINLINE weft_status settle_recent(weft_world *world, const wf_recent *recent) {
@@ -82,7 +84,7 @@ static NOINLINE weft_status add_elsewhere(weft_world *world, weft_entity entity,
                   : put(world, entity, component, NULL, SOURCE_DEFAULT, "weft_add");
 }
 
-weft_status weft_add(weft_world *world, weft_entity entity, weft_component component) {
+HOT weft_status weft_add(weft_world *world, weft_entity entity, weft_component component) {
     const wf_recent *recent = recent_page(world, entity, component);
     return LIKELY(recent) ? add_recent(world, recent, id_index(entity) % PAGE_ROWS)
                           : add_elsewhere(world, entity, component);
@@ -95,35 +97,39 @@ static NOINLINE weft_status set_elsewhere(weft_world *world, weft_entity entity,
                   : put(world, entity, component, value, SOURCE_COPY, "weft_set");
 }
 
-// The short cut for a watched component: a new value in the place of an old one, and at most one observer to tell.
-static NOINLINE weft_status set_watched(weft_world *world, weft_entity entity, weft_component component,
-                                        const void *value) {
-    const wf_recent *recent = world ? &world->store.recent[short_cut_of(component)] : NULL;
-    const uint32_t row = id_index(entity) % PAGE_ROWS;
-    if (!recent || recent->key != component.id || recent->watched_ids[row].id != entity.id || world->guards || !value ||
-        !bits_has(recent->mask, row) || recent->size - 4 > 12 || recent->column->watch->observers.count > 1) {
-        return set_elsewhere(world, entity, component, value);
+// The short cut for an observed component: a new value in the place of an old one, and one observer to tell.
+static NOINLINE weft_status set_observed(weft_world *world, weft_entity entity, const wf_recent *recent,
+                                         const void *value) {
+    const weft_component component = {recent->key};
+    const size_t row = id_index(entity) % PAGE_ROWS, size = recent->size;
+    const wf_observer *observer = recent->column->watch->sole;
+    if (UNLIKELY(!observer) || UNLIKELY(!(observer->active & WEFT_ON_SET)) || UNLIKELY(!bits_has(recent->mask, row)) ||
+        UNLIKELY(size - 4 > 12)) {
+        return put(world, entity, component, value, SOURCE_COPY, "weft_set");
     }
-    const wf_watch *watch = recent->column->watch;
-    const wf_observer *observer = watch->observers.count ? watch->observers.items[0] : NULL;
-    char *place = recent->values + row * recent->size;
-    copy_words(place, value, recent->size);
-    watch_record_change(watch, (wf_slot){page_of_records(recent->watched_ids), row});
-    if (observer && (observer->active & WEFT_ON_SET)) {
-        const weft_notice notice = {WEFT_ON_SET, entity, component, place, observer->context};
-        world_enter_callback(world);
-        observer->callback(world, &notice);
-        world_leave_callback(world);
-    }
+    char *place = recent->values + row * size;
+    const weft_notice notice = {WEFT_ON_SET, entity, component, place, observer->context};
+    // There was no guard, so there was no callback either.
+    world->guards = GUARD_HOLD;
+    world->callbacks = 1;
+    copy_words(place, value, size);
+    observer->callback(world, &notice);
+    world_leave_callback(world);
     return WEFT_OK;
 }
 
-weft_status weft_set(weft_world *world, weft_entity entity, weft_component component, const void *value) {
-    const wf_recent *recent = recent_page(world, entity, component);
+HOT weft_status weft_set(weft_world *world, weft_entity entity, weft_component component, const void *value) {
+    const wf_recent *recent = recent_entry(world, component);
+    const size_t row = id_index(entity) % PAGE_ROWS;
     if (LIKELY(recent) && LIKELY(value)) {
-        return put_recent(world, recent, id_index(entity) % PAGE_ROWS, value);
+        if (LIKELY(recent->ids[row].id == entity.id)) {
+            return put_recent(world, recent, row, value);
+        }
+        if (recent->watched_ids[row].id == entity.id) {
+            return set_observed(world, entity, recent, value);
+        }
     }
-    return set_watched(world, entity, component, value);
+    return set_elsewhere(world, entity, component, value);
 }
 
 weft_status weft_set_moved(weft_world *world, weft_entity entity, weft_component component, void *value) {
@@ -152,7 +158,7 @@ static NOINLINE weft_status remove_elsewhere(weft_world *world, weft_entity enti
     return status == WEFT_OK ? erase_from_slot(world, slot, component, "weft_remove") : status;
 }
 
-weft_status weft_remove(weft_world *world, weft_entity entity, weft_component component) {
+HOT weft_status weft_remove(weft_world *world, weft_entity entity, weft_component component) {
     const wf_recent *recent = recent_page(world, entity, component);
     return LIKELY(recent) ? remove_recent(world, recent, id_index(entity) % PAGE_ROWS)
                           : remove_elsewhere(world, entity, component);

@@ -54,7 +54,7 @@ weft_status weft_spawn_many(weft_world *world, size_t count, const weft_value *v
     return spawn_values(world, count, values, value_count, entities, __func__);
 }
 
-weft_entity weft_create(weft_world *world) {
+HOT weft_entity weft_create(weft_world *world) {
     // The short cut: a clean page that will still have room, in a world where nothing is held or watching.
     wf_page *page = LIKELY(world) ? world->store.loose.first_open : NULL;
     if (UNLIKELY(!page) || UNLIKELY(world->guards) || UNLIKELY(!world->store.identity) || UNLIKELY(page->stale) ||
@@ -103,7 +103,7 @@ static NOINLINE weft_status destroy_checked(weft_world *world, weft_entity entit
     return status;
 }
 
-weft_status weft_destroy(weft_world *world, weft_entity entity) {
+HOT weft_status weft_destroy(weft_world *world, weft_entity entity) {
     if (UNLIKELY(!world)) {
         return WEFT_ERROR_INVALID_ARGUMENT;
     }

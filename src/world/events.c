@@ -4,13 +4,16 @@
 weft_status weft_event_push(weft_world *world, wf_column *column, wf_source source, const void *from,
                             const char *call) {
     const wf_type *type = column->type;
-    wf_queue *queue = column->watch && column->watch->events.reader_count ? &column->watch->events : NULL;
+    wf_queue *queue =
+        column->watch && column->watch->events.reader_count && !world->closing ? &column->watch->events : NULL;
     weft_status status = WEFT_OK;
     if (source == SOURCE_COPY && !type->copyable) {
         status = WEFT_ERROR_NOT_COPYABLE;
     } else if (!queue) {
         if (source == SOURCE_MOVE) {
-            world_release_value(world, type, (void *)from, WEFT_NULL_ENTITY);
+            world->guards += GUARD_LOCK;
+            weft_value_release(type, (void *)from, WEFT_NULL_ENTITY);
+            world->guards -= GUARD_LOCK;
         }
     } else if (!weft_queue_reserve(world, queue, 1)) {
         status = WEFT_ERROR_OUT_OF_MEMORY;

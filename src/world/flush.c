@@ -66,7 +66,9 @@ static void patch_written_columns(flush_job *job, const wf_origin *origin) {
             job->replaced = false;
             patch_value(job, column->type, cell_value(column, cell, row));
             if (job->replaced && column->watch) {
-                watch_record_change(column->watch, (wf_slot){job->world->store.pages[page], row});
+                uint64_t rows[WEFT_MASK_WORDS] = {0};
+                bits_set(rows, row);
+                weft_watch_record_changes(column->watch, page, rows, origin->query);
             }
         }
     }

@@ -17,23 +17,35 @@ static void start(weft_iter *iter, const weft_world *world, weft_query query, we
     iter->numbers_[NUMBER_QUERY] = query.id;
 }
 
-weft_iter weft_iter_begin(weft_world *world, weft_query query) {
-    weft_status status = check_changeable(world, __func__);
+static weft_iter begin(weft_world *world, weft_query query, bool scoped) {
+    static const char call[] = "weft_iter_begin";
+    weft_status status = check_changeable(world, call);
     wf_query *compiled = query_resolve(world, query);
     wf_loop *loop = NULL;
     if (status == WEFT_OK && !compiled) {
-        status = FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the query is null or has been destroyed", __func__);
+        status = FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the query is null or has been destroyed", call);
     } else if (status == WEFT_OK && compiled->open_loops && (compiled->tracks || compiled->stream)) {
         status =
-            FAIL(world, WEFT_ERROR_BUSY, "%s: the query consumes what it visits, and a loop over it is open", __func__);
+            FAIL(world, WEFT_ERROR_BUSY, "%s: the query consumes what it visits, and a loop over it is open", call);
     } else if (status == WEFT_OK) {
         loop = weft_loop_open(world, compiled);
-        status = loop ? WEFT_OK : FAIL_MEMORY(world, __func__);
+        status = loop ? WEFT_OK : FAIL_MEMORY(world, call);
+    }
+    if (loop) {
+        loop->scoped = scoped;
     }
     weft_iter iter;
     start(&iter, world, query, status);
     iter.pointers_[POINTER_LOOP] = loop;
     return iter;
+}
+
+weft_iter weft_iter_begin(weft_world *world, weft_query query) {
+    return begin(world, query, false);
+}
+
+weft_iter weft_iter_begin_scoped_(weft_world *world, weft_query query) {
+    return begin(world, query, true);
 }
 
 weft_iter weft_iter_begin_const(const weft_world *world, weft_query query) {
@@ -73,7 +85,10 @@ static bool next_const_batch(weft_iter *iter, const weft_world *world) {
     return found;
 }
 
-static bool visit(weft_iter *iter, uint32_t row) {
+static bool visit(weft_iter *iter, uint32_t row, bool whole) {
+    if (!whole) {
+        weft_batch_visit_(iter->batch, row);
+    }
     iter->row = row;
     iter->entity = iter->batch->entities[row];
     return true;
@@ -87,11 +102,10 @@ static NOINLINE bool next_batch(weft_iter *iter, bool whole) {
     if (loop) {
         iter->batch = &loop->pass.batch;
     }
-    iter->whole_ = whole;
 
     if (loop ? weft_loop_next((weft_world *)iter->pointers_[POINTER_WORLD], loop)
              : next_const_batch(iter, iter->pointers_[POINTER_WORLD])) {
-        return visit(iter, weft_mask_next_(iter->batch->mask, 0));
+        return visit(iter, weft_mask_next_(iter->batch->mask, 0), whole);
     }
     weft_iter_end(iter);
     return false;
@@ -103,7 +117,7 @@ bool weft_iter_next_batch(weft_iter *iter) {
 
 bool weft_iter_next(weft_iter *iter) {
     uint32_t row = LIKELY(iter && iter->batch) ? weft_mask_next_(iter->batch->mask, iter->row + 1) : PAGE_ROWS;
-    return LIKELY(row < PAGE_ROWS) ? visit(iter, row) : next_batch(iter, false);
+    return LIKELY(row < PAGE_ROWS) ? visit(iter, row, false) : next_batch(iter, false);
 }
 
 void weft_iter_end(weft_iter *iter) {
@@ -111,8 +125,7 @@ void weft_iter_end(weft_iter *iter) {
         return;
     }
     if (iter->pointers_[POINTER_LOOP]) {
-        weft_loop_close((weft_world *)iter->pointers_[POINTER_WORLD], (wf_loop *)iter->pointers_[POINTER_LOOP],
-                        iter->whole_ ? PAGE_ROWS : iter->row + 1);
+        weft_loop_close((weft_world *)iter->pointers_[POINTER_WORLD], (wf_loop *)iter->pointers_[POINTER_LOOP]);
     }
     // An empty batch, so that what is left of the caller's loop body finds no rows and no columns.
     iter->batch_ = (weft_batch){.entities = no_entities};

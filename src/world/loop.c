@@ -7,6 +7,7 @@ wf_loop *weft_loop_open(weft_world *world, wf_query *query) {
     if (loop) {
         memset(loop, 0, offsetof(wf_loop, columns));
         weft_pass_init(&loop->pass, loop->columns, loop->lanes, &world->store, query);
+        loop->pass.batch.unvisited_ = &loop->unvisited;
         loop->page_end = world->store.page_count;
         loop->stream_end = query->queue ? query->queue->end : 0;
         loop->arena.pool = &world->chunks;
@@ -26,30 +27,35 @@ static wf_veto *find_veto(const wf_loop *loop, const wf_page *page) {
     return veto;
 }
 
-static void finish_batch(wf_loop *loop, uint32_t unvisited) {
+// For a row of the batch that is not going to be visited.
+static void give_back(wf_loop *loop, uint32_t row) {
+    bits_clear(loop->pass.rows, row);
+    if (loop->pass.query->tracks) {
+        marks_set(&loop->pass.query->marks, loop->number, row);
+    }
+}
+
+static void finish_batch(wf_loop *loop) {
     wf_query *query = loop->pass.query;
     if (loop->items) {
-        uint32_t first = query->position % PAGE_ROWS;
-        query->position += MIN(loop->items, unvisited - first);
+        query->position += MIN(loop->items, loop->unvisited - query->position % PAGE_ROWS);
         loop->items = 0;
     }
     if (loop->page && loop->pass.watchful) {
-        for (uint32_t row = unvisited; (row = weft_mask_next_(loop->pass.rows, row)) < PAGE_ROWS; row++) {
-            bits_clear(loop->pass.rows, row);
-            if (query->tracks) {
-                marks_set(&query->marks, loop->number, row);
-            }
+        for (uint32_t row = loop->unvisited; (row = weft_mask_next_(loop->pass.rows, row)) < PAGE_ROWS; row++) {
+            give_back(loop, row);
         }
         weft_pass_leave(&loop->pass, loop->number);
         arena_rewind(&loop->arena);
     }
     loop->page = NULL;
+    loop->unvisited = PAGE_ROWS;
 }
 
 bool weft_loop_next(weft_world *world, wf_loop *loop) {
     const wf_query *query = loop->pass.query;
     weft_batch *batch = &loop->pass.batch;
-    finish_batch(loop, PAGE_ROWS);
+    finish_batch(loop);
     if (query->stream) {
         loop->items = weft_batch_fill_stream(batch, &world->store, query, query->position, loop->stream_end);
         return loop->items;
@@ -80,9 +86,9 @@ void weft_loops_free(weft_world *world) {
     weft_blocks_release(&world->veto_pool, &world->heap);
 }
 
-void weft_loop_close(weft_world *world, wf_loop *loop, uint32_t unvisited) {
+void weft_loop_close(weft_world *world, wf_loop *loop) {
     wf_query *query = loop->pass.query;
-    finish_batch(loop, unvisited);
+    finish_batch(loop);
     weft_arena_release(&loop->arena);
     while (loop->vetoes) {
         wf_veto *veto = loop->vetoes, **link = &veto->page->vetoes;
@@ -149,6 +155,12 @@ void weft_loops_refresh(weft_world *world, const wf_page *page, const wf_column 
             weft_batch_fill(batch, &world->store, loop->pass.query, loop->page);
             EACH_WORD (word) {
                 batch->mask[word] &= before[word];
+                for (uint64_t lost = loop->pass.watchful ? before[word] & ~batch->mask[word] : 0; lost;
+                     lost &= lost - 1) {
+                    if (word * 64 + lowest_bit(lost) >= loop->unvisited) {
+                        give_back(loop, word * 64 + lowest_bit(lost));
+                    }
+                }
             }
         } else if (page && !page->number) {
             weft_batch_fill_singletons(batch, &world->store, loop->pass.query);

@@ -22,7 +22,9 @@ typedef struct wf_loop {
     uint32_t number;     // Of the page reached so far.
     uint32_t page_end;   // Later pages did not exist when the loop began.
     wf_cursor cursor;
-    uint32_t items; // For a stream: how many the batch holds.
+    uint32_t unvisited; // A visit by rows keeps this up, through the batch.
+    bool scoped;        // The compiler will close it when its scope ends.
+    uint32_t items;     // For a stream: how many the batch holds.
     uint64_t stream_end;
     wf_veto *vetoes;
     wf_arena arena;
@@ -35,8 +37,8 @@ typedef struct wf_loop {
 wf_loop *weft_loop_open(weft_world *world, wf_query *query);
 bool weft_loop_next(weft_world *world, wf_loop *loop);
 
-// The rows of the current batch from `unvisited` on are left for the next loop, if the query consumes what it visits.
-void weft_loop_close(weft_world *world, wf_loop *loop, uint32_t unvisited);
+// If the query consumes what it visits, the rows whose turn has not come are left for the next loop.
+void weft_loop_close(weft_world *world, wf_loop *loop);
 void weft_loops_free(weft_world *world);
 
 bool weft_loops_veto(weft_world *world, wf_slot slot, const wf_column *column);

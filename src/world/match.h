@@ -46,19 +46,25 @@ const uint64_t *weft_empty_mask(void);
 
 // weft_batch_fill for an easy page. The singleton columns are up to date.
 FORCE_INLINE bool batch_fill_easy(weft_batch *batch, const wf_store *store, const wf_query *query, uint32_t number) {
-    uint64_t rows[WEFT_MASK_WORDS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    // Four scalars, because an array would go through memory at every term.
+    uint64_t rows0 = UINT64_MAX, rows1 = UINT64_MAX, rows2 = UINT64_MAX, rows3 = UINT64_MAX;
     weft_column *column = (weft_column *)batch->columns;
     unsigned forms = 0;
     for (const wf_term *term = query->terms, *end = term + query->term_count; term < end; term++, column++) {
         if (LIKELY(term->match == WEFT_MATCH_ALL)) {
             const wf_cell *cell = column_open_cell(term->column, number);
-            EACH_WORD (word) {
-                rows[word] &= cell->mask[word];
-            }
+            // The values that stream through the cache push the directory out of it.
+            PREFETCH((const void *)((uintptr_t)cell + 3 * sizeof *cell));
+            rows0 &= cell->mask[0];
+            rows1 &= cell->mask[1];
+            rows2 &= cell->mask[2];
+            rows3 &= cell->mask[3];
             column->mask = cell->mask;
             column->values = cell->values;
+            // Arrays mostly follow one another, so this has the address of a later one translated in time.
+            PREFETCH((const void *)((uintptr_t)cell->values + (size_t)column->size * PAGE_ROWS * 2));
             forms |= column->form = cell->form & term->form_mask;
-        } else if (term_is_local(term) && (column->form || !mask_is_empty(column->mask))) {
+        } else if (term_is_local(term)) {
             column->mask = weft_empty_mask();
             column->form = WEFT_FORM_NONE;
         }
@@ -67,10 +73,13 @@ FORCE_INLINE bool batch_fill_easy(weft_batch *batch, const wf_store *store, cons
     if (UNLIKELY(forms > WEFT_FORM_ARRAY)) {
         return weft_batch_fill(batch, store, query, page);
     }
-    memcpy(batch->mask, rows, sizeof rows);
+    batch->mask[0] = rows0;
+    batch->mask[1] = rows1;
+    batch->mask[2] = rows2;
+    batch->mask[3] = rows3;
     batch->entities = LIKELY(store->identity) ? page->records : page->entities;
     batch->arrays = !query->aliased;
-    return !mask_is_empty(rows);
+    return rows0 | rows1 | rows2 | rows3;
 }
 
 FORCE_INLINE bool batch_fill_surveyed(weft_batch *batch, const wf_store *store, const wf_query *query, uint64_t easy,

@@ -183,35 +183,48 @@ weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, 
     return WEFT_OK;
 }
 
-// Hooks may reorder the page's columns, so this goes round until it finds nothing. It ends because the row is sealed.
-static void erase_values(weft_world *world, wf_slot slot, bool careful_only) {
-    wf_page *page = slot.page;
-    bool was_sealed = bits_has(page->sealed, slot.row);
-    bits_set(page->sealed, slot.row);
-    if (world->matchers.count) {
-        world_enter_callback(world);
-        weft_notify_matchers(world, slot, NULL, NULL);
-        world_leave_callback(world);
-    }
+// Which of a dying entity's components go now. Those that call the user go first, while the others can still be read.
+typedef enum erasure { ERASE_CALLERS, ERASE_CAREFUL, ERASE_ALL } erasure;
+
+static bool is_erased(const wf_column *column, erasure stage) {
+    return stage == ERASE_ALL ||
+           (stage == ERASE_CAREFUL ? column->careful
+                                   : column->type->destroys || (column->watch && column->watch->observes_removal));
+}
+
+// Callbacks may reorder the page's columns, so this goes round until it finds nothing. It ends because the row is
+// sealed.
+static void erase_stage(weft_world *world, wf_slot slot, erasure stage) {
+    const wf_page *page = slot.page;
     for (bool found = true; found;) {
         found = false;
         for (uint32_t i = page->column_count; i-- > 0 && slot_alive(slot); i = MIN(i, page->column_count)) {
             wf_column *column = world->store.columns[page->columns[i]];
-            wf_cell *cell = column->careful || !careful_only ? column_cell_with(column, slot) : NULL;
+            wf_cell *cell = is_erased(column, stage) ? column_cell_with(column, slot) : NULL;
             if (cell) {
                 erase_value(world, slot, column, cell);
                 found = true;
             }
         }
     }
-    if (!was_sealed) {
-        bits_clear(page->sealed, slot.row);
-    }
 }
 
-void weft_slot_release_values(weft_world *world, wf_slot slot) {
-    if (slot.page->careful) {
-        erase_values(world, slot, true);
+static void erase_values(weft_world *world, wf_slot slot, erasure last) {
+    wf_page *page = slot.page;
+    const bool was_sealed = bits_has(page->sealed, slot.row);
+    bits_set(page->sealed, slot.row);
+    if (world->matchers.count) {
+        world_enter_callback(world);
+        weft_notify_matchers(world, slot, NULL, NULL);
+        world_leave_callback(world);
+    }
+    for (erasure stage = ERASE_CALLERS; stage <= last; stage++) {
+        if (page->careful || stage == ERASE_ALL) {
+            erase_stage(world, slot, stage);
+        }
+    }
+    if (!was_sealed) {
+        bits_clear(page->sealed, slot.row);
     }
 }
 
@@ -220,8 +233,7 @@ weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call) {
         return FAIL_MEMORY(world, call);
     }
     world_hold(world);
-    weft_slot_release_values(world, slot);
-    erase_values(world, slot, false);
+    erase_values(world, slot, ERASE_ALL);
     world_let_go(world);
     return WEFT_OK;
 }
@@ -231,7 +243,7 @@ void weft_slot_destroy(weft_world *world, wf_slot slot) {
     bool hooks = slot.page->careful;
     if (hooks) {
         world_hold(world);
-        erase_values(world, slot, true);
+        erase_values(world, slot, ERASE_CAREFUL);
     }
     if (slot_alive(slot)) {
         weft_page_vacate(&world->store, slot, world->guards != 0);

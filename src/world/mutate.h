@@ -17,9 +17,6 @@ void weft_slot_destroy(weft_world *world, wf_slot slot);
 // Tells the observers of a watched column of a new value. The caller has entered a callback.
 void weft_slot_notify_put(weft_world *world, wf_slot slot, const wf_column *column, bool added, wf_source source);
 
-// Removes the components that have destroy hooks or someone to tell. The caller has a hold.
-void weft_slot_release_values(weft_world *world, wf_slot slot);
-
 // The parts name different columns. `entities` may be NULL. Values are moved only on success.
 weft_status weft_parts_spawn(weft_world *world, const wf_part *parts, size_t part_count, size_t count,
                              weft_entity *entities, const char *call);

@@ -20,14 +20,19 @@ static NOINLINE const void *get_found(const weft_world *world, weft_entity entit
     return column && slot.page ? column_value(column, slot) : NULL;
 }
 
-const void *weft_get(const weft_world *world, weft_entity entity, weft_component component) {
+FORCE_INLINE bool is_direct(const wf_direct *direct, weft_entity entity) {
+    return LIKELY(direct->generation == id_generation(entity)) ||
+           LIKELY(direct->ids[id_index(entity) % PAGE_ROWS].id == entity.id);
+}
+
+HOT const void *weft_get(const weft_world *world, weft_entity entity, weft_component component) {
     if (UNLIKELY(!world)) {
         return NULL;
     }
     const wf_reader *reader = &world->store.readers[short_cut_of(component)];
     const size_t page = id_index(entity) / PAGE_ROWS, row = id_index(entity) % PAGE_ROWS;
     if (LIKELY(reader->key == component.id) && LIKELY(page < reader->direct_count) &&
-        LIKELY(reader->direct[page].ids[row].id == entity.id)) {
+        is_direct(&reader->direct[page], entity)) {
         return reader->direct[page].values + row * reader->size;
     }
     return get_found(world, entity, component);
@@ -35,8 +40,8 @@ const void *weft_get(const weft_world *world, weft_entity entity, weft_component
 
 #define FETCH_AHEAD 16
 
-size_t weft_get_many(const weft_world *world, const weft_entity *entities, size_t count, weft_component component,
-                     const void **values) {
+HOT size_t weft_get_many(const weft_world *world, const weft_entity *entities, size_t count, weft_component component,
+                         const void **values) {
     if (!values) {
         return 0;
     }
@@ -54,7 +59,7 @@ size_t weft_get_many(const weft_world *world, const weft_entity *entities, size_
     for (size_t i = 0; i < count; i++) {
         size_t page = id_index(entities[i]) / PAGE_ROWS, row = id_index(entities[i]) % PAGE_ROWS;
         const void *value;
-        if (LIKELY(page < direct_count) && LIKELY(direct[page].ids[row].id == entities[i].id)) {
+        if (LIKELY(page < direct_count) && is_direct(&direct[page], entities[i])) {
             value = direct[page].values + row * size;
         } else {
             uint32_t ahead = id_index(entities[MIN(i + FETCH_AHEAD, count - 1)]);

@@ -58,6 +58,14 @@ FORCE_INLINE wf_command *push(weft_commands *buffer, wf_op op, weft_entity entit
     return command;
 }
 
+// A hook that reaches the buffer must find it closed, because a command is half written.
+static bool build_value(weft_commands *buffer, const wf_type *type, void *to, wf_source source, const void *from) {
+    buffer->flushing = true;
+    const bool built = weft_value_build(type, to, source, from);
+    buffer->flushing = false;
+    return built;
+}
+
 FORCE_INLINE weft_status record(weft_commands *buffer, wf_op op, weft_entity entity, weft_component component,
                                 wf_source source, const void *value, const char *call) {
     const bool has_value = op == OP_SET || op == OP_EMIT;
@@ -82,7 +90,7 @@ FORCE_INLINE weft_status record(weft_commands *buffer, wf_op op, weft_entity ent
     }
     if (has_value && !type->managed) {
         copy_bytes(command_value(command, type), value, column->size);
-    } else if (has_value && !weft_value_build(type, command_value(command, type), source, value)) {
+    } else if (has_value && !build_value(buffer, type, command_value(command, type), source, value)) {
         command->op = OP_CANCELLED;
         command->number = 0;
         return refuse(buffer, WEFT_ERROR_HOOK_FAILED, type, call);
@@ -200,7 +208,7 @@ static weft_status build_parts(weft_commands *buffer, wf_command *command, const
         if (values[i].data && column->size) {
             void *value = aligned_after(space, column->type->desc.alignment);
             space += value_bytes(column->type);
-            if (!weft_value_build(column->type, value, SOURCE_COPY, values[i].data)) {
+            if (!build_value(buffer, column->type, value, SOURCE_COPY, values[i].data)) {
                 command->op = OP_CANCELLED;
                 command->number = i;
                 return refuse(buffer, WEFT_ERROR_HOOK_FAILED, column->type, call);

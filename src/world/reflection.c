@@ -131,8 +131,8 @@ static NOINLINE weft_status read_converted(const weft_world *world, const weft_f
     return status == WEFT_OK ? weft_scalar_convert(out, as, value + field->offset, field->type) : status;
 }
 
-weft_status weft_field_read(const weft_world *world, const weft_field *field, const void *value, weft_field_type as,
-                            void *out) {
+HOT weft_status weft_field_read(const weft_world *world, const weft_field *field, const void *value, weft_field_type as,
+                                void *out) {
     if (UNLIKELY(!world) || UNLIKELY(!field) || UNLIKELY(!value) || UNLIKELY(!out)) {
         return WEFT_ERROR_INVALID_ARGUMENT;
     }
@@ -166,8 +166,8 @@ static NOINLINE weft_status write_converted(weft_world *world, const weft_field 
     return status;
 }
 
-weft_status weft_field_write(weft_world *world, const weft_field *field, void *value, weft_field_type as,
-                             const void *in) {
+HOT weft_status weft_field_write(weft_world *world, const weft_field *field, void *value, weft_field_type as,
+                                 const void *in) {
     if (UNLIKELY(!world)) {
         return WEFT_ERROR_INVALID_ARGUMENT;
     }

@@ -222,15 +222,6 @@ static NOINLINE weft_status spawn_any(weft_world *world, const wf_part *parts, s
     return FAIL_MEMORY(world, call);
 }
 
-static bool has_part(const wf_part *parts, size_t part_count, const wf_column *column) {
-    for (size_t i = 0; i < part_count; i++) {
-        if (parts[i].column == column) {
-            return true;
-        }
-    }
-    return false;
-}
-
 #define PLAIN_PARTS 16
 
 // The short cut: one entity of plain bytes, into a page of its own kind that has arrays for them all. Nothing can fail.
@@ -245,31 +236,34 @@ static bool spawn_plain(weft_world *world, const wf_part *parts, size_t part_cou
     const wf_slot slot = {page, mask_first_clear(page->alive)};
     const uint32_t number = page->number;
     // All the loads come first, so that their cache misses overlap.
-    wf_cell *cells[PLAIN_PARTS];
+    const uint64_t stamp = ++world->stamp;
+    wf_cell *cells[PLAIN_PARTS]; // NULL where every bit is set already.
     char *places[PLAIN_PARTS];
-    uint64_t positions = 0;
     for (size_t i = 0; i < part_count; i++) {
         const wf_column *column = parts[i].column;
-        wf_cell *cell = cells[i] = column_cell(column, number);
-        if (UNLIKELY(!cell || !cell->open || cell->form == WEFT_FORM_POOLED || !column->plain)) {
+        char *values = number < column->direct_count ? column->direct[number].values : NULL;
+        const wf_cell *cell = cells[i] = values ? NULL : column_cell(column, number);
+        if (UNLIKELY(!column->plain || (!values && (!cell || !cell->open || cell->form == WEFT_FORM_POOLED)))) {
             return false;
         }
-        places[i] = cell_value(column, cell, slot.row);
-        positions |= cell->position < 64 ? bit_of(cell->position) : 0;
+        places[i] = values ? values + (size_t)slot.row * column->size : cell_value(column, cell, slot.row);
         PREFETCH(places[i]);
     }
     for (size_t i = 0; i < part_count; i++) {
-        uint64_t *word = &cells[i]->mask[slot.row / 64], before = *word;
-        copy_bytes(places[i], part_data(&parts[i], 0), parts[i].column->size);
-        *word = before | bit_of(slot.row);
-        if (UNLIKELY(*word == UINT64_MAX) && before != UINT64_MAX) {
-            weft_cell_settle(store, parts[i].column, page, cells[i]);
+        wf_column *column = parts[i].column;
+        column->stamp = stamp;
+        copy_bytes(places[i], part_data(&parts[i], 0), column->size);
+        if (cells[i] && !bits_has(cells[i]->mask, slot.row)) {
+            bits_set(cells[i]->mask, slot.row);
+            if (UNLIKELY(cells[i]->mask[slot.row / 64] == UINT64_MAX)) {
+                weft_cell_settle(store, column, page, cells[i]);
+            }
         }
     }
     // The bits that a dead entity left in these cells have been set anyway, so only the others need sweeping.
     for (uint32_t i = page->stale && page->column_count != part_count ? page->column_count : 0; i-- > 0;) {
         wf_column *column = store->columns[page->columns[i]];
-        if (i < 64 ? !(positions & bit_of(i)) : !has_part(parts, part_count, column)) {
+        if (column->stamp != stamp) {
             weft_cell_keep_living(store, column, page);
         }
     }

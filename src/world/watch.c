@@ -16,14 +16,16 @@ wf_watch *weft_watch_ensure(weft_world *world, wf_column *column) {
 
 void weft_watch_update(weft_world *world, wf_column *column) {
     wf_watch *watch = column->watch;
-    bool careful = watch->matcher_count || watch->removals.reader_count;
+    watch->observes_removal = false;
     for (uint32_t i = 0; i < watch->observers.count; i++) {
-        careful |= (watch->observers.items[i]->on & WEFT_ON_REMOVE) != 0;
+        watch->observes_removal |= (watch->observers.items[i]->on & WEFT_ON_REMOVE) != 0;
     }
+    const bool careful = watch->observes_removal || watch->matcher_count || watch->removals.reader_count;
     watch->tracks_changes = false;
     for (uint32_t i = 0; i < watch->tracker_count; i++) {
         watch->tracks_changes |= watch->trackers[i].changes;
     }
+    watch->sole = watch->observers.count == 1 && !watch->tracks_changes ? watch->observers.items[0] : NULL;
     bool watched = careful || watch->observers.count || watch->tracker_count;
     weft_column_set_needs(&world->store, column, !watched && !column->type->managed, careful || column->type->destroys);
 }
@@ -164,6 +166,15 @@ void weft_watches_limit_queues(weft_world *world) {
                          " removals of %s: a reader is more than %zu behind",
                          events, removals, watch->column->type->desc.name, watch->queue_limit);
         }
+    }
+}
+
+void weft_watches_drain(weft_world *world) {
+    for (wf_watch *watch = world->watches; watch; watch = watch->next) {
+        for (uint32_t i = 0; i < watch->events.reader_count; i++) {
+            watch->events.readers[i]->position = watch->events.end;
+        }
+        weft_queue_advance(world, &watch->events);
     }
 }
 

@@ -24,11 +24,12 @@ typedef struct wf_tracker {
 } wf_tracker;
 
 typedef struct wf_watch {
+    wf_observer *sole; // The only observer, if there is one and nothing tracks changes.
     wf_observers observers;
     wf_tracker *trackers;
     uint32_t tracker_count, tracker_capacity;
     uint32_t matcher_count; // Observers of terms that name the component.
-    bool tracks_changes;
+    bool tracks_changes, observes_removal;
     wf_queue events, removals;
     size_t queue_limit;
     wf_column *column;
@@ -45,6 +46,7 @@ bool weft_query_subscribe(weft_world *world, wf_query *query);
 void weft_query_unsubscribe(weft_world *world, wf_query *query);
 
 void weft_watches_limit_queues(weft_world *world);
+void weft_watches_drain(weft_world *world);
 void weft_watches_trim(weft_world *world);
 void weft_watches_free(weft_world *world);
 

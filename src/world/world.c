@@ -73,20 +73,26 @@ weft_status weft_world_destroy(weft_world *world) {
     if (world_locked(world) || world->callbacks) {
         return FAIL(world, WEFT_ERROR_BUSY, "weft_world_destroy: called from one of the world's systems or callbacks");
     }
+    for (const wf_loop *loop = world->loops; loop; loop = loop->next) {
+        if (loop->scoped) {
+            return FAIL(world, WEFT_ERROR_BUSY, "weft_world_destroy: called inside a WEFT_EACH loop (break out first)");
+        }
+    }
     // Nothing can be created or recorded from here on, so the hooks cannot keep the world alive.
     world->closing = true;
     world_enter_callback(world);
     weft_buffers_discard(world);
+    weft_watches_drain(world);
     for (uint32_t number = 1; number < world->store.page_count; number++) {
         wf_page *page = world->store.pages[number];
-        // With no hook to tell, entities go with their memory.
-        if (page && (page->careful || world->store.pages[0]->careful)) {
+        // With nobody to tell, entities go with their memory.
+        if (page && (page->careful || world->store.pages[0]->careful || world->has_teardown)) {
             EACH_ROW (page->alive, row) {
                 weft_slot_destroy(world, (wf_slot){page, row});
             }
         }
     }
-    weft_slot_release_values(world, store_singletons(&world->store));
+    weft_slot_clear(world, store_singletons(&world->store), __func__);
     if (world->schedule) {
         world->end_schedule(world);
     }

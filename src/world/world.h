@@ -40,6 +40,7 @@ struct weft_world {
     uint64_t guards;    // The sum of the holds and locks, so that the fast paths test both at once.
     uint32_t callbacks; // Holds under which the library's own frames are on the stack.
     bool closing;
+    bool has_teardown; // Something may look at the world when its entities and singletons have gone.
     bool logging;
     bool avx2;
 

@@ -18,6 +18,7 @@
 #define WEFT_INLINE_ static inline __attribute__((unused))
 #define WEFT_FORCE_INLINE_ static inline __attribute__((unused, always_inline))
 #define WEFT_FLATTEN_ __attribute__((flatten))
+#define WEFT_UNROLL_ _Pragma("GCC unroll 4")
 #define WEFT_CLEANUP_(function) __attribute__((cleanup(function)))
 #else
 #define WEFT_INLINE_ static inline
@@ -28,6 +29,7 @@
 #define WEFT_FORCE_INLINE_ static inline
 #endif
 #define WEFT_FLATTEN_
+#define WEFT_UNROLL_
 #define WEFT_CLEANUP_(function)
 #endif
 

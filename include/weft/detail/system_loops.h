@@ -4,6 +4,24 @@
 
 #include <weft/system.h>
 
+// The generated loops count their columns from the end, so the caller's own terms go in front.
+WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_desc *desc, const weft_term *terms,
+                                               size_t count) {
+    weft_term all[WEFT_MAX_TERMS];
+    const size_t own = desc->term_count;
+    if (own <= WEFT_MAX_TERMS && (!own || desc->terms)) {
+        // With too many, the count alone has the call refused.
+        for (size_t i = 0; i < own + count && i < WEFT_MAX_TERMS; i++) {
+            all[i] = i < own ? desc->terms[i] : terms[i - own];
+        }
+        desc->term_count = own + count;
+        desc->terms = desc->term_count ? all : NULL;
+    }
+    const weft_system system = weft_system_add(world, desc);
+    desc->terms = NULL;
+    return system;
+}
+
 // clang-format off
 
 // Each term has a role, and each place that lists the terms has a macro for each role. Those give a leading comma, or
@@ -109,6 +127,7 @@ template <class Function, class First, class... Terms> struct system_call<Functi
     "the parameters of " #function " do not match its terms: WEFT_READ passes const T *, WEFT_WRITE passes T *"
 
 // Two loops over arrays: a plain one for a full word of the mask, which vectorises, and one that steps from bit to bit.
+// The second is counted, so that the processor knows early where it ends.
 // The step is copied and the arrays are restrict, so that no store can be thought to change what the next row reads.
 #define WEFT_DEFINE_BATCH_(name, target, function, ...) \
     WEFT_FLATTEN_ target WEFT_INLINE_ void WEFT_PP_CAT_(name, _arrays_)(const weft_step *weft_given_, const weft_batch *weft_batch_ \
@@ -124,7 +143,8 @@ template <class Function, class First, class... Terms> struct system_call<Functi
                 } \
                 continue; \
             } \
-            for (; weft_bits_; weft_bits_ &= weft_bits_ - 1) { \
+            WEFT_UNROLL_ \
+            for (uint32_t weft_left_ = weft_count_bits_(weft_bits_); weft_left_; weft_left_--, weft_bits_ &= weft_bits_ - 1) { \
                 const size_t weft_row_ = weft_first_ + weft_lowest_bit_(weft_bits_); \
                 WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(WEFT_ARRAY_ROW_, __VA_ARGS__)); \
             } \
@@ -147,6 +167,7 @@ template <class Function, class First, class... Terms> struct system_call<Functi
         const weft_column *const weft_end_ = weft_batch_->columns + weft_batch_->column_count; \
         (void)weft_end_; \
         WEFT_EACH_ROW(weft_batch_, weft_row_) { \
+            weft_batch_visit_(weft_batch_, weft_row_); \
             WEFT_CALL_(function, weft_given_, weft_batch_->entities[weft_row_] WEFT_FOR_TERMS_(WEFT_ANY_FORM_, __VA_ARGS__)); \
         } \
     }
@@ -155,10 +176,9 @@ template <class Function, class First, class... Terms> struct system_call<Functi
     WEFT_INLINE_ weft_system weft_add_system_of_##function(weft_world *weft_world_, weft_system_desc weft_desc_) { \
         const weft_term weft_terms_[] = {WEFT_PP_EACH_(WEFT_TERM_ITEM_, __VA_ARGS__) WEFT_TERM_ITEM_(~, 0, WEFT_WITH(weft_disabled))}; \
         weft_desc_.name = weft_desc_.name ? weft_desc_.name : #function; \
-        weft_desc_.terms = weft_terms_; /* The last is there only because an array cannot be empty. */ \
-        weft_desc_.term_count = WEFT_PP_COUNT_(__VA_ARGS__) - 1; \
         assignments \
-        return weft_system_add(weft_world_, &weft_desc_); \
+        /* The last term is there only because an array cannot be empty. */ \
+        return weft_system_add_with_(weft_world_, &weft_desc_, weft_terms_, WEFT_PP_COUNT_(__VA_ARGS__) - 1); \
     } \
     WEFT_SEMICOLON_
 
