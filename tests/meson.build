@@ -70,7 +70,7 @@ variants = {
       'store': ['store/ids_test.c', 'store/memory_test.c', 'store/storage_test.c'],
       'world': ['world/arguments_test.c', 'world/changes_test.c', 'world/commands_test.c', 'world/entity_test.c',
                 'world/hash_test.c', 'world/hooks_test.c', 'world/loop_test.c', 'world/observer_test.c',
-                'world/query_test.c', 'world/world_test.c'],
+                'world/query_test.c', 'world/reentry_test.c', 'world/world_test.c'],
       'schedule': ['schedule/arguments_test.c', 'schedule/avx2_test.c', 'schedule/checking_test.c',
                    'schedule/clock_test.c', 'schedule/events_test.c', 'schedule/module_test.c',
                    'schedule/order_test.c', 'schedule/phases_test.c', 'schedule/profile_test.c',

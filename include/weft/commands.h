@@ -35,7 +35,8 @@ WEFT_API uint64_t weft_commands_dropped(const weft_world *world);
 
 /// Records a spawn, and returns a provisional id or null. Later commands of the same flush may aim at that id. The
 /// flush puts the real id (null if the spawn failed) in its place in the reflected entity fields of recorded values,
-/// and of the columns that the spawning batch may write. Any other copy of it is stale, and must not be kept: after a
+/// and of the columns that the spawning batch may write; those get it when that batch's commands have all been applied,
+/// so their observers may still find the provisional one. Any other copy of it is stale, and must not be kept: after a
 /// million runs of systems its bits may be issued again.
 WEFT_API weft_entity weft_defer_spawn(weft_commands *commands, const weft_value *values, size_t value_count);
 

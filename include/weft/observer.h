@@ -3,8 +3,7 @@
 // Every way of making a change notifies alike: immediate calls, commands, spawning, cloning, destroying, and the end of
 // the world. Writes through a pointer (from weft_modify or a term) notify nobody; change tracking finds those.
 // A callback may use the world as a destroy hook may. If it undoes the change, later observers are not told of it,
-// though they are told of the undoing. So where callbacks change what is being notified (another component of the same
-// spawn too), adds and removals need not come in pairs. Enter and leave always alternate.
+// though the component's later observers are told of the undoing. Enter and leave always alternate.
 #ifndef WEFT_OBSERVER_H
 #define WEFT_OBSERVER_H
 

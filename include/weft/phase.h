@@ -11,8 +11,9 @@ typedef struct weft_phase {
     uint64_t id;
 } weft_phase;
 
-/// Every world's phases, in order. A system in OnStart runs once, in the first frame after it is added. OnFixedUpdate
-/// runs as many times as the clock has fixed steps due. Only OnRender goes on during a pause, unless that is changed.
+/// Every world's phases, in order. A system in OnStart runs once, in the first frame after it is added that is not
+/// paused. OnFixedUpdate runs as many times as the clock has fixed steps due. Only OnRender goes on during a pause,
+/// unless that is changed.
 #define WEFT_ON_START WEFT_LITERAL_(weft_phase, 1)
 #define WEFT_PRE_UPDATE WEFT_LITERAL_(weft_phase, 2)
 #define WEFT_ON_FIXED_UPDATE WEFT_LITERAL_(weft_phase, 3)

@@ -3,9 +3,10 @@
 // A declared system receives batches, touches only what its terms declare, and records structural changes as commands;
 // while it runs, the world refuses immediate changes. It may run on any thread, on several pages at once, and page by
 // page in turn with its neighbours; the result is that of running the systems one after another. So unless it is
-// pinned, it must only read its context.
-// A world system receives the world and may do anything, under the rules of a query loop. It runs alone.
-// A system of either kind with no terms but look-ups, singletons and reductions runs once, with a null entity.
+// pinned, it must only read its context. Two systems with the same context are kept apart all the same: they are
+// neither fused nor overlapped. A world system receives the world and may do anything, under the rules of a query loop.
+// It runs alone. A system of either kind with no terms but look-ups, singletons and reductions runs once, with a null
+// entity.
 #ifndef WEFT_SYSTEM_H
 #define WEFT_SYSTEM_H
 

@@ -16,7 +16,7 @@ wf_slot weft_index_locate(const wf_store *store, weft_entity entity) {
     if (page) {
         weft_entity record = page->records[id_index(entity) % PAGE_ROWS];
         if (id_generation(record) == id_generation(entity) && !record_is_dead(record)) {
-            return (wf_slot){store->pages[id_index(record) / PAGE_ROWS], id_index(record) % PAGE_ROWS};
+            return slot_at(store, id_index(record));
         }
     }
     return (wf_slot){0};

@@ -29,6 +29,15 @@ static inline wf_page *index_page(const wf_store *store, uint32_t index) {
     return LIKELY(index / PAGE_ROWS < store->page_count) ? store->pages[index / PAGE_ROWS] : NULL;
 }
 
+// The entity is alive, so the low half of this is its slot.
+static inline weft_entity index_record(const wf_store *store, weft_entity entity) {
+    return store->pages[id_index(entity) / PAGE_ROWS]->records[id_index(entity) % PAGE_ROWS];
+}
+
+static inline wf_slot slot_at(const wf_store *store, uint32_t number) {
+    return (wf_slot){store->pages[number / PAGE_ROWS], number % PAGE_ROWS};
+}
+
 wf_slot weft_index_locate(const wf_store *store, weft_entity entity);
 
 // The slot of a living entity, or none. Under `identity` the slot does not wait for the record to arrive from memory,

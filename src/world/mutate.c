@@ -88,7 +88,7 @@ static void report_replaced(weft_world *world, wf_slot slot, const wf_column *co
     if (is_watched(column) && column->size) {
         watch_record_change(column->watch, slot);
         world_enter_callback(world);
-        weft_notify_observers(world, slot, column, WEFT_ON_SET);
+        weft_slot_notify_put(world, slot, column, watch_take_untold(column->watch, slot), SOURCE_COPY);
         world_leave_callback(world);
     }
 }
@@ -159,11 +159,14 @@ static void erase_value(weft_world *world, wf_slot slot, wf_column *column, wf_c
     loops_after_change(world, slot.page, column);
     const weft_entity entity = slot_entity(slot);
     if (is_watched(column)) {
+        const bool known = !watch_take_untold(column->watch, slot);
         weft_watch_record_removal(column->watch, slot);
         if (column->watch->matcher_count) {
             weft_notify_matchers(world, slot, column, value);
         }
-        weft_notify_removal(world, entity, column, value);
+        if (known) {
+            weft_notify_removal(world, entity, column, value);
+        }
     }
     weft_value_release(column->type, value, entity);
     column->leaving = leaving.outer;

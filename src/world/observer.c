@@ -195,7 +195,10 @@ static weft_status prepare_observer(weft_world *world, wf_observer *observer, co
     if (!observer->column) {
         return WEFT_ERROR_UNKNOWN_COMPONENT;
     }
-    return weft_watch_ensure(world, observer->column) ? WEFT_OK : FAIL_MEMORY(world, call_name);
+    wf_watch *watch = weft_watch_ensure(world, observer->column);
+    return watch && (watch->untold.rows || weft_marks_add(&world->store, &watch->untold))
+               ? WEFT_OK
+               : FAIL_MEMORY(world, call_name);
 }
 
 // Marks what is there already: the entities that match, or the slots that have the component.

@@ -154,7 +154,11 @@ static void commit_watched(spawn_job *job, weft_entity *entities) {
     for (const wf_part *part = job->watched; part < watched_end; part++) {
         matchers |= part->column->watch->matcher_count > 0;
         for (wf_run run = placement_runs(&job->placement); weft_run_next(&run);) {
-            weft_watch_record_add(part->column->watch, run.page->number, run.rows);
+            wf_watch *watch = part->column->watch;
+            weft_watch_record_add(watch, run.page->number, run.rows);
+            for (uint32_t word = 0; watch->untold.rows && word < WEFT_MASK_WORDS; word++) {
+                watch->untold.rows[run.page->number][word] |= run.rows[word];
+            }
         }
     }
     weft_placement_commit(&world->store, &job->placement, job->entities);
@@ -162,13 +166,19 @@ static void commit_watched(spawn_job *job, weft_entity *entities) {
     if (entities) {
         memcpy(entities, job->entities, count * sizeof *entities);
     }
+    // From here on the list holds slots, which still say where an entity was when a callback has destroyed it.
+    for (size_t i = 0; i < count; i++) {
+        job->entities[i] = index_record(&world->store, job->entities[i]);
+    }
     world_enter_callback(world);
     for (size_t i = 0; i < count; i++) {
-        const wf_slot slot = index_locate(&world->store, job->entities[i]);
-        for (const wf_part *part = job->watched; slot.page && part < watched_end; part++) {
-            weft_slot_notify_put(world, slot, part->column, true, part->source);
+        const wf_slot slot = slot_at(&world->store, id_index(job->entities[i]));
+        for (const wf_part *part = job->watched; part < watched_end; part++) {
+            if (watch_take_untold(part->column->watch, slot)) {
+                weft_slot_notify_put(world, slot, part->column, true, part->source);
+            }
         }
-        if (slot.page && matchers) {
+        if (matchers) {
             weft_notify_matchers(world, slot, NULL, NULL);
         }
     }

@@ -192,6 +192,9 @@ void weft_watches_free(weft_world *world) {
         wf_watch *watch = world->watches;
         world->watches = watch->next;
         ARRAY_FREE(&world->heap, watch->observers.items, watch->observers.capacity);
+        if (watch->untold.rows) {
+            weft_marks_remove(&world->store, &watch->untold);
+        }
         ARRAY_FREE(&world->heap, watch->trackers, watch->tracker_capacity);
         HEAP_DELETE(&world->heap, wf_watch, watch, 1);
     }

@@ -26,6 +26,7 @@ typedef struct wf_tracker {
 typedef struct wf_watch {
     wf_observer *sole; // The only observer, if there is one and nothing tracks changes.
     wf_observers observers;
+    wf_marks untold; // Once it has had an observer: the rows of a spawn whose add has not been notified yet.
     wf_tracker *trackers;
     uint32_t tracker_count, tracker_capacity;
     uint32_t matcher_count; // Observers of terms that name the component.
@@ -71,6 +72,15 @@ static inline void watch_record_change(const wf_watch *watch, wf_slot slot) {
             marks_set(&watch->trackers[i].query->marks, slot.page->number, slot.row);
         }
     }
+}
+
+// Whether the observers have yet to hear that a spawn gave the slot this component. From now on they count as told.
+static inline bool watch_take_untold(const wf_watch *watch, wf_slot slot) {
+    const bool untold = watch->untold.rows && bits_has(watch->untold.rows[slot.page->number], slot.row);
+    if (untold) {
+        bits_clear(watch->untold.rows[slot.page->number], slot.row);
+    }
+    return untold;
 }
 
 // For these three the caller has entered a callback. An add or set is told only while the slot has the component.

@@ -126,8 +126,24 @@ static void visit_row(const loop *l, const weft_batch *batch, size_t row) {
     }
 }
 
+// A batch is handed over whole, and for a type with hooks each of its rows counts as changed, visited or not.
+static void note_batch_writes(const loop *l, const weft_batch *batch) {
+    for (size_t i = 0; i < l->query->term_count; i++) {
+        size_t kind = l->query->kinds[i];
+        WEFT_EACH_ROW (batch, row) {
+            record *r = batch->columns[i].writable && kinds[kind].class == CLASS_OWNED
+                            ? reference_find(l->model, batch->entities[row])
+                            : NULL;
+            if (r && r->slots[kind].present) {
+                reactions_note_write(l->model, r, kind, false, false);
+            }
+        }
+    }
+}
+
 static void visit_batch(const loop *l, const weft_batch *batch) {
     (void)EXPECT(l->model, weft_batch_count(batch) > 0 && batch->column_count == l->query->term_count);
+    note_batch_writes(l, batch);
     WEFT_EACH_ROW (batch, row) {
         visit_row(l, batch, row);
     }

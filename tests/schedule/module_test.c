@@ -196,3 +196,16 @@ WORLD_TEST(shutdown, tears_modules_down_after_the_entities_and_singletons_and_be
     fixture_close();
     ASSERT_STORY("<p<gg0>p0>");
 }
+
+static weft_status set_up_ordered(weft_world *world, void *config) {
+    const weft_phase phase = *(const weft_phase *)config;
+    weft_system first = add_teller("a", (weft_system_desc){.phase = phase});
+    return weft_system_order(world, first, add_teller("b", (weft_system_desc){.phase = phase}));
+}
+
+WORLD_TEST(module, the_order_of_its_systems_goes_with_it) {
+    const weft_module_desc ordered = {.name = "ordered", .setup = set_up_ordered, .config_size = sizeof(weft_phase)};
+    ASSERT_OK(weft_module_remove(world, weft_module_import(world, &ordered, &WEFT_ON_UPDATE)));
+    ASSERT_MADE(weft_module_import(world, &ordered, &WEFT_ON_RENDER));
+    ASSERT_FRAME(0, "ab");
+}

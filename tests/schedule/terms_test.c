@@ -272,3 +272,31 @@ WORLD_TEST(system_commands, apply_before_a_system_that_asks_to_see_them) {
     add_teller("b", (weft_system_desc){.sees_commands = true, .terms = WEFT_TERMS(WEFT_WITH(Enemy))});
     ASSERT_FRAME(1, "b");
 }
+
+static void tell_x(const Position *position) {
+    tell("%d", (int)position->x);
+}
+WEFT_SYSTEM(tell_x, WEFT_READ(Position));
+
+WORLD_TEST(terms, a_typed_system_takes_more_filters_when_it_is_added) {
+    ASSERT_MADE(WEFT_SPAWN(world, (Position, 1, 0)));
+    ASSERT_MADE(WEFT_SPAWN(world, (Position, 2, 0), Enemy));
+    const weft_term filter = {.component = WEFT_COMPONENT(Enemy)};
+    ADD_SYSTEM(tell_x, .terms = &filter, .term_count = 1);
+    ASSERT_FRAME(0, "2");
+}
+
+static void tell_event_x(const Position *event) {
+    tell_x(event);
+}
+WEFT_SYSTEM(tell_event_x, WEFT_EVENT(Position));
+
+WORLD_TEST(terms, a_finished_start_system_keeps_no_events_waiting) {
+    ADD_SYSTEM(tell_event_x, .phase = WEFT_ON_START);
+    ASSERT_OK(WEFT_EMIT(world, Position, 1, 0));
+    ASSERT_FRAME(0, "1");
+    ASSERT_OK(WEFT_EMIT(world, Position, 2, 0));
+    weft_event_stats stats;
+    ASSERT_OK(weft_events_get_stats(world, WEFT_COMPONENT(Position), &stats));
+    ASSERT_EQUAL(stats.pending, 0);
+}

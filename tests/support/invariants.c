@@ -62,7 +62,8 @@ static void check_rows(checker *check, const wf_page *page) {
     EACH_ROW (page->alive, row) {
         wf_slot slot = weft_index_locate(store, page->entities[row]);
         HOLDS(slot.page == page && slot.row == row);
-HOLDS(!page->generation || (mask_is_full(page->alive) && page->generation == id_generation(page->entities[row])));
+        HOLDS(!page->generation ||
+              (mask_is_full(page->alive) && page->generation == id_generation(page->entities[row])));
     }
 }
 
@@ -136,7 +137,7 @@ static void check_column(checker *check, const wf_column *column) {
         const wf_direct *direct = &column->direct[number];
         if (cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask)) {
             HOLDS(direct->generation == UINT64_MAX || direct->generation == store->pages[number]->generation);
-HOLDS(direct->ids == store->pages[number]->records && direct->values == cell->values);
+            HOLDS(direct->ids == store->pages[number]->records && direct->values == cell->values);
         } else {
             HOLDS(direct->ids == store_no_ids(store) && direct->generation == UINT64_MAX);
         }
