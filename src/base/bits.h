@@ -71,7 +71,7 @@ static inline bool bitset_has(const wf_bitset *set, size_t index) {
 }
 
 static inline bool bitset_add(wf_bitset *set, wf_heap *heap, size_t index) {
-    if (!ARRAY_RESERVE(heap, set->words, set->capacity, index / 64 + 1)) {
+    if (!ARRAY_RESERVE(heap, set->words, set->capacity, index / 64 + 1) || !set->words) {
         return false;
     }
     bits_set(set->words, index);

@@ -23,6 +23,11 @@
 #endif
 #define FORCE_INLINE WEFT_FORCE_INLINE_
 
+// The address may lie outside any object, so it is not formed by pointer arithmetic.
+FORCE_INLINE void prefetch_beyond(const void *base, size_t offset) {
+    PREFETCH((const void *)((uintptr_t)base + offset)); // NOLINT(performance-no-int-to-ptr)
+}
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -262,7 +262,7 @@ static wf_type *copy_desc(const wf_types *types, wf_heap *heap, const weft_compo
     type->nested = (const wf_type **)(void *)((char *)type + nested_at);
     type->desc = *desc;
     type->desc.name = copy_name(&names, desc->name);
-    type->desc.fields = desc->field_count ? fields : NULL;
+    type->desc.fields = fields;
     type->desc.default_value = desc->size ? default_value : NULL;
     for (size_t i = 0; i < desc->field_count; i++) {
         fields[i] = desc->fields[i];
@@ -275,6 +275,7 @@ static wf_type *copy_desc(const wf_types *types, wf_heap *heap, const weft_compo
         fill_default(type, default_value);
     }
     derive_traits(type);
+    type->desc.fields = desc->field_count ? fields : NULL;
     return type;
 }
 

@@ -240,7 +240,8 @@ static weft_status run_fixed_steps(weft_world *world, const wf_phase *first, con
     const wf_phase *const end = world->schedule->phases + world->schedule->phase_count;
     weft_status status = WEFT_OK;
     weft_step step = tick->fixed;
-    for (uint32_t i = 0; i < tick->fixed_steps; i++, step.frame++, step.time += step.dt) {
+    for (uint32_t i = 0; i < tick->fixed_steps; i++, step.frame++) {
+        step.time = tick->fixed.time + (double)i * step.dt;
         for (const wf_phase *phase = first; phase < end && phase->fixed; phase++) {
             status = first_failure(status, run_phase(world, phase, &step));
         }
@@ -277,7 +278,10 @@ static weft_step step_apart(const wf_schedule *schedule, float dt) {
 }
 
 weft_status weft_run_phase(weft_world *world, weft_phase phase, float dt) {
-    if (world && !weft_phase_name(world, phase)) {
+    if (!world) {
+        return WEFT_ERROR_INVALID_ARGUMENT;
+    }
+    if (!weft_phase_name(world, phase)) {
         return FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the phase is null or not of this world", __func__);
     }
     weft_status status;

@@ -10,6 +10,7 @@ typedef struct runner {
     const wf_member *member;
     wf_survey survey;
     uint32_t index; // In the stage.
+    bool whole;     // The batch holds a whole page.
     bool elaborate; // There is more to a batch than the call.
 } runner;
 
@@ -60,10 +61,17 @@ FORCE_INLINE void call_batch(const task_job *job, runner *run, uint32_t page) {
 }
 
 FORCE_INLINE void run_page(const task_job *job, runner *run, uint32_t page) {
-    if (batch_fill_surveyed(&run->pass.batch, job->store, run->pass.query, run->survey.easy, page)) {
-        buffer_set_origin(run->step.commands, (wf_origin){run->member->serial, page, run->pass.query});
-        call_batch(job, run, page);
+    const bool whole = run->survey.whole & bit_of(page);
+    if (LIKELY(whole && run->whole)) {
+        batch_turn_whole(&run->pass.batch, job->store, run->pass.query, page);
+    } else {
+        run->whole = whole;
+        if (!batch_fill_surveyed(&run->pass.batch, job->store, run->pass.query, run->survey.easy, page)) {
+            return;
+        }
     }
+    buffer_set_origin(run->step.commands, (wf_origin){run->member->serial, page, run->pass.query});
+    call_batch(job, run, page);
 }
 
 static void run_without_entities(const task_job *job, runner *run) {
@@ -155,6 +163,7 @@ void weft_task_run(const wf_stage *stage, const wf_task *task, uint32_t worker) 
         run->function = body->desc.batch;
         run->member = member;
         run->index = i;
+        run->whole = false;
         run->elaborate = run->pass.watchful || body->reduces || job.measured || stage->audit;
     }
     if (!count) {

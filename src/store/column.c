@@ -86,6 +86,13 @@ static void update_direct(const wf_store *store, wf_column *column, uint32_t pag
     }
 }
 
+static void note_fullness(const wf_store *store, wf_column *column, uint32_t page, const wf_cell *cell) {
+    uint64_t *whole = &column->groups[page / GROUP_PAGES].whole;
+    *whole =
+        cell->form != WEFT_FORM_POOLED && mask_is_full(cell->mask) ? *whole | bit_of(page) : *whole & ~bit_of(page);
+    update_direct(store, column, page, cell);
+}
+
 void weft_cells_set_generation(const wf_store *store, wf_page *page, uint32_t generation) {
     page->generation = generation;
     for (uint32_t i = 0; i < page->column_count; i++) {
@@ -224,7 +231,7 @@ static void close_cell(wf_store *store, wf_column *column, wf_page *page, wf_cel
 }
 
 void weft_cell_settle(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell) {
-    update_direct(store, column, page->number, cell);
+    note_fullness(store, column, page->number, cell);
     if (mask_is_empty(cell->mask) && !cell->pins) {
         close_cell(store, column, page, cell);
     }
@@ -257,7 +264,7 @@ bool weft_cell_insert(wf_store *store, wf_column *column, wf_page *page, wf_cell
     }
     bits_set(cell->mask, row);
     if (cell->mask[row / 64] == UINT64_MAX) {
-        update_direct(store, column, page->number, cell);
+        note_fullness(store, column, page->number, cell);
     }
     return true;
 }
@@ -275,7 +282,7 @@ bool weft_cell_insert_rows(wf_store *store, wf_column *column, wf_page *page, wf
         cell->mask[word] |= rows[word];
     }
     if (mask_is_full(cell->mask)) {
-        update_direct(store, column, page->number, cell);
+        note_fullness(store, column, page->number, cell);
     }
     return true;
 }
@@ -294,7 +301,7 @@ static void *unlink_value(const wf_column *column, wf_cell *cell, uint32_t row) 
 void *weft_cell_detach(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, uint32_t row) {
     void *value = unlink_value(column, cell, row);
     cell->pins++;
-    update_direct(store, column, page->number, cell);
+    note_fullness(store, column, page->number, cell);
     return value;
 }
 

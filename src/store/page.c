@@ -153,7 +153,7 @@ void weft_pages_sweep(wf_store *store) {
 
 void weft_page_vacate(wf_store *store, wf_slot slot, bool hold) {
     wf_page *page = slot.page;
-    weft_index_revoke(store, page->entities[slot.row]);
+    weft_index_revoke(store, store->identity ? page->records[slot.row] : page->entities[slot.row]);
     bits_clear(page->alive, slot.row);
     if (page->generation) {
         weft_cells_set_generation(store, page, 0);

@@ -65,6 +65,7 @@ typedef struct wf_cell {
 
 typedef struct wf_group {
     uint64_t summary; // Which of the cells are open.
+    uint64_t whole;   // Which have every row, and are not pooled.
     wf_cell *cells;   // NULL or GROUP_PAGES of them.
 } wf_group;
 

@@ -95,6 +95,10 @@ weft_entity weft_clone(weft_world *world, weft_entity entity) {
 }
 
 static NOINLINE weft_status destroy_checked(weft_world *world, weft_entity entity) {
+    // The page's header would otherwise be fetched only once the record has arrived.
+    const wf_page *page = index_page(&world->store, id_index(entity));
+    prefetch_beyond(page, 0);
+    prefetch_beyond(page, CACHE_LINE);
     wf_slot slot;
     weft_status status = check_entity(world, entity, &slot, "weft_destroy");
     if (status == WEFT_OK) {

@@ -21,12 +21,14 @@ static inline const wf_cell *cell_or_closed(const wf_column *column, uint32_t pa
 wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group) {
     uint64_t pages = store->used.words[group] & (group ? UINT64_MAX : ~(uint64_t)1);
     uint64_t hard = store->stale.words[group] | (query->disabled ? column_summary(query->disabled, group) : 0);
+    uint64_t whole = query->tracks ? 0 : UINT64_MAX;
     if (query->tracks) {
         pages &= query->marks.summary ? shared_load(&query->marks.summary[group]) : 0;
     }
     EACH_TERM (query, term) {
         if (term->match == WEFT_MATCH_ALL) {
             pages &= column_summary(term->column, group);
+            whole &= pages ? term->column->groups[group].whole : 0;
         } else if (term_is_local(term)) {
             hard |= column_summary(term->column, group);
         }
@@ -38,7 +40,8 @@ wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32
             pages &= any;
         }
     }
-    return (wf_survey){pages, query->has_all ? pages & ~hard : 0};
+    const uint64_t easy = query->has_all ? pages & ~hard : 0;
+    return (wf_survey){pages, easy, easy & whole};
 }
 
 static NOINLINE void match_any_groups(const wf_query *query, uint32_t page, uint64_t *mask) {

@@ -10,6 +10,7 @@ typedef struct wf_survey {
     // Those among them where only the required cells matter: no dead entity has left bits behind, and no other term has
     // a cell. The page itself, which is seldom in cache, need not be read. A change to the world ends this.
     uint64_t easy;
+    uint64_t whole; // The easy ones in which every row matches, and nothing is pooled.
 } wf_survey;
 
 wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group);
@@ -44,6 +45,25 @@ uint32_t weft_batch_fill_stream(weft_batch *batch, const wf_store *store, const 
 
 const uint64_t *weft_empty_mask(void);
 
+// The values that stream through the cache push the directory out of it. (Fetching the values ahead is slower than
+// leaving them to the processor.)
+FORCE_INLINE void fetch_ahead(const wf_cell *cell) {
+    prefetch_beyond(cell, 3 * sizeof *cell);
+}
+
+// Turns a batch from one whole page to another, in a world that has not changed between them.
+FORCE_INLINE void batch_turn_whole(weft_batch *batch, const wf_store *store, const wf_query *query, uint32_t number) {
+    weft_column *column = (weft_column *)batch->columns;
+    for (const wf_term *term = query->terms, *end = term + query->term_count; term < end; term++, column++) {
+        if (LIKELY(term->match == WEFT_MATCH_ALL)) {
+            const wf_cell *cell = column_open_cell(term->column, number);
+            fetch_ahead(cell);
+            column->values = cell->values;
+        }
+    }
+    batch->entities = LIKELY(store->identity) ? store->pages[number]->records : store->pages[number]->entities;
+}
+
 // weft_batch_fill for an easy page. The singleton columns are up to date.
 FORCE_INLINE bool batch_fill_easy(weft_batch *batch, const wf_store *store, const wf_query *query, uint32_t number) {
     // Four scalars, because an array would go through memory at every term.
@@ -53,16 +73,13 @@ FORCE_INLINE bool batch_fill_easy(weft_batch *batch, const wf_store *store, cons
     for (const wf_term *term = query->terms, *end = term + query->term_count; term < end; term++, column++) {
         if (LIKELY(term->match == WEFT_MATCH_ALL)) {
             const wf_cell *cell = column_open_cell(term->column, number);
-            // The values that stream through the cache push the directory out of it.
-            PREFETCH((const void *)((uintptr_t)cell + 3 * sizeof *cell));
+            fetch_ahead(cell);
             rows0 &= cell->mask[0];
             rows1 &= cell->mask[1];
             rows2 &= cell->mask[2];
             rows3 &= cell->mask[3];
             column->mask = cell->mask;
             column->values = cell->values;
-            // Arrays mostly follow one another, so this has the address of a later one translated in time.
-            PREFETCH((const void *)((uintptr_t)cell->values + (size_t)column->size * PAGE_ROWS * 2));
             forms |= column->form = cell->form & term->form_mask;
         } else if (term_is_local(term)) {
             column->mask = weft_empty_mask();

@@ -21,12 +21,12 @@ enum {
     FRAME_COUNT = 10
 };
 
-#define FEATURES(X)                                                                                                    \
-    X(WRITE)                                                                                                           \
-    X(MARKED_WRITE)                                                                                                    \
-    X(LOOKUP) X(SINGLETON) X(REDUCTION) X(ADDED) X(CHANGED) X(REMOVED) X(EVENT) X(EVENT_WITH_ID) X(STORED_ID) X(SPAWN) \
-        X(DESTROY) X(INTERVAL) X(CONDITION) X(FIXED_STEP) X(PINNED) X(WORLD_SYSTEM) X(OBSERVER) X(DEFERRED_LOG)        \
-            X(PARALLEL_LOG)
+// clang-format off
+#define FEATURES(X) \
+    X(WRITE) X(MARKED_WRITE) X(LOOKUP) X(SINGLETON) X(REDUCTION) X(ADDED) X(CHANGED) \
+    X(REMOVED) X(EVENT) X(EVENT_WITH_ID) X(STORED_ID) X(SPAWN) X(DESTROY) X(INTERVAL) \
+    X(CONDITION) X(FIXED_STEP) X(PINNED) X(WORLD_SYSTEM) X(OBSERVER) X(DEFERRED_LOG) X(PARALLEL_LOG)
+// clang-format on
 
 #define FEATURE_ENUMERATOR(name) FEATURE_##name,
 typedef enum feature { FEATURES(FEATURE_ENUMERATOR) FEATURE_COUNT } feature;

@@ -100,6 +100,8 @@ static void check_cell(checker *check, const wf_column *column, uint32_t number)
     }
     HOLDS(page->columns[cell->position] == column->index);
     HOLDS(cell->pins || !mask_is_empty(cell->mask));
+    HOLDS(bits_has(&column->groups[number / GROUP_PAGES].whole, number % GROUP_PAGES) ==
+          (cell->form != WEFT_FORM_POOLED && mask_is_full(cell->mask)));
     HOLDS(check->world->guards || !cell->pins);
     HOLDS((cell->form == WEFT_FORM_NONE) == (column->size == 0));
     if (cell->form == WEFT_FORM_POOLED) {
