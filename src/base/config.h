@@ -13,6 +13,7 @@
 // For the shortest calls, whose cost depends on how many lines of code they span.
 #define HOT __attribute__((aligned(64)))
 #define PREFETCH(address) __builtin_prefetch(address)
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #else
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
@@ -20,6 +21,7 @@
 #define COLD
 #define HOT
 #define PREFETCH(address) ((void)(address))
+#define ASSUME(condition) ((void)0)
 #endif
 #define FORCE_INLINE WEFT_FORCE_INLINE_
 

@@ -161,17 +161,29 @@ uint64_t weft_scalar_bits(const void *value, weft_field_type type) {
     return is_nan ? UINT64_MAX : bits;
 }
 
+#define ADD_AS(T)                                                                                                      \
+    do {                                                                                                               \
+        T sum, term;                                                                                                   \
+        memcpy(&sum, total, sizeof sum);                                                                               \
+        memcpy(&term, value, sizeof term);                                                                             \
+        sum = first_wins && sum ? sum : (T)(sum + term);                                                               \
+        memcpy(total, &sum, sizeof sum);                                                                               \
+    } while (0)
+
 void weft_scalar_add(void *total, const void *value, weft_field_type type) {
-    const scalar_info *info = info_of(type);
-    scalar sum = load_scalar(total, info), term = load_scalar(value, info);
-    uint64_t left = load_bits(&sum, info), right = load_bits(&term, info);
+    const bool first_wins = type == WEFT_TYPE_BOOL || type == WEFT_TYPE_ENTITY;
+    const size_t size = info_of(type)->size;
     if (type == WEFT_TYPE_F32) {
-        sum.f32 += term.f32;
+        ADD_AS(float);
     } else if (type == WEFT_TYPE_F64) {
-        sum.f64 += term.f64;
+        ADD_AS(double);
+    } else if (size == 8) {
+        ADD_AS(uint64_t);
+    } else if (size == 4) {
+        ADD_AS(uint32_t);
+    } else if (size == 2) {
+        ADD_AS(uint16_t);
     } else {
-        store_bits(&sum, info,
-                   type == WEFT_TYPE_BOOL || type == WEFT_TYPE_ENTITY ? (left ? left : right) : left + right);
+        ADD_AS(uint8_t);
     }
-    copy_scalar(total, &sum, info->size);
 }

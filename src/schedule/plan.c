@@ -84,7 +84,7 @@ void weft_plan_update(wf_schedule *schedule) {
             wf_system *system = schedule->plan[i].system;
             schedule->plan[i].starts_stage = !fits_stage(schedule, &schedule->plan[stage], i - stage, system);
             system->stage_nanoseconds = 0;
-            phase->reduces |= system->body.reduces;
+            phase->reduces |= system->body.reduce_count > 0;
             stage = schedule->plan[i].starts_stage ? i : stage;
             join_groups(&schedule->plan[stage], i - stage);
         }

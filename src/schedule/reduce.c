@@ -17,59 +17,67 @@ bool weft_partials_reserve(weft_world *world, wf_body *body) {
     return partials != NULL;
 }
 
+static const wf_column *reduced_column(const wf_body *body, uint32_t index) {
+    return body->query->terms[body->reduce_terms[index]].column;
+}
+
 static void start_value(const wf_body *body, const wf_column *column, void *value) {
-    if (body->desc.combine) {
-        memcpy(value, column->default_value, column->size);
+    static const char zeros[16] = {0};
+    if (body->desc.combine || column->size <= sizeof zeros) {
+        copy_bytes(value, body->desc.combine ? column->default_value : zeros, column->size);
     } else {
         memset(value, 0, column->size);
     }
 }
 
-// Where the term's partial result lies in a page's part of the array.
-static size_t partial_offset(const wf_query *query, const wf_term *wanted) {
-    size_t offset = 1;
-    for (const wf_term *term = query->terms; term <= wanted; term++) {
-        if (term->match == WEFT_MATCH_REDUCE) {
-            offset = align_up(offset, term->column->type->desc.alignment) + (term < wanted ? term->column->size : 0);
-        }
-    }
-    return offset;
-}
-
 // The batches of a stream all have page 0, and go on with the same partial result.
 void weft_partials_start(const wf_body *body, weft_batch *batch, uint32_t page) {
     char *partial = body->partials + page * body->partial_size;
-    EACH_TERM (body->query, term) {
-        if (term->match == WEFT_MATCH_REDUCE) {
-            weft_column *column = (weft_column *)&batch->columns[term - body->query->terms];
-            column->values = partial + partial_offset(body->query, term);
-            if (!*partial) {
-                start_value(body, term->column, column->values);
-            }
+    for (uint32_t i = 0; i < body->reduce_count; i++) {
+        char *value = partial + body->reduce_offsets[i];
+        ((weft_column *)batch->columns)[body->reduce_terms[i]].values = value;
+        if (!*partial) {
+            start_value(body, reduced_column(body, i), value);
         }
     }
     *partial = true;
 }
 
+// Lists the partial results of the pages that had a batch, and clears their flags.
+static size_t gather_partials(const wf_body *body, size_t page, size_t end, const char **gathered) {
+    size_t count = 0;
+    // Without a branch, because the pages with a flag may be as good as random.
+    for (char *partial = body->partials + page * body->partial_size; page < end;
+         page++, partial += body->partial_size) {
+        gathered[count] = partial;
+        count += (size_t)*partial;
+        *partial = false;
+    }
+    return count;
+}
+
 void weft_partials_combine(weft_world *world, const wf_body *body) {
-    char *const end = body->partials + MIN(body->partial_count, world->store.page_count) * body->partial_size;
-    EACH_TERM (body->query, term) {
-        const wf_column *column = term->column;
-        void *total = term->match == WEFT_MATCH_REDUCE ? column_value(column, store_singletons(&world->store)) : NULL;
-        if (!total) {
-            continue;
-        }
-        const size_t offset = partial_offset(body->query, term);
-        start_value(body, column, total);
-        for (const char *partial = body->partials; partial < end; partial += body->partial_size) {
-            if (*partial && body->desc.combine) {
-                body->desc.combine(column->handle, total, partial + offset, body->desc.context);
-            } else if (*partial) {
-                weft_value_sum(column->type, total, partial + offset);
-            }
+    void *totals[WEFT_MAX_TERMS];
+    for (uint32_t i = 0; i < body->reduce_count; i++) {
+        totals[i] = column_value(reduced_column(body, i), store_singletons(&world->store));
+        if (totals[i]) {
+            start_value(body, reduced_column(body, i), totals[i]);
         }
     }
-    for (char *partial = body->partials; partial < end; partial += body->partial_size) {
-        *partial = false;
+    const size_t pages = MIN(body->partial_count, world->store.page_count);
+    for (size_t page = 0; page < pages; page += GROUP_PAGES) {
+        const char *gathered[GROUP_PAGES];
+        const size_t count = gather_partials(body, page, MIN(page + GROUP_PAGES, pages), gathered);
+        for (uint32_t i = 0; i < body->reduce_count; i++) {
+            const wf_column *column = reduced_column(body, i);
+            for (size_t k = 0; totals[i] && k < count; k++) {
+                if (body->desc.combine) {
+                    body->desc.combine(column->handle, totals[i], gathered[k] + body->reduce_offsets[i],
+                                       body->desc.context);
+                } else {
+                    weft_value_sum(column->type, totals[i], gathered[k] + body->reduce_offsets[i]);
+                }
+            }
+        }
     }
 }

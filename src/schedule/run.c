@@ -101,7 +101,7 @@ static weft_status start_system(wf_stage *stage, wf_system *system, float dt, ui
 // What a turn `needs`, for a system whose idle run would have no effect at all.
 static const uint32_t *missing_requirement(const wf_body *body) {
     const weft_system_desc *desc = &body->desc;
-    if (body->flushes || body->reduces || desc->condition || desc->interval > 0 || desc->every ||
+    if (body->flushes || body->reduce_count || desc->condition || desc->interval > 0 || desc->every ||
         desc->phase.id == WEFT_ON_START.id) {
         return NULL;
     }
@@ -187,7 +187,7 @@ static weft_status run_phase(weft_world *world, const wf_phase *phase, const wef
     schedule->phase_runs++;
     for (uint32_t i = phase->first; phase->reduces && i < end; i++) {
         wf_system *system = schedule->plan[i].system;
-        if (system->body.reduces && is_active(schedule, system)) {
+        if (system->body.reduce_count && is_active(schedule, system)) {
             status = first_failure(status, add_reduced_singletons(world, system));
         }
     }
@@ -311,7 +311,7 @@ weft_status weft_run_system(weft_world *world, weft_system system, float dt) {
     wf_stage stage;
     begin_stage(&stage, world, &step);
     stage.leader = found;
-    status = found->body.reduces ? add_reduced_singletons(world, found) : WEFT_OK;
+    status = found->body.reduce_count ? add_reduced_singletons(world, found) : WEFT_OK;
     if (!found->removed) {
         status = first_failure(status, start_system(&stage, found, dt, world->next_serial++));
         status = first_failure(status, finish_stage(&stage));

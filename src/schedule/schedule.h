@@ -24,10 +24,11 @@ typedef struct wf_body {
     weft_system_desc desc; // With the world's copy of the terms.
     wf_query *query;
     wf_bitset masks[MASK_ROLES];
-    bool whole; // It cannot be split across pages.
-    bool reduces;
-    bool flushes;   // Commands are applied before it.
-    char *partials; // For each page: a flag, then a partial result for each reduce term.
+    bool whole;   // It cannot be split across pages.
+    bool flushes; // Commands are applied before it.
+    uint8_t reduce_count, reduce_terms[WEFT_MAX_TERMS];
+    uint32_t reduce_offsets[WEFT_MAX_TERMS];
+    char *partials; // For each page: a flag, then a partial result for each reduce term, at those offsets.
     size_t partial_size, partial_alignment, partial_count;
 } wf_body;
 

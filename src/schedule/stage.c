@@ -172,7 +172,7 @@ weft_status weft_stage_run(wf_stage *stage) {
     uint32_t members = 0;
     for (uint32_t i = 0; i < stage->count; i++) {
         wf_system *system = stage->members[i].system;
-        if (system->body.reduces && !weft_partials_reserve(world, &system->body)) {
+        if (system->body.reduce_count && !weft_partials_reserve(world, &system->body)) {
             status = FAIL_MEMORY(world, system->name);
         } else {
             members |= 1U << i;
@@ -188,7 +188,7 @@ weft_status weft_stage_run(wf_stage *stage) {
     }
     EACH_MEMBER (members, i) {
         const wf_body *body = &stage->members[i].system->body;
-        if (body->reduces) {
+        if (body->reduce_count) {
             weft_partials_combine(world, body);
         }
         if (body->query->queue) {

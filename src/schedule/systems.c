@@ -107,8 +107,10 @@ static bool study_terms(weft_world *world, wf_body *body) {
         body->whole |= term->match == WEFT_MATCH_SINGLETON && term_writes(term);
         if (term->match == WEFT_MATCH_REDUCE) {
             const weft_component_desc *type = &term->column->type->desc;
-            body->reduces = true;
-            body->partial_size = align_up(body->partial_size, type->alignment) + type->size;
+            const size_t offset = align_up(body->partial_size, type->alignment);
+            body->reduce_terms[body->reduce_count] = (uint8_t)(term - query->terms);
+            body->reduce_offsets[body->reduce_count++] = (uint32_t)offset;
+            body->partial_size = offset + type->size;
             body->partial_alignment = MAX(body->partial_alignment, type->alignment);
         }
     }

@@ -30,7 +30,7 @@ static NOINLINE void call_elaborately(const task_job *job, runner *run, uint32_t
     if (pass->watchful) {
         weft_pass_enter(pass, page, &run->step.commands->scratch);
     }
-    if (body->reduces) {
+    if (body->reduce_count) {
         weft_partials_start(body, &pass->batch, page);
     }
     if (job->measured && (page || pass->query->stream)) {
@@ -43,7 +43,7 @@ static NOINLINE void call_elaborately(const task_job *job, runner *run, uint32_t
     if (job->stage->audit) {
         weft_audit_batch(job->stage, pass, page, true);
     }
-    if (pass->watchful) {
+    if (pass->tracked) {
         weft_pass_leave(pass, page);
     }
 }
@@ -163,8 +163,9 @@ void weft_task_run(const wf_stage *stage, const wf_task *task, uint32_t worker) 
         run->function = body->desc.batch;
         run->member = member;
         run->index = i;
+        run->pass.shared = task->group != ALL_PAGES;
         run->whole = false;
-        run->elaborate = run->pass.watchful || body->reduces || job.measured || stage->audit;
+        run->elaborate = run->pass.watchful || body->reduce_count || job.measured || stage->audit;
     }
     if (!count) {
         return;

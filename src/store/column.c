@@ -81,7 +81,7 @@ static void update_direct(const wf_store *store, wf_column *column, uint32_t pag
     if (page < column->direct_count) {
         bool whole = cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask);
         const wf_page *owner = whole ? store->pages[page] : store->pages[0];
-        column->direct[page] = (wf_direct){owner->generation ? owner->generation : UINT64_MAX,
+        column->direct[page] = (wf_direct){owner->generation ? owner->records[0].id : (uint64_t)(page ^ 1) * PAGE_ROWS,
                                            whole ? cell->values : NULL, owner->records};
     }
 }
@@ -107,8 +107,8 @@ void weft_column_reset_short_cuts(wf_store *store, wf_column *column) {
     store_forget_recent(store, short_cut_of(handle));
     column->direct_count = store->identity ? column->direct_capacity : 0;
     if (reader->key == handle.id || reader->direct_count < column->direct_count) {
-        *reader =
-            (wf_reader){handle.id, column->direct, store->watching_reads ? 0 : column->direct_count, column->size};
+        *reader = (wf_reader){handle.id, column->direct, store->watching_reads ? 0 : column->direct_count, column->size,
+                              column};
     }
     for (uint32_t page = 0; page < column->direct_count; page++) {
         update_direct(store, column, page, column_cell(column, page));

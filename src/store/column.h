@@ -53,6 +53,28 @@ static inline void *column_value(const wf_column *column, wf_slot slot) {
     return cell ? cell_value(column, cell, slot.row) : NULL;
 }
 
+// The entity's row if the short cut has it, and otherwise a number that is too large for one.
+FORCE_INLINE uint64_t direct_row(const wf_direct *direct, weft_entity entity) {
+    const uint64_t row = entity.id - direct->first_id;
+    if (LIKELY(row < PAGE_ROWS)) {
+        return row;
+    }
+    return direct->ids[entity.id % PAGE_ROWS].id == entity.id ? entity.id % PAGE_ROWS : PAGE_ROWS;
+}
+
+// NULL if the short cut does not have the value, which does not mean that there is none.
+FORCE_INLINE void *reader_value(const wf_reader *reader, weft_entity entity, weft_component component) {
+    const uint32_t page = (uint32_t)entity.id / PAGE_ROWS;
+    if (UNLIKELY(reader->key != component.id) || UNLIKELY(page >= reader->direct_count)) {
+        return NULL;
+    }
+    const wf_direct *direct = &reader->direct[page];
+    const uint64_t row = direct_row(direct, entity);
+    char *value = LIKELY(row < PAGE_ROWS) ? direct->values + (uint32_t)row * reader->size : NULL;
+    ASSUME(value || row >= PAGE_ROWS);
+    return value;
+}
+
 // Points the column's short cut at an open cell. NULL if it cannot serve that cell for plain writes.
 static inline const wf_recent *column_remember(wf_store *store, wf_column *column, const wf_page *page, wf_cell *cell) {
     if (!store->identity || cell->form == WEFT_FORM_POOLED || (!column->plain && column->type->managed)) {

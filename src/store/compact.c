@@ -249,6 +249,9 @@ static void trade_stores(wf_store *old, wf_store *fresh) {
     SWAP(wf_keymap, old->by_handle, fresh->by_handle);
     SWAP(wf_marks *, old->marks, fresh->marks);
     SWAP(wf_store, *old, *fresh);
+    for (uint32_t i = 0; i < old->column_count; i++) {
+        weft_column_reset_short_cuts(old, old->columns[i]);
+    }
     for (uint32_t number = 1; number < old->page_count; number++) {
         wf_page *page = old->pages[number];
         if (page && (page->kind == &fresh->loose || page->kind == &fresh->mixed)) {
@@ -272,6 +275,7 @@ bool weft_store_compact(wf_store *store) {
         move_marks(&work);
         trade_stores(store, &work.fresh);
         weft_index_trim(store);
+        weft_blocks_trim(&store->page_pool, store->heap);
     }
     weft_store_free(&work.fresh);
     HEAP_DELETE(store->heap, uint64_t, work.slots, work.slot_count);

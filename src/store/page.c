@@ -20,7 +20,7 @@ wf_page *weft_page_ensure(wf_store *store, uint32_t number) {
             return NULL;
         }
     }
-    wf_page *page = weft_heap_allocate(heap, sizeof(wf_page), _Alignof(wf_page));
+    wf_page *page = blocks_take(&store->page_pool, heap);
     if (!page) {
         return NULL;
     }
@@ -40,7 +40,7 @@ void weft_page_free(wf_store *store, uint32_t number) {
     if (page) {
         weft_page_share_ids(store, page);
         ARRAY_FREE(store->heap, page->columns, page->column_capacity);
-        HEAP_DELETE(store->heap, wf_page, page, 1);
+        blocks_give(&store->page_pool, page);
         store->pages[number] = NULL;
     }
 }
@@ -118,7 +118,7 @@ void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken) {
     page->taken = (uint16_t)taken;
     if (taken == PAGE_ROWS && mask_is_full(page->alive)) {
         store_set_stale(store, page, false);
-        if (store->identity && has_one_generation(page)) {
+        if (store->identity && !page->generation && has_one_generation(page)) {
             weft_cells_set_generation(store, page, id_generation(page->records[0]));
         }
     }

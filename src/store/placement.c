@@ -131,8 +131,15 @@ static void issue_ids(wf_store *store, const wf_run *run, weft_entity *entities)
     wf_page *page = run->page;
     if (run->count == PAGE_ROWS && store->identity) {
         const uint64_t first = make_id(page->number * PAGE_ROWS, 1).id;
+        const uint64_t generation = page->records[0].id & ~(uint64_t)UINT32_MAX;
+        uint64_t differences = 0;
         for (uint64_t row = 0; row < PAGE_ROWS; row++) {
-            page->records[row].id = (page->records[row].id & ~(uint64_t)UINT32_MAX) + first + row;
+            const uint64_t last = page->records[row].id & ~(uint64_t)UINT32_MAX;
+            differences |= last ^ generation;
+            page->records[row].id = last + first + row;
+        }
+        if (!differences) {
+            weft_cells_set_generation(store, page, id_generation(page->records[0]));
         }
         if (entities) {
             memcpy(entities, page->records, sizeof page->records);

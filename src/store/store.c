@@ -5,6 +5,7 @@
 
 bool weft_store_init(wf_store *store, wf_heap *heap) {
     *store = (wf_store){.heap = heap, .identity = true, .index_cursor = PAGE_ROWS};
+    weft_blocks_init(&store->page_pool, sizeof(wf_page), CACHE_LINE);
     for (uint32_t i = 0; i < POOL_CLASSES; i++) {
         weft_blocks_init(&store->pointer_pools[i], sizeof(void *) << (i + 1), sizeof(void *));
     }
@@ -48,6 +49,7 @@ void weft_store_free(wf_store *store) {
     for (uint32_t i = 0; i < POOL_CLASSES; i++) {
         weft_blocks_release(&store->pointer_pools[i], heap);
     }
+    weft_blocks_release(&store->page_pool, heap);
     weft_kinds_free(store);
     weft_keymap_free(&store->by_handle, heap);
     bitset_free(&store->used, heap);
@@ -60,6 +62,7 @@ void weft_store_free(wf_store *store) {
 void weft_store_trim(wf_store *store) {
     weft_pages_sweep(store);
     weft_index_trim(store);
+    weft_blocks_trim(&store->page_pool, store->heap);
     weft_kinds_trim(store);
     for (uint32_t i = 0; i < store->column_count; i++) {
         weft_column_trim(store, store->columns[i]);

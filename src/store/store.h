@@ -71,7 +71,9 @@ typedef struct wf_group {
 
 // A short cut to a page in which every row has the component, in an array. For other pages `ids` matches nothing.
 typedef struct wf_direct {
-    uint64_t generation; // The page's, which spares the look at `ids` and its cache miss.
+    // If the page's entities have one generation: the id in row 0, which spares the look at `ids` and its cache miss.
+    // Otherwise an id from another page.
+    uint64_t first_id;
     char *values;
     const weft_entity *ids;
 } wf_direct;
@@ -96,8 +98,8 @@ typedef struct wf_recent {
 typedef struct wf_reader {
     uint64_t key;
     const wf_direct *direct;
-    size_t direct_count;
-    size_t size;
+    uint32_t direct_count, size;
+    const struct wf_column *column;
 } wf_reader;
 
 typedef struct wf_column {
@@ -146,7 +148,7 @@ typedef struct wf_store {
     wf_column **columns;
     uint32_t column_count, column_capacity;
     wf_keymap kinds;
-    wf_freelist pointer_pools[POOL_CLASSES];
+    wf_freelist page_pool, pointer_pools[POOL_CLASSES];
     struct wf_marks *marks;
     wf_heap *heap;
     bool watching_reads; // `readers` must stay empty.

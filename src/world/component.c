@@ -19,7 +19,13 @@ FORCE_INLINE const wf_recent *recent_page(const weft_world *world, weft_entity e
 }
 
 static NOINLINE weft_status settle_recent(weft_world *world, const wf_recent *recent) {
-    weft_cell_settle(&world->store, recent->column, page_of_records(recent->ids), (wf_cell *)(void *)recent->mask);
+    // A mask that was full has one bit fewer now, in the word that changed.
+    const uint64_t *mask = recent->mask;
+    const uint32_t full_words =
+        (uint32_t)(mask[0] == UINT64_MAX) + (mask[1] == UINT64_MAX) + (mask[2] == UINT64_MAX) + (mask[3] == UINT64_MAX);
+    if (full_words >= WEFT_MASK_WORDS - 1 || mask_is_empty(mask)) {
+        weft_cell_settle(&world->store, recent->column, page_of_records(recent->ids), (wf_cell *)(void *)recent->mask);
+    }
     return WEFT_OK;
 }
 
@@ -168,7 +174,7 @@ static void *modify_slot(weft_world *world, wf_slot slot, weft_component compone
     const wf_column *column = check_component(world, component, NULL);
     void *value = column ? column_value(column, slot) : NULL;
     if (value && UNLIKELY(column->watch)) {
-        watch_record_change(column->watch, slot);
+        watch_record_change(column->watch, slot.page->number, slot.row);
     }
     if (UNLIKELY(!value) && column) {
         const char *name = column->type->desc.name;
@@ -182,10 +188,23 @@ static void *modify_slot(weft_world *world, wf_slot slot, weft_component compone
     return value;
 }
 
-void *weft_modify(weft_world *world, weft_entity entity, weft_component component) {
+static NOINLINE void *modify_checked(weft_world *world, weft_entity entity, weft_component component) {
     wf_slot slot;
-    return check_entity(world, entity, &slot, __func__) == WEFT_OK ? modify_slot(world, slot, component, __func__)
-                                                                   : NULL;
+    return check_entity(world, entity, &slot, "weft_modify") == WEFT_OK
+               ? modify_slot(world, slot, component, "weft_modify")
+               : NULL;
+}
+
+HOT void *weft_modify(weft_world *world, weft_entity entity, weft_component component) {
+    const wf_reader *reader = LIKELY(world) ? &world->store.readers[short_cut_of(component)] : NULL;
+    void *value = LIKELY(reader) && LIKELY(!world_locked(world)) ? reader_value(reader, entity, component) : NULL;
+    if (UNLIKELY(!value)) {
+        return modify_checked(world, entity, component);
+    }
+    if (UNLIKELY(reader->column->watch)) {
+        watch_record_change(reader->column->watch, id_index(entity) / PAGE_ROWS, id_index(entity) % PAGE_ROWS);
+    }
+    return value;
 }
 
 static weft_status put_singleton(weft_world *world, weft_component component, const void *value, wf_source source,

@@ -86,7 +86,7 @@ static weft_status add_value(weft_world *world, wf_slot slot, wf_column *column,
 
 static void report_replaced(weft_world *world, wf_slot slot, const wf_column *column) {
     if (is_watched(column) && column->size) {
-        watch_record_change(column->watch, slot);
+        watch_record_change(column->watch, slot.page->number, slot.row);
         world_enter_callback(world);
         weft_slot_notify_put(world, slot, column, watch_take_untold(column->watch, slot), SOURCE_COPY);
         world_leave_callback(world);

@@ -9,6 +9,7 @@ void weft_pass_init(wf_pass *pass, weft_column *columns, wf_lane *lanes, const w
     pass->query = query;
     pass->lanes = lanes;
     pass->tracked = 0;
+    pass->shared = false;
     for (uint32_t i = 0; i < query->term_count; i++) {
         const wf_term *term = &query->terms[i];
         if (term_writes(term)) {
@@ -43,8 +44,10 @@ void weft_pass_enter(wf_pass *pass, uint32_t page, wf_arena *arena) {
         EACH_WORD (word) {
             marked[word] &= ~pass->rows[word];
         }
-        if (mask_is_empty(marked)) {
+        if (mask_is_empty(marked) && pass->shared) {
             shared_clear_bits(&query->marks.summary[page / 64], bit_of(page));
+        } else if (mask_is_empty(marked)) {
+            bits_clear(query->marks.summary, page);
         }
     }
     for (uint32_t terms = pass->tracked; terms; terms &= terms - 1) {

@@ -15,6 +15,7 @@ typedef struct wf_pass {
     wf_query *query;
     wf_lane *lanes;
     uint32_t tracked;               // A bit for each term that writes a component whose changes are tracked.
+    bool shared;                    // Other threads may be visiting other pages of the same query.
     bool watchful;                  // weft_pass_enter and weft_pass_leave have work to do.
     uint64_t rows[WEFT_MASK_WORDS]; // The batch's rows when it was entered.
 } wf_pass;

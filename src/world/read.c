@@ -20,22 +20,12 @@ static NOINLINE const void *get_found(const weft_world *world, weft_entity entit
     return column && slot.page ? column_value(column, slot) : NULL;
 }
 
-FORCE_INLINE bool is_direct(const wf_direct *direct, weft_entity entity) {
-    return LIKELY(direct->generation == id_generation(entity)) ||
-           LIKELY(direct->ids[id_index(entity) % PAGE_ROWS].id == entity.id);
-}
-
 HOT const void *weft_get(const weft_world *world, weft_entity entity, weft_component component) {
     if (UNLIKELY(!world)) {
         return NULL;
     }
-    const wf_reader *reader = &world->store.readers[short_cut_of(component)];
-    const size_t page = id_index(entity) / PAGE_ROWS, row = id_index(entity) % PAGE_ROWS;
-    if (LIKELY(reader->key == component.id) && LIKELY(page < reader->direct_count) &&
-        is_direct(&reader->direct[page], entity)) {
-        return reader->direct[page].values + row * reader->size;
-    }
-    return get_found(world, entity, component);
+    const void *value = reader_value(&world->store.readers[short_cut_of(component)], entity, component);
+    return LIKELY(value) ? value : get_found(world, entity, component);
 }
 
 #define FETCH_AHEAD 16
@@ -56,11 +46,13 @@ HOT size_t weft_get_many(const weft_world *world, const weft_entity *entities, s
     const wf_direct *direct = column->direct;
     const size_t direct_count = column->direct_count, size = column->size;
     size_t missing = 0;
+    WEFT_UNROLL_
     for (size_t i = 0; i < count; i++) {
-        size_t page = id_index(entities[i]) / PAGE_ROWS, row = id_index(entities[i]) % PAGE_ROWS;
+        const size_t page = id_index(entities[i]) / PAGE_ROWS;
+        const uint64_t row = LIKELY(page < direct_count) ? direct_row(&direct[page], entities[i]) : PAGE_ROWS;
         const void *value;
-        if (LIKELY(page < direct_count) && is_direct(&direct[page], entities[i])) {
-            value = direct[page].values + row * size;
+        if (LIKELY(row < PAGE_ROWS)) {
+            value = direct[page].values + (size_t)row * size;
         } else {
             uint32_t ahead = id_index(entities[MIN(i + FETCH_AHEAD, count - 1)]);
             const wf_page *records = index_page(store, ahead);

@@ -66,10 +66,10 @@ void weft_watch_record_removal(wf_watch *watch, wf_slot slot);
 // Several threads may call this at once. `writer`, which may be NULL, is not told of its own change.
 void weft_watch_record_changes(const wf_watch *watch, uint32_t page, const uint64_t *rows, const wf_query *writer);
 
-static inline void watch_record_change(const wf_watch *watch, wf_slot slot) {
+static inline void watch_record_change(const wf_watch *watch, uint32_t page, uint32_t row) {
     for (uint32_t i = 0; i < watch->tracker_count; i++) {
         if (watch->trackers[i].changes) {
-            marks_set(&watch->trackers[i].query->marks, slot.page->number, slot.row);
+            marks_set(&watch->trackers[i].query->marks, page, row);
         }
     }
 }

@@ -138,10 +138,11 @@ static void check_column(checker *check, const wf_column *column) {
         const wf_cell *cell = column_cell(column, number);
         const wf_direct *direct = &column->direct[number];
         if (cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask)) {
-            HOLDS(direct->generation == UINT64_MAX || direct->generation == store->pages[number]->generation);
+            HOLDS(store->pages[number]->generation ? direct->first_id == direct->ids[0].id
+                                                   : (uint32_t)direct->first_id / PAGE_ROWS != number);
             HOLDS(direct->ids == store->pages[number]->records && direct->values == cell->values);
         } else {
-            HOLDS(direct->ids == store_no_ids(store) && direct->generation == UINT64_MAX);
+            HOLDS(direct->ids == store_no_ids(store) && (uint32_t)direct->first_id / PAGE_ROWS != number);
         }
     }
 }
