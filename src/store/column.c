@@ -97,7 +97,10 @@ void weft_cells_set_generation(const wf_store *store, wf_page *page, uint32_t ge
     page->generation = generation;
     for (uint32_t i = 0; i < page->column_count; i++) {
         wf_column *column = store->columns[page->columns[i]];
-        update_direct(store, column, page->number, column_open_cell(column, page->number));
+        const wf_cell *cell = column_open_cell(column, page->number);
+        update_direct(store, column, page->number, cell);
+        // If the page goes on to empty, the freelist will write here.
+        PREFETCH(cell->values);
     }
 }
 

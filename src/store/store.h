@@ -179,6 +179,13 @@ static inline size_t short_cut_of(weft_component component) {
     return (size_t)component.id / 64 % SHORT_CUTS;
 }
 
+// &store->recent[short_cut_of(component)], in a form that compiles to one AND where an entry has 64 bytes.
+static inline const wf_recent *store_recent(const wf_store *store, weft_component component) {
+    const size_t offset = sizeof(wf_recent) == 64 ? (size_t)component.id & (SHORT_CUTS - 1) * 64
+                                                  : short_cut_of(component) * sizeof(wf_recent);
+    return (const wf_recent *)(const void *)((const char *)store->recent + offset);
+}
+
 static inline wf_slot store_singletons(const wf_store *store) {
     return (wf_slot){store->pages[0], 0};
 }

@@ -9,7 +9,7 @@ FORCE_INLINE const wf_recent *recent_entry(const weft_world *world, weft_compone
     if (UNLIKELY(!world)) {
         return NULL;
     }
-    const wf_recent *recent = &world->store.recent[short_cut_of(component)];
+    const wf_recent *recent = store_recent(&world->store, component);
     return LIKELY(recent->key == component.id) && LIKELY(!world->guards) ? recent : NULL;
 }
 
@@ -31,7 +31,7 @@ static NOINLINE weft_status settle_recent(weft_world *world, const wf_recent *re
 
 static NOINLINE weft_status put_recent_any(weft_world *world, const wf_recent *recent, size_t row, const void *value) {
     if (recent->size) {
-        memmove(recent->values + row * recent->size, value, recent->size);
+        copy_bytes(recent->values + row * recent->size, value, recent->size);
     }
     bits_set(recent->mask, row);
     return recent->mask[row / 64] == UINT64_MAX ? settle_recent(world, recent) : WEFT_OK;
@@ -39,14 +39,15 @@ static NOINLINE weft_status put_recent_any(weft_world *world, const wf_recent *r
 
 FORCE_INLINE weft_status put_recent(weft_world *world, const wf_recent *recent, size_t row, const void *value) {
     const size_t size = recent->size;
-    if (UNLIKELY(size - 4 > 12)) {
+    uint64_t *word = &recent->mask[row / 64];
+    const uint64_t after = *word | bit_of(row);
+    if (UNLIKELY(size - 4 > 12) || (UNLIKELY(after == UINT64_MAX) && *word != after)) {
         return put_recent_any(world, recent, row, value);
     }
-    uint64_t *word = &recent->mask[row / 64];
-    const uint64_t before = *word, after = before | bit_of(row);
-    copy_words(recent->values + row * size, value, size);
+    char *place = recent->values + row * size;
     *word = after;
-    return UNLIKELY(after == UINT64_MAX) && before != after ? settle_recent(world, recent) : WEFT_OK;
+    copy_words(place, value, size);
+    return WEFT_OK;
 }
 
 FORCE_INLINE weft_status put_in_slot(weft_world *world, wf_slot slot, weft_component component, wf_source source,

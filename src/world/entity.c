@@ -114,11 +114,11 @@ HOT weft_status weft_destroy(weft_world *world, weft_entity entity) {
     wf_page *page = world->store.thinning;
     const size_t row = id_index(entity) % PAGE_ROWS;
     if (UNLIKELY(page->records[row].id != entity.id) || UNLIKELY(world->guards) || UNLIKELY(page->taken == 1) ||
-        UNLIKELY(entity.id >= make_id(0, LAST_GENERATION).id)) {
+        UNLIKELY(id_generation(entity) == LAST_GENERATION)) {
         return destroy_checked(world, entity);
     }
     page->records[row].id = entity.id ^ UINT32_MAX; // Its dead record.
-    bits_clear(page->alive, row);
+    page->alive[row / 64] ^= bit_of(row);
     page->taken--;
     world->store.entity_count--;
     return WEFT_OK;
