@@ -166,7 +166,7 @@ uint64_t weft_scalar_bits(const void *value, weft_field_type type) {
         T sum, term;                                                                                                   \
         memcpy(&sum, total, sizeof sum);                                                                               \
         memcpy(&term, value, sizeof term);                                                                             \
-        sum = first_wins && sum ? sum : (T)(sum + term);                                                               \
+        sum = first_wins && sum != 0 ? sum : (T)(sum + term);                                                          \
         memcpy(total, &sum, sizeof sum);                                                                               \
     } while (0)
 

@@ -36,6 +36,16 @@ static inline uint64_t kind_key(const wf_part *parts, size_t part_count) {
     return key;
 }
 
+// `seen` has the bit of each part's column, modulo 64, so the parts are seldom searched.
+static inline bool parts_include(const wf_part *parts, size_t part_count, uint64_t seen, const wf_column *column) {
+    for (size_t i = 0; (seen & bit_of(column->index)) && i < part_count; i++) {
+        if (parts[i].column == column) {
+            return true;
+        }
+    }
+    return false;
+}
+
 wf_kind *weft_kind_ensure(wf_store *store, uint64_t key);
 void weft_kinds_trim(wf_store *store);
 void weft_kinds_free(wf_store *store);

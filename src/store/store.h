@@ -120,7 +120,6 @@ typedef struct wf_column {
     uint32_t cell_count, array_count;
     uint32_t newest_page; // Where a cell was last opened.
     uint16_t index;
-    uint64_t stamp;             // For the world, to find a component listed twice.
     struct wf_leaving *leaving; // For the world: values whose destroy hooks are running.
     wf_freelist arrays, singles;
 } wf_column;

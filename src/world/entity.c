@@ -22,17 +22,17 @@ static weft_status spawn_values(weft_world *world, size_t count, const weft_valu
         return FAIL_MEMORY(world, call);
     }
     wf_part *parts = value_count > LOCAL_PARTS ? world->parts : local;
-    uint64_t stamp = ++world->stamp;
+    uint64_t seen = 0;
     for (size_t i = 0; i < value_count; i++) {
         const weft_value *value = &values[i];
         wf_column *column = check_component(world, value->component, value->name);
         if (!column) {
             return WEFT_ERROR_UNKNOWN_COMPONENT;
         }
-        if (column->stamp == stamp) {
+        if (UNLIKELY(parts_include(parts, i, seen, column))) {
             return FAIL_ARGUMENT(world, "%s: %s is listed twice", call, column->type->desc.name);
         }
-        column->stamp = stamp;
+        seen |= bit_of(column->index);
         parts[i] = (wf_part){column, value->data, value->stride, value->data ? SOURCE_COPY : SOURCE_DEFAULT};
     }
     return weft_parts_spawn(world, parts, value_count, count, entities, call);

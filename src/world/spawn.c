@@ -246,34 +246,39 @@ static bool spawn_plain(weft_world *world, const wf_part *parts, size_t part_cou
     const wf_slot slot = {page, mask_first_clear(page->alive)};
     const uint32_t number = page->number;
     // All the loads come first, so that their cache misses overlap.
-    const uint64_t stamp = ++world->stamp;
-    wf_cell *cells[PLAIN_PARTS]; // NULL where every bit is set already.
-    char *places[PLAIN_PARTS];
+    struct {
+        char *to;
+        const char *from;
+        size_t size;
+        wf_cell *cell; // NULL if the row's bit is set already.
+    } copies[PLAIN_PARTS];
+    uint64_t seen = 0;
     for (size_t i = 0; i < part_count; i++) {
         const wf_column *column = parts[i].column;
         char *values = number < column->direct_count ? column->direct[number].values : NULL;
-        const wf_cell *cell = cells[i] = values ? NULL : column_cell(column, number);
+        wf_cell *cell = values ? NULL : column_cell(column, number);
         if (UNLIKELY(!column->plain || (!values && (!cell || !cell->open || cell->form == WEFT_FORM_POOLED)))) {
             return false;
         }
-        places[i] = values ? values + (size_t)slot.row * column->size : cell_value(column, cell, slot.row);
-        PREFETCH(places[i]);
+        copies[i].to = values ? values + (size_t)slot.row * column->size : cell_value(column, cell, slot.row);
+        copies[i].from = part_data(&parts[i], 0);
+        copies[i].size = column->size;
+        copies[i].cell = cell && !bits_has(cell->mask, slot.row) ? cell : NULL;
+        seen |= bit_of(column->index);
+        PREFETCH(copies[i].to);
     }
     for (size_t i = 0; i < part_count; i++) {
-        wf_column *column = parts[i].column;
-        column->stamp = stamp;
-        copy_bytes(places[i], part_data(&parts[i], 0), column->size);
-        if (cells[i] && !bits_has(cells[i]->mask, slot.row)) {
-            bits_set(cells[i]->mask, slot.row);
-            if (UNLIKELY(cells[i]->mask[slot.row / 64] == UINT64_MAX)) {
-                weft_cell_settle(store, column, page, cells[i]);
-            }
+        wf_cell *cell = copies[i].cell;
+        copy_bytes(copies[i].to, copies[i].from, copies[i].size);
+        if (cell && UNLIKELY((cell->mask[slot.row / 64] |= bit_of(slot.row)) == UINT64_MAX)) {
+            weft_cell_settle(store, parts[i].column, page, cell);
         }
     }
     // The bits that a dead entity left in these cells have been set anyway, so only the others need sweeping.
     for (uint32_t i = page->stale && page->column_count != part_count ? page->column_count : 0; i-- > 0;) {
         wf_column *column = store->columns[page->columns[i]];
-        if (column->stamp != stamp) {
+        if (store->column_count <= 64 ? !(seen & bit_of(column->index))
+                                      : !parts_include(parts, part_count, seen, column)) {
             weft_cell_keep_living(store, column, page);
         }
     }

@@ -50,7 +50,6 @@ struct weft_world {
     wf_column *disabled;
     wf_part *parts; // Scratch for one spawn.
     uint32_t part_capacity;
-    uint64_t stamp;
 
     wf_handles queries;
     struct wf_loop *loops; // The open ones.
