@@ -126,24 +126,22 @@ static void visit_row(const loop *l, const weft_batch *batch, size_t row) {
     }
 }
 
-// A batch is handed over whole, and for a type with hooks each of its rows counts as changed, visited or not.
-static void note_batch_writes(const loop *l, const weft_batch *batch) {
-    for (size_t i = 0; i < l->query->term_count; i++) {
+// For a type with hooks, each row that a write term hands over counts as changed, whether or not it is written.
+static void note_write_access(const loop *l, record *r) {
+    for (size_t i = 0; r && !l->read_only && i < l->query->term_count; i++) {
         size_t kind = l->query->kinds[i];
-        WEFT_EACH_ROW (batch, row) {
-            record *r = batch->columns[i].writable && kinds[kind].class == CLASS_OWNED
-                            ? reference_find(l->model, batch->entities[row])
-                            : NULL;
-            if (r && r->slots[kind].present) {
-                reactions_note_write(l->model, r, kind, false, false);
-            }
+        if (l->query->terms[i].access == WEFT_ACCESS_WRITE && kinds[kind].class == CLASS_OWNED &&
+            r->slots[kind].present) {
+            reactions_note_write(l->model, r, kind, false, false);
         }
     }
 }
 
 static void visit_batch(const loop *l, const weft_batch *batch) {
     (void)EXPECT(l->model, weft_batch_count(batch) > 0 && batch->column_count == l->query->term_count);
-    note_batch_writes(l, batch);
+    WEFT_EACH_ROW (batch, row) {
+        note_write_access(l, reference_find(l->model, batch->entities[row]));
+    }
     WEFT_EACH_ROW (batch, row) {
         visit_row(l, batch, row);
     }
@@ -218,7 +216,9 @@ static void on_declared_batch(const weft_step *step, const weft_batch *batch) {
 static void on_entity(weft_world *world, weft_entity entity, void *context) {
     const loop *l = context;
     (void)EXPECT(l->model, world == l->model->world);
-    if (take_turn(l, entity) && time_to_act(l)) {
+    record *r = take_turn(l, entity);
+    note_write_access(l, r);
+    if (r && time_to_act(l)) {
         model_operate(l->model);
     }
 }
