@@ -122,8 +122,8 @@ void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken) {
             weft_cells_set_generation(store, page, id_generation(page->records[0]));
         }
     }
+    store->thinning = store->pages[0];
     if (taken == PAGE_ROWS || taken == 0) {
-        store->thinning = store->pages[0];
         unlink_open(page);
     }
     if (taken == 0) {
@@ -161,8 +161,9 @@ void weft_page_vacate(wf_store *store, wf_slot slot, bool hold) {
     store_set_stale(store, page, true);
     store->entity_count--;
     if (!hold) {
-        store->thinning = store->identity && !page->careful ? page : store->pages[0];
         weft_page_set_taken(store, page, page->taken - 1U);
+        store->thinning = store->identity && page->taken && !page->careful ? page : store->pages[0];
+        store->thinning_taken = page->taken;
         return;
     }
     if (mask_is_empty(page->held)) {

@@ -130,7 +130,8 @@ typedef struct wf_store {
     size_t entity_count;
     // A short cut for destroying: page 0, or a stale page with room and no careful cells, while `identity` holds.
     wf_page *thinning;
-    wf_keymap by_handle; // Columns.
+    size_t thinning_taken; // Its `taken`, one load nearer.
+    wf_keymap by_handle;   // Columns.
     bool identity;
     wf_kind loose, mixed; // For entities created bare, and for kinds that are not numerous.
 

@@ -112,14 +112,16 @@ HOT weft_status weft_destroy(weft_world *world, weft_entity entity) {
         return WEFT_ERROR_INVALID_ARGUMENT;
     }
     wf_page *page = world->store.thinning;
+    const size_t left = world->store.thinning_taken - 1;
     const size_t row = id_index(entity) % PAGE_ROWS;
-    if (UNLIKELY(page->records[row].id != entity.id) || UNLIKELY(world->guards) || UNLIKELY(page->taken == 1) ||
+    if (UNLIKELY(page->records[row].id != entity.id) || UNLIKELY(world->guards) || UNLIKELY(left == 0) ||
         UNLIKELY(id_generation(entity) == LAST_GENERATION)) {
         return destroy_checked(world, entity);
     }
     page->records[row].id = entity.id ^ UINT32_MAX; // Its dead record.
     page->alive[row / 64] ^= bit_of(row);
-    page->taken--;
+    world->store.thinning_taken = left;
+    page->taken = (uint16_t)left;
     world->store.entity_count--;
     return WEFT_OK;
 }

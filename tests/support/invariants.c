@@ -165,8 +165,8 @@ const char *world_check(const weft_world *world) {
     }
     HOLDS(living == store->entity_count);
     const wf_page *thinning = store->thinning;
-    HOLDS(!thinning->number ||
-          (store->identity && thinning->stale && !thinning->careful && thinning->taken < PAGE_ROWS));
+    HOLDS(!thinning->number || (store->identity && thinning->stale && !thinning->careful &&
+                                thinning->taken < PAGE_ROWS && thinning->taken == store->thinning_taken));
     check_index(check);
     check_open_pages(check, &store->loose);
     check_open_pages(check, &store->mixed);
