@@ -40,7 +40,8 @@ typedef struct weft_field_desc {
 
 /// How to handle values that own something. Each hook is optional. A type with no hooks of its own uses those of its
 /// nested fields; a type with any takes charge of the whole value.
-/// While construct, copy or move runs, the world refuses changes.
+/// Construct, copy and move must not change the world, and it refuses them. Only when a command is recorded outside a
+/// system can it not, because other threads may be reading it.
 typedef struct weft_hooks {
     /// Finishes a default value, whose bytes are already the type's default. False fails the call.
     bool (*construct)(void *value, void *context);

@@ -20,8 +20,9 @@ typedef struct spawn_job {
 } spawn_job;
 
 static const char *part_data(const wf_part *part, size_t entity) {
-    return part->source == SOURCE_DEFAULT ? part->column->default_value
-                                          : (const char *)part->data + entity * part->stride;
+    // The copy of a tag has no data.
+    return part->source == SOURCE_DEFAULT || !part->data ? part->column->default_value
+                                                         : (const char *)part->data + entity * part->stride;
 }
 
 static void fill_span(char *to, const char *from, size_t size, size_t stride, size_t count) {
