@@ -61,12 +61,12 @@ static bool run_hooks(const wf_type *type, char *to, wf_source source, const cha
     return true;
 }
 
-bool weft_value_build(const wf_type *type, void *to, wf_source source, const void *from) {
+weft_status weft_value_build(const wf_type *type, void *to, wf_source source, const void *from) {
     if (source == SOURCE_DEFAULT) {
         from = type->desc.default_value;
     }
     copy_bytes(to, from, type->desc.size);
-    return !type->managed || run_hooks(type, to, source, from);
+    return !type->managed || run_hooks(type, to, source, from) ? WEFT_OK : WEFT_ERROR_HOOK_FAILED;
 }
 
 void weft_value_remap(const wf_type *type, void *value, wf_remap_fn remap, void *context) {

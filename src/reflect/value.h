@@ -7,8 +7,8 @@
 // Where a new value comes from.
 typedef enum wf_source { SOURCE_DEFAULT, SOURCE_COPY, SOURCE_MOVE } wf_source;
 
-// Builds a value in uninitialised memory. False, with nothing left to release, if a hook failed; moving cannot fail.
-bool weft_value_build(const wf_type *type, void *to, wf_source source, const void *from);
+// Builds a value in uninitialised memory. After a failure nothing is left to release. Moving cannot fail.
+weft_status weft_value_build(const wf_type *type, void *to, wf_source source, const void *from);
 
 void weft_value_release(const wf_type *type, void *value, weft_entity entity);
 

@@ -17,10 +17,9 @@ weft_status weft_event_push(weft_world *world, wf_column *column, wf_source sour
         }
     } else if (!weft_queue_reserve(world, queue, 1)) {
         status = WEFT_ERROR_OUT_OF_MEMORY;
-    } else if (!world_build_value(world, type, queue_item(queue, queue->end), source, from)) {
-        status = WEFT_ERROR_HOOK_FAILED;
     } else {
-        queue->end++;
+        status = world_build_value(world, type, queue_item(queue, queue->end), source, from);
+        queue->end += status == WEFT_OK;
     }
     if (status != WEFT_OK) {
         weft_world_fail_value(world, status, type, call);

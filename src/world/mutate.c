@@ -43,12 +43,13 @@ static weft_status insert_value(weft_world *world, wf_slot slot, wf_column *colu
     void *value = cell_value(column, cell, slot.row);
     if (!column->type->managed) {
         copy_bytes(value, source == SOURCE_DEFAULT ? column->default_value : from, column->size);
-
-    } else if (!world_build_value(world, column->type, value, source, from)) {
-        weft_cell_drop(store, column, page, cell, weft_cell_detach(store, column, page, cell, slot.row));
-        return WEFT_ERROR_HOOK_FAILED;
+        return WEFT_OK;
     }
-    return WEFT_OK;
+    const weft_status status = world_build_value(world, column->type, value, source, from);
+    if (status != WEFT_OK) {
+        weft_cell_drop(store, column, page, cell, weft_cell_detach(store, column, page, cell, slot.row));
+    }
+    return status;
 }
 
 static bool is_watched(const wf_column *column) {
@@ -99,10 +100,7 @@ static weft_status replace_managed(weft_world *world, wf_slot slot, wf_column *c
     const wf_type *type = column->type;
     void *old = blocks_take(&column->singles, &world->heap);
     void *copy = old ? blocks_take(&column->singles, &world->heap) : NULL;
-    weft_status status = copy ? WEFT_OK : WEFT_ERROR_OUT_OF_MEMORY;
-    if (copy && !world_build_value(world, type, copy, source, from)) {
-        status = WEFT_ERROR_HOOK_FAILED;
-    }
+    const weft_status status = copy ? world_build_value(world, type, copy, source, from) : WEFT_ERROR_OUT_OF_MEMORY;
     if (status == WEFT_OK) {
         const weft_entity entity = slot_entity(slot);
         world_build_value(world, type, old, SOURCE_MOVE, value);

@@ -59,11 +59,12 @@ FORCE_INLINE wf_command *push(weft_commands *buffer, wf_op op, weft_entity entit
 }
 
 // A hook that reaches the buffer must find it closed, because a command is half written.
-static bool build_value(weft_commands *buffer, const wf_type *type, void *to, wf_source source, const void *from) {
+static weft_status build_value(weft_commands *buffer, const wf_type *type, void *to, wf_source source,
+                               const void *from) {
     buffer->flushing = true;
-    const bool built = weft_value_build(type, to, source, from);
+    const weft_status status = weft_value_build(type, to, source, from);
     buffer->flushing = false;
-    return built;
+    return status;
 }
 
 FORCE_INLINE weft_status record(weft_commands *buffer, wf_op op, weft_entity entity, weft_component component,
@@ -90,10 +91,13 @@ FORCE_INLINE weft_status record(weft_commands *buffer, wf_op op, weft_entity ent
     }
     if (has_value && !type->managed) {
         copy_bytes(command_value(command, type), value, column->size);
-    } else if (has_value && !build_value(buffer, type, command_value(command, type), source, value)) {
+    } else if (has_value) {
+        status = build_value(buffer, type, command_value(command, type), source, value);
+    }
+    if (UNLIKELY(status != WEFT_OK)) {
         command->op = OP_CANCELLED;
         command->number = 0;
-        return refuse(buffer, WEFT_ERROR_HOOK_FAILED, type, call);
+        return refuse(buffer, status, type, call);
     }
     return WEFT_OK;
 }
@@ -208,10 +212,11 @@ static weft_status build_parts(weft_commands *buffer, wf_command *command, const
         if (values[i].data && column->size) {
             void *value = aligned_after(space, column->type->desc.alignment);
             space += value_bytes(column->type);
-            if (!build_value(buffer, column->type, value, SOURCE_COPY, values[i].data)) {
+            const weft_status status = build_value(buffer, column->type, value, SOURCE_COPY, values[i].data);
+            if (status != WEFT_OK) {
                 command->op = OP_CANCELLED;
                 command->number = i;
-                return refuse(buffer, WEFT_ERROR_HOOK_FAILED, column->type, call);
+                return refuse(buffer, status, column->type, call);
             }
             parts[i].data = value;
             parts[i].source = SOURCE_MOVE;

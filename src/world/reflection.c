@@ -66,11 +66,13 @@ void *weft_value_create(weft_world *world, weft_component component) {
         return NULL;
     }
     void *value = weft_heap_allocate(&world->heap, type->desc.size, type->desc.alignment);
-    if (value && world_build_value(world, type, value, SOURCE_DEFAULT, NULL)) {
+    const weft_status status =
+        value ? world_build_value(world, type, value, SOURCE_DEFAULT, NULL) : WEFT_ERROR_OUT_OF_MEMORY;
+    if (status == WEFT_OK) {
         return value;
     }
     weft_heap_free(&world->heap, value, type->desc.size, type->desc.alignment);
-    weft_world_fail_value(world, value ? WEFT_ERROR_HOOK_FAILED : WEFT_ERROR_OUT_OF_MEMORY, type, __func__);
+    weft_world_fail_value(world, status, type, __func__);
     return NULL;
 }
 

@@ -10,7 +10,8 @@ typedef struct spawn_job {
     size_t part_count;
     wf_placement placement;
     size_t built;          // Values that would need releasing, were the spawn to fail.
-    const wf_type *failed; // The type whose hook failed.
+    const wf_type *failed; // The type of a value that could not be built, and why not.
+    weft_status status;
 
     // If any part is watched: copies for the notices, which come when the caller's arrays may have been reused.
     wf_arena arena;
@@ -61,8 +62,9 @@ static bool build_managed(spawn_job *job, const wf_part *part, const wf_run *run
     const wf_column *column = part->column;
     size_t entity = run->first;
     EACH_ROW (run->rows, row) {
-        if (!world_build_value(job->world, column->type, cell_value(column, cell, row), part->source,
-                               part_data(part, entity++))) {
+        job->status = world_build_value(job->world, column->type, cell_value(column, cell, row), part->source,
+                                        part_data(part, entity++));
+        if (job->status != WEFT_OK) {
             job->failed = column->type;
             return false;
         }
@@ -227,8 +229,8 @@ static NOINLINE weft_status spawn_any(weft_world *world, const wf_part *parts, s
     weft_placement_cancel(store, &job.placement);
     loops_after_change(world, NULL, NULL);
     if (job.failed) {
-        weft_world_fail_value(world, WEFT_ERROR_HOOK_FAILED, job.failed, call);
-        return WEFT_ERROR_HOOK_FAILED;
+        weft_world_fail_value(world, job.status, job.failed, call);
+        return job.status;
     }
     return FAIL_MEMORY(world, call);
 }

@@ -169,12 +169,12 @@ static inline void world_note_read(const weft_world *world, const wf_column *col
 uint64_t weft_entities_hash(const weft_world *world);
 
 // weft_value_build, with the world locked against the hooks.
-static inline bool world_build_value(weft_world *world, const wf_type *type, void *to, wf_source source,
-                                     const void *from) {
+static inline weft_status world_build_value(weft_world *world, const wf_type *type, void *to, wf_source source,
+                                            const void *from) {
     world->guards += GUARD_LOCK;
-    bool built = weft_value_build(type, to, source, from);
+    const weft_status status = weft_value_build(type, to, source, from);
     world->guards -= GUARD_LOCK;
-    return built;
+    return status;
 }
 
 // weft_value_release, for a hook that may use the world.
