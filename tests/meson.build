@@ -64,7 +64,8 @@ variants = {
   'standard': {
     'library': weft_dep,
     'tests': {
-      'base': ['base/error_test.c', 'base/freelist_test.c', 'base/log_test.c', 'base/version_test.c'],
+      'base': ['base/error_test.c', 'base/freelist_test.c', 'base/json_test.c', 'base/log_test.c',
+               'base/number_test.c', 'base/version_test.c'],
       'reflect': ['reflect/cpp_test.cpp', 'reflect/field_test.c', 'reflect/macros_test.c',
                   'reflect/nested_hooks_test.c', 'reflect/registration_test.c'],
       'store': ['store/ids_test.c', 'store/memory_test.c', 'store/storage_test.c'],
@@ -83,8 +84,8 @@ variants = {
   'tiny': {
     'library': weft_tiny_dep,
     'tests': {
-      'tiny_limits': ['determinism/determinism_test.c', 'model/model_test.c', 'store/ids_test.c',
-                      'world/commands_test.c'],
+      'tiny_limits': ['base/number_test.c', 'determinism/determinism_test.c', 'model/model_test.c',
+                      'store/ids_test.c', 'world/commands_test.c'],
     },
   },
 }
@@ -97,7 +98,7 @@ foreach variant_name, variant : variants
     test(name,
       executable(name + '_test', sources,
         c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
-        include_directories: test_include,
+        include_directories: [test_include, weft_private_include],
         link_with: [determinism, model, fixture, invariants, support],
         dependencies: [variant['library'], criterion_dep, threads_dep]),
       env: test_env,

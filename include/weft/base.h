@@ -33,6 +33,8 @@ WEFT_API const char *weft_version_text(void);
     X(WEFT_ERROR_OUT_OF_RANGE, "value out of range")                                                                   \
     X(WEFT_ERROR_CYCLE, "cycle")                                                                                       \
     X(WEFT_ERROR_UNDECLARED, "undeclared access")                                                                      \
+    X(WEFT_ERROR_SYNTAX, "malformed text or file")                                                                     \
+    X(WEFT_ERROR_VERSION, "made by a newer version")                                                                   \
     X(WEFT_ERROR_IO, "input or output failed")                                                                         \
     X(WEFT_ERROR_PLATFORM, "refused by the platform")
 
@@ -74,6 +76,13 @@ typedef struct weft_writer {
     bool (*write)(const void *bytes, size_t size, void *context);
     void *context;
 } weft_writer;
+
+/// Where bytes come from. `read` gives up to `capacity` of them and sets `*size` to their number, which is 0 only at
+/// the end. It returns false to stop the call with WEFT_ERROR_IO. While it runs, the world refuses changes.
+typedef struct weft_reader {
+    bool (*read)(void *bytes, size_t capacity, size_t *size, void *context);
+    void *context;
+} weft_reader;
 
 WEFT_END_DECLS_
 
