@@ -10,11 +10,13 @@
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
+#include <weft/attributes.h>
 #include <weft/base.h>
 #include <weft/batch.h>
 #include <weft/clock.h>
 #include <weft/commands.h>
 #include <weft/component.h>
+#include <weft/containers.h>
 #include <weft/entity.h>
 #include <weft/events.h>
 #include <weft/field.h>

@@ -5,7 +5,7 @@
 typedef enum scalar_class { CLASS_NONE, CLASS_SIGNED, CLASS_UNSIGNED, CLASS_FLOAT, CLASS_ENTITY } scalar_class;
 
 typedef struct scalar_info {
-    char name[12];
+    char name[16];
     uint8_t size;
     uint8_t class;
     uint64_t highest;
@@ -26,7 +26,14 @@ static const scalar_info scalars[] = {
     [WEFT_TYPE_F32] = {"float", 4, CLASS_FLOAT, 0},
     [WEFT_TYPE_F64] = {"double", 8, CLASS_FLOAT, 0},
     [WEFT_TYPE_ENTITY] = {"weft_entity", 8, CLASS_ENTITY, 0},
+    [WEFT_TYPE_STRING] = {"weft_string", sizeof(weft_string), CLASS_NONE, 0},
     [WEFT_TYPE_STRUCT] = {"struct", 0, CLASS_NONE, 0},
+    [WEFT_TYPE_ENUM] = {"enum", 0, CLASS_NONE, 0},
+    [WEFT_TYPE_FLAGS] = {"flags", 0, CLASS_NONE, 0},
+    [WEFT_TYPE_VECTOR] = {"vector", 0, CLASS_NONE, 0},
+    [WEFT_TYPE_OPAQUE_TEXT] = {"opaque text", 0, CLASS_NONE, 0},
+    [WEFT_TYPE_OPAQUE_SEQUENCE] = {"opaque sequence", 0, CLASS_NONE, 0},
+    [WEFT_TYPE_OPAQUE_PROXY] = {"opaque proxy", 0, CLASS_NONE, 0},
 };
 
 static const scalar_info *info_of(weft_field_type type) {
@@ -138,7 +145,8 @@ static bool from_real(scalar *value, const scalar_info *info, double real) {
 
 weft_status weft_scalar_convert(void *to, weft_field_type to_type, const void *from, weft_field_type from_type) {
     const scalar_info *target = info_of(to_type), *source = info_of(from_type);
-    if (!target->size || !source->size || (target->class == CLASS_ENTITY) != (source->class == CLASS_ENTITY)) {
+    if (target->class == CLASS_NONE || source->class == CLASS_NONE ||
+        (target->class == CLASS_ENTITY) != (source->class == CLASS_ENTITY)) {
         return WEFT_ERROR_TYPE_MISMATCH;
     }
     scalar in = load_scalar(from, source), out = {.u64 = 0};

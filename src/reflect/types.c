@@ -1,29 +1,93 @@
 #include "reflect/types.h"
 
-#include "base/hash.h"
+#include "reflect/describe.h"
 
 #include <inttypes.h>
 #include <weft/detail/key.h>
 
-static uint64_t hash_name(const char *name) {
-    char padded[WEFT_MAX_NAME + 1] = {0};
-    size_t length = MIN(strlen(name), WEFT_MAX_NAME);
-    memcpy(padded, name, length);
-    return weft_key_text_(padded, length);
+// The entry of the type with that name's hash, or else the empty one where it belongs.
+static uint16_t *name_entry(const wf_types *types, uint64_t hash) {
+    for (size_t at = (size_t)hash;; at++) {
+        uint16_t *entry = &types->by_name[at & (types->by_name_capacity - 1)];
+        if (!*entry || !((types->all[*entry - 1]->handle.id ^ hash) & WEFT_KEY_NAME_MASK_)) {
+            return entry;
+        }
+    }
 }
 
 static wf_type *find_by_name_hash(const wf_types *types, uint64_t hash) {
-    return types->count ? keymap_find(&types->by_name, hash & WEFT_KEY_NAME_MASK_) : NULL;
+    const uint16_t number = types->count ? *name_entry(types, hash) : 0;
+    return number ? types->all[number - 1] : NULL;
+}
+
+static bool reserve_name(wf_types *types) {
+    if (2 * (types->count + 1) <= types->by_name_capacity) {
+        return true;
+    }
+    const uint32_t capacity = MAX(2 * types->by_name_capacity, 32);
+    uint16_t *entries = HEAP_NEW(types->heap, uint16_t, capacity);
+    if (!entries) {
+        return false;
+    }
+    HEAP_DELETE(types->heap, uint16_t, types->by_name, types->by_name_capacity);
+    types->by_name = entries;
+    types->by_name_capacity = capacity;
+    for (uint32_t i = 0; i < types->count; i++) {
+        *name_entry(types, types->all[i]->handle.id) = (uint16_t)(i + 1);
+    }
+    return true;
 }
 
 const wf_type *weft_types_find(const wf_types *types, weft_component handle) {
-    const wf_type *type = find_by_name_hash(types, handle.id);
+    const wf_type *type = handle.id ? find_by_name_hash(types, handle.id) : NULL;
     return type && type->handle.id == handle.id ? type : NULL;
 }
 
 const wf_type *weft_types_find_name(const wf_types *types, const char *name) {
-    const wf_type *type = find_by_name_hash(types, hash_name(name));
+    const wf_type *type = find_by_name_hash(types, weft_name_key(name));
     return type && strcmp(type->desc.name, name) == 0 ? type : NULL;
+}
+
+static bool is_spelled(const char *text, const char *name, size_t length) {
+    return strlen(text) == length && memcmp(text, name, length) == 0;
+}
+
+bool weft_is_named(const char *current, const weft_attributes *attributes, const char *name, size_t length) {
+    for (const char *const *former = attributes ? attributes->former_names : NULL; former && *former; former++) {
+        if (is_spelled(*former, name, length)) {
+            return true;
+        }
+    }
+    return is_spelled(current, name, length);
+}
+
+const wf_type *weft_types_find_former(const wf_types *types, const char *name) {
+    const wf_type *type = weft_types_find_name(types, name);
+    const size_t length = strlen(name);
+    for (uint32_t i = 0; !type && i < types->count; i++) {
+        const weft_component_desc *desc = &types->all[i]->desc;
+        type = desc->attributes && weft_is_named(desc->name, desc->attributes, name, length) ? types->all[i] : NULL;
+    }
+    return type;
+}
+
+size_t weft_type_find_field(const wf_type *type, const char *name, size_t length) {
+    for (size_t i = 0; i < type->desc.field_count; i++) {
+        if (weft_is_named(type->desc.fields[i].name, type->desc.fields[i].attributes, name, length)) {
+            return i;
+        }
+    }
+    return SIZE_MAX;
+}
+
+const char *weft_attribute_find(const weft_attributes *attributes, const char *key) {
+    for (const char *const *pair = attributes && key ? attributes->pairs : NULL; pair && pair[0] && pair[1];
+         pair += 2) {
+        if (strcmp(pair[0], key) == 0) {
+            return pair[1];
+        }
+    }
+    return NULL;
 }
 
 weft_status weft_types_explain_unknown(const wf_types *types, weft_component handle, const char *name,
@@ -43,282 +107,83 @@ weft_status weft_types_explain_unknown(const wf_types *types, weft_component han
     return ERROR_SET(error, status, "component 0x%" PRIx64 " is not registered in this world", handle.id);
 }
 
-weft_status weft_check_name(const char *name, const char *what, wf_error *error) {
-    if (!name || !name[0]) {
-        return ERROR_SET(error, WEFT_ERROR_INVALID_ARGUMENT, "%s needs a name", what);
-    }
-    if (strlen(name) > WEFT_MAX_NAME) {
-        return ERROR_SET(error, WEFT_ERROR_LIMIT, "the name of %s, \"%.40s...\", is longer than %d bytes", what, name,
-                         WEFT_MAX_NAME);
-    }
-    return WEFT_OK;
-}
-
-static size_t field_bytes(const wf_types *types, const weft_field_desc *field) {
-    const wf_type *nested = field->type == WEFT_TYPE_STRUCT ? weft_types_find(types, field->nested) : NULL;
-    return nested ? nested->desc.size : weft_scalar_size(field->type);
-}
-
-static weft_status check_field(const wf_types *types, const weft_component_desc *desc, const weft_field_desc *field,
-                               wf_error *error) {
-    const weft_status invalid = WEFT_ERROR_INVALID_ARGUMENT;
-    if (weft_check_name(field->name, "a field", error) != WEFT_OK) {
-        weft_text_append(error->message, sizeof error->message, " (in %s)", desc->name);
-        return error->status;
-    }
-    const char *type = desc->name, *name = field->name;
-    if (USES_RESERVED(field)) {
-        return ERROR_SET(error, invalid, "the description of %s.%s " RESERVED_ADVICE, type, name);
-    }
-    if (strpbrk(name, ".[]")) {
-        return ERROR_SET(error, invalid, "%s: the field name \"%s\" holds '.', '[' or ']', which paths use", type,
-                         name);
-    }
-    if (field->type == WEFT_TYPE_STRUCT) {
-        const wf_type *nested = weft_types_find(types, field->nested);
-        if (!nested) {
-            return ERROR_SET(error, WEFT_ERROR_UNKNOWN_COMPONENT, "%s.%s: register the nested type first", type, name);
-        }
-        if (nested->depth >= WEFT_MAX_NESTING) {
-            return ERROR_SET(error, WEFT_ERROR_LIMIT, "%s.%s nests more than %d structs deep", type, name,
-                             WEFT_MAX_NESTING);
-        }
-        // Hooks are handed pointers to nested values. Plain bytes are only ever copied, so they may be packed.
-        if (nested->managed && (field->offset | desc->alignment) % nested->desc.alignment) {
-            return ERROR_SET(error, invalid, "%s.%s is not aligned as %s needs", type, name, nested->desc.name);
-        }
-    } else if (field->nested.id) {
-        return ERROR_SET(error, invalid, "%s.%s has a nested type but is not WEFT_TYPE_STRUCT", type, name);
-    }
-    size_t size = field_bytes(types, field);
-    if (!size) {
-        return ERROR_SET(error, invalid, "%s.%s has no type, or a tag as its type", type, name);
-    }
-    if (field->offset > desc->size || field_elements(field) > (desc->size - field->offset) / size) {
-        return ERROR_SET(error, invalid, "%s.%s runs past the end of the %zu bytes of its struct", type, name,
-                         desc->size);
-    }
-    size_t end = field->offset + size * field_elements(field);
-    for (const weft_field_desc *other = desc->fields; other < field; other++) {
-        if (strcmp(other->name, name) == 0) {
-            return ERROR_SET(error, invalid, "%s has two fields named %s", type, name);
-        }
-        if (other->offset < end && field->offset < other->offset + field_bytes(types, other) * field_elements(other)) {
-            return ERROR_SET(error, invalid, "%s.%s overlaps %s.%s", type, name, type, other->name);
+static void add_required(const wf_type **list, uint32_t *count, const wf_type *type) {
+    for (uint32_t i = 0; i < *count; i++) {
+        if (list[i] == type) {
+            return;
         }
     }
-    return WEFT_OK;
+    list[(*count)++] = type;
 }
 
-static bool has_hooks(const weft_hooks *hooks) {
-    return hooks->construct || hooks->copy || hooks->move || hooks->destroy;
-}
-
-static weft_status check_desc(const wf_types *types, const weft_component_desc *desc, wf_error *error) {
-    const weft_status invalid = WEFT_ERROR_INVALID_ARGUMENT;
-    const char *name = desc->name;
-    if (weft_check_name(name, "a component", error) != WEFT_OK) {
-        return error->status;
+static bool close_required(const wf_types *types, wf_type *type) {
+    if (!type->desc.required_count) {
+        return true;
     }
-    if (USES_RESERVED(desc)) {
-        return ERROR_SET(error, invalid, "the description of %s " RESERVED_ADVICE, name);
-    }
-    if (!is_power_of_two(desc->alignment)) {
-        return ERROR_SET(error, invalid, "%s: the alignment %zu is not a power of two", name, desc->alignment);
-    }
-    if (desc->size > WEFT_MAX_SIZE || desc->alignment > WEFT_MAX_ALIGNMENT) {
-        return ERROR_SET(error, WEFT_ERROR_LIMIT, "%s has %zu bytes aligned to %zu; the limits are %d and %d", name,
-                         desc->size, desc->alignment, WEFT_MAX_SIZE, WEFT_MAX_ALIGNMENT);
-    }
-    if (desc->size % desc->alignment) {
-        return ERROR_SET(error, invalid, "%s: the size %zu is not a multiple of the alignment %zu", name, desc->size,
-                         desc->alignment);
-    }
-    if ((unsigned)desc->storage > WEFT_STORAGE_POOLED) {
-        return ERROR_SET(error, invalid, "%s: %d is not a weft_storage", name, (int)desc->storage);
-    }
-    if (!desc->size && has_hooks(&desc->hooks)) {
-        return ERROR_SET(error, invalid, "%s is a tag, so it has no value for hooks to work on", name);
-    }
-    if (desc->field_count && !desc->fields) {
-        return ERROR_SET(error, invalid, "%s has a field count but no fields", name);
-    }
-    for (size_t i = 0; i < desc->field_count; i++) {
-        if (check_field(types, desc, &desc->fields[i], error) != WEFT_OK) {
-            return error->status;
+    const wf_type **list = HEAP_NEW(types->heap, const wf_type *, types->count);
+    uint32_t count = 0;
+    for (size_t i = 0; list && i < type->desc.required_count; i++) {
+        const wf_type *direct = weft_types_find(types, type->desc.required[i]);
+        for (uint32_t k = 0; k < direct->required_count; k++) {
+            add_required(list, &count, direct->required[k]);
         }
+        add_required(list, &count, direct);
     }
-    return WEFT_OK;
-}
-
-static weft_component handle_of(const weft_component_desc *desc) {
-    uint64_t layout = 0;
-    for (size_t i = 0; i < desc->field_count; i++) {
-        const weft_field_desc *field = &desc->fields[i];
-        layout += weft_key_field_(hash_name(field->name), field->offset, field->type, field->count, field->nested.id);
+    type->required = list ? HEAP_NEW(types->heap, const wf_type *, count) : NULL;
+    if (type->required) {
+        type->required_count = count;
+        memcpy(type->required, list, count * sizeof *list);
     }
-    return weft_key_finish_(hash_name(desc->name), desc->size, desc->alignment, layout);
-}
-
-static bool has_field(const weft_component_desc *desc, const weft_field_desc *wanted) {
-    for (size_t i = 0; i < desc->field_count; i++) {
-        const weft_field_desc *field = &desc->fields[i];
-        if (strcmp(field->name, wanted->name) == 0) {
-            return field->type == wanted->type && field->offset == wanted->offset && field->count == wanted->count &&
-                   field->nested.id == wanted->nested.id;
-        }
-    }
-    return false;
-}
-
-static weft_status check_repeat(const wf_type *known, const weft_component_desc *desc, wf_error *error) {
-    const weft_status conflict = WEFT_ERROR_CONFLICT;
-    const weft_component_desc *first = &known->desc;
-    if (strcmp(first->name, desc->name) != 0) {
-        return ERROR_SET(error, conflict, "the names %s and %s have the same hash (rename one)", first->name,
-                         desc->name);
-    }
-    if (first->size != desc->size || first->alignment != desc->alignment || first->field_count != desc->field_count) {
-        return ERROR_SET(error, conflict,
-                         "%s is already registered with size %zu, alignment %zu and %zu fields, not %zu, %zu and %zu",
-                         desc->name, first->size, first->alignment, first->field_count, desc->size, desc->alignment,
-                         desc->field_count);
-    }
-    for (size_t i = 0; i < desc->field_count; i++) {
-        if (!has_field(first, &desc->fields[i])) {
-            return ERROR_SET(error, conflict, "%s is already registered with another layout: the field %s differs",
-                             desc->name, desc->fields[i].name);
-        }
-    }
-    if (has_hooks(&desc->hooks) && !known->own_hooks) {
-        return ERROR_SET(error, conflict, "%s is already registered without hooks (give them the first time)",
-                         desc->name);
-    }
-    return WEFT_OK;
-}
-
-static const char *copy_name(char **space, const char *name) {
-    size_t size = strlen(name) + 1;
-    char *copy = memcpy(*space, name, size);
-    *space += size;
-    return copy;
-}
-
-static void derive_traits(wf_type *type) {
-    const weft_hooks *hooks = &type->desc.hooks;
-    type->own_hooks = type->managed = has_hooks(hooks);
-    type->destroys = hooks->destroy != NULL;
-    type->copyable = hooks->copy || !hooks->destroy;
-    type->name_hash = weft_hash_bytes(0, type->desc.name, strlen(type->desc.name));
-    size_t covered = 0;
-    for (size_t i = 0; i < type->desc.field_count; i++) {
-        const wf_type *nested = type->nested[i];
-        covered += field_elements(&type->desc.fields[i]) * (!nested ? weft_scalar_size(type->desc.fields[i].type)
-                                                            : nested->packed ? nested->desc.size
-                                                                             : 0);
-        type->has_entities |= nested ? nested->has_entities : type->desc.fields[i].type == WEFT_TYPE_ENTITY;
-        if (nested) {
-            type->depth = MAX(type->depth, nested->depth + 1);
-        }
-        if (nested && !type->own_hooks) {
-            type->managed |= nested->managed;
-            type->destroys |= nested->destroys;
-            type->copyable &= nested->copyable;
-        }
-    }
-    type->packed = !type->desc.field_count || covered == type->desc.size;
-}
-
-static void fill_default(const wf_type *type, char *value) {
-    for (size_t i = 0; i < type->desc.field_count; i++) {
-        const weft_field_desc *field = &type->desc.fields[i];
-        const wf_type *nested = type->nested[i];
-        for (size_t element = 0; nested && element < field_elements(field); element++) {
-            memcpy(value + field->offset + element * nested->desc.size, nested->desc.default_value, nested->desc.size);
-        }
-    }
-}
-
-static size_t allocation_alignment(const weft_component_desc *desc) {
-    return MAX(desc->alignment, _Alignof(wf_type));
-}
-
-static wf_type *copy_desc(const wf_types *types, wf_heap *heap, const weft_component_desc *desc) {
-    size_t nested_at = sizeof(wf_type) + desc->field_count * sizeof(weft_field_desc);
-    size_t default_at = align_up(nested_at + desc->field_count * sizeof(void *), desc->alignment);
-    size_t bytes = default_at + desc->size + strlen(desc->name) + 1;
-    for (size_t i = 0; i < desc->field_count; i++) {
-        bytes += strlen(desc->fields[i].name) + 1;
-    }
-    wf_type *type = weft_heap_allocate_zeroed(heap, 1, bytes, allocation_alignment(desc));
-    if (!type) {
-        return NULL;
-    }
-    weft_field_desc *fields = (weft_field_desc *)(void *)(type + 1);
-    char *default_value = (char *)type + default_at, *names = default_value + desc->size;
-    type->bytes = bytes;
-    type->index = types->count;
-    type->handle = handle_of(desc);
-    type->nested = (const wf_type **)(void *)((char *)type + nested_at);
-    type->desc = *desc;
-    type->desc.name = copy_name(&names, desc->name);
-    type->desc.fields = fields;
-    type->desc.default_value = desc->size ? default_value : NULL;
-    for (size_t i = 0; i < desc->field_count; i++) {
-        fields[i] = desc->fields[i];
-        fields[i].name = copy_name(&names, fields[i].name);
-        type->nested[i] = weft_types_find(types, fields[i].nested);
-    }
-    if (desc->default_value) {
-        memcpy(default_value, desc->default_value, desc->size);
-    } else {
-        fill_default(type, default_value);
-    }
-    derive_traits(type);
-    type->desc.fields = desc->field_count ? fields : NULL;
-    return type;
+    HEAP_DELETE(types->heap, const wf_type *, list, types->count);
+    return type->required != NULL;
 }
 
 weft_status weft_types_prepare(wf_types *types, wf_heap *heap, const weft_component_desc *desc, wf_type **type,
                                wf_error *error) {
     weft_component_desc full = *desc;
-    if (!full.alignment) {
-        full.alignment = full.size ? MIN(full.size & (~full.size + 1), 16) : 1;
-    }
-    if (check_desc(types, &full, error) != WEFT_OK) {
+    types->heap = heap;
+    if (weft_desc_check(types, &full, error) != WEFT_OK) {
         return error->status;
     }
-    if (!full.size) {
-        full.alignment = 1;
-    }
-    *type = find_by_name_hash(types, hash_name(full.name));
+    *type = find_by_name_hash(types, weft_name_key(full.name));
     if (*type) {
-        return check_repeat(*type, &full, error);
+        return weft_desc_check_repeat(*type, &full, error);
     }
     if (types->count == WEFT_MAX_COMPONENTS) {
         return ERROR_SET(error, WEFT_ERROR_LIMIT, "cannot register %s: a world holds at most %d types", full.name,
                          WEFT_MAX_COMPONENTS);
     }
-    if (ARRAY_RESERVE(heap, types->all, types->capacity, types->count + 1) &&
-        weft_keymap_reserve(&types->by_name, heap, types->count + 1)) {
-        *type = copy_desc(types, heap, &full);
+    if (ARRAY_RESERVE(heap, types->all, types->capacity, types->count + 1) && reserve_name(types)) {
+        if (weft_desc_copy(types, &full, type, error) != WEFT_OK) {
+            return error->status;
+        }
+        if (close_required(types, *type)) {
+            return WEFT_OK;
+        }
+        weft_type_free(*type, heap);
+        *type = NULL;
     }
-    return *type ? WEFT_OK : ERROR_SET(error, WEFT_ERROR_OUT_OF_MEMORY, "out of memory registering %s", full.name);
+    return ERROR_SET(error, WEFT_ERROR_OUT_OF_MEMORY, "out of memory registering %s", full.name);
 }
 
 void weft_types_insert(wf_types *types, wf_type *type) {
     types->all[types->count++] = type;
-    weft_keymap_insert(&types->by_name, type->handle.id & WEFT_KEY_NAME_MASK_, type);
+    *name_entry(types, type->handle.id) = (uint16_t)types->count;
 }
 
 void weft_type_free(wf_type *type, wf_heap *heap) {
-    weft_heap_free(heap, type, type->bytes, allocation_alignment(&type->desc));
+    HEAP_DELETE(heap, const wf_type *, type->required, type->required_count);
+    weft_heap_free(heap, type, type->bytes, type->block_alignment);
 }
 
 void weft_types_free(wf_types *types, wf_heap *heap) {
     for (uint32_t i = 0; i < types->count; i++) {
         weft_type_free(types->all[i], heap);
     }
+    for (uint32_t i = 0; i < types->retired_count; i++) {
+        weft_type_free(types->retired[i], heap);
+    }
     ARRAY_FREE(heap, types->all, types->capacity);
-    weft_keymap_free(&types->by_name, heap);
+    ARRAY_FREE(heap, types->retired, types->retired_capacity);
+    HEAP_DELETE(heap, uint16_t, types->by_name, types->by_name_capacity);
 }

@@ -1,64 +1,116 @@
+// The life of a value: building, moving and releasing it.
 #include "reflect/value.h"
 
-#include "base/hash.h"
-#include "reflect/scalar.h"
+#include "reflect/containers.h"
 
-// Visits each element of each struct field, in the order of the description. Start with a zeroed one.
-typedef struct nested_walk {
-    const wf_type *type;
-    size_t offset;
-    size_t field, element;
-} nested_walk;
-
-static bool next_managed(const wf_type *outer, nested_walk *walk) {
-    for (; walk->field < outer->desc.field_count; walk->field++, walk->element = 0) {
-        const weft_field_desc *field = &outer->desc.fields[walk->field];
-        walk->type = outer->nested[walk->field];
-        if (walk->type && walk->type->managed && walk->element < field_elements(field)) {
-            walk->offset = field->offset + walk->element++ * walk->type->desc.size;
-            return true;
+static void release_fields(const wf_type *type, char *value, size_t count, weft_entity entity) {
+    for (size_t i = 0; i < count; i++) {
+        const weft_field_desc *field = &type->desc.fields[i];
+        if (field->type >= WEFT_TYPE_STRING) {
+            weft_shape_release(shape_of_field(type, i), value + field->offset, entity);
         }
-    }
-    return false;
-}
-
-static void release_nested(const wf_type *type, char *value, weft_entity entity, size_t count) {
-    for (nested_walk walk = {0}; count > 0 && next_managed(type, &walk); count--) {
-        weft_value_release(walk.type, value + walk.offset, entity);
     }
 }
 
 void weft_value_release(const wf_type *type, void *value, weft_entity entity) {
-    if (type->desc.hooks.destroy) {
-        type->desc.hooks.destroy(value, type->world, entity, type->desc.hooks.context);
+    const weft_hooks *hooks = &type->desc.hooks;
+    if (hooks->destroy) {
+        hooks->destroy(value, type->table->world, entity, hooks->context);
+    } else if (type->desc.kind == WEFT_TYPE_VECTOR) {
+        const weft_vector vector = vector_load(value);
+        if (vector.capacity) {
+            const wf_shape element = shape_of_element(type);
+            weft_shape_release_many(element, vector.items, vector.count, entity);
+            items_free(element, vector);
+        }
     } else if (type->destroys) {
-        release_nested(type, value, entity, SIZE_MAX);
+        release_fields(type, value, type->desc.field_count, entity);
     }
 }
 
-// `to` already holds the bytes of `from`.
-static bool run_hooks(const wf_type *type, char *to, wf_source source, const char *from) {
-    const weft_hooks *hooks = &type->desc.hooks;
-    if (!type->own_hooks) {
-        size_t built = 0;
-        for (nested_walk walk = {0}; next_managed(type, &walk); built++) {
-            if (!run_hooks(walk.type, to + walk.offset, source, from + walk.offset)) {
-                release_nested(type, to, WEFT_NULL_ENTITY, built);
-                return false;
-            }
+void weft_shape_release_many(wf_shape shape, void *values, size_t count, weft_entity entity) {
+    if (shape.kind == WEFT_TYPE_STRING) {
+        for (size_t i = 0; i < count; i++) {
+            string_release(shape.heap, (const weft_string *)values + i);
         }
-        return true;
+    } else if (shape.type && shape.type->destroys) {
+        for (size_t i = 0; i < count; i++) {
+            weft_value_release(shape.type, (char *)values + i * shape.size, entity);
+        }
     }
-    if (source == SOURCE_DEFAULT) {
-        return !hooks->construct || hooks->construct(to, hooks->context);
+}
+
+// In the functions that finish a value, `to` already holds the bytes of `from`.
+static weft_status finish_value(const wf_type *type, char *to, wf_source source, const char *from);
+
+static weft_status finish_string(wf_heap *heap, void *to) {
+    weft_string *string = to;
+    string->capacity = 0;
+    return weft_string_splice(heap, string, 0, string->text, string->length);
+}
+
+static weft_status finish_vector(const wf_type *type, void *to) {
+    const weft_vector vector = vector_load(to);
+    vector_store(to, (weft_vector){vector.count ? vector.items : NULL, vector.count, 0});
+    return weft_items_reserve(type, to, 0);
+}
+
+// `from` advances by `stride`, which is 0 where each value starts from the same default.
+static weft_status finish_many(wf_shape shape, char *to, size_t count, wf_source source, const char *from,
+                               size_t stride) {
+    if (source == SOURCE_MOVE ? !shape.type || !shape.type->relocates : !shape_is_managed(shape)) {
+        return WEFT_OK;
     }
-    if (source == SOURCE_COPY) {
-        return !hooks->copy || hooks->copy(to, from, hooks->context);
+    for (size_t i = 0; i < count; i++) {
+        char *one = to + i * shape.size;
+        const weft_status status =
+            shape.type ? finish_value(shape.type, one, source, from + i * stride) : finish_string(shape.heap, one);
+        if (status != WEFT_OK) {
+            weft_shape_release_many(shape, to, i, WEFT_NULL_ENTITY);
+            return status;
+        }
     }
-    if (hooks->move) {
+    return WEFT_OK;
+}
+
+static weft_status finish_fields(const wf_type *type, char *to, wf_source source, const char *from) {
+    for (size_t i = 0; i < type->desc.field_count; i++) {
+        const weft_field_desc *field = &type->desc.fields[i];
+        if (field->type < WEFT_TYPE_STRING) {
+            continue;
+        }
+        const wf_shape shape = shape_of_field(type, i);
+        const weft_status status =
+            finish_many(shape, to + field->offset, field_elements(field), source, from + field->offset, shape.size);
+        if (status != WEFT_OK) {
+            release_fields(type, to, i, WEFT_NULL_ENTITY);
+            return status;
+        }
+    }
+    return WEFT_OK;
+}
+
+static weft_status finish_value(const wf_type *type, char *to, wf_source source, const char *from) {
+    const weft_hooks *hooks = &type->desc.hooks;
+    if (type->desc.kind == WEFT_TYPE_VECTOR) {
+        return finish_vector(type, to);
+    }
+    if (source == SOURCE_MOVE && hooks->move) {
         hooks->move(to, (void *)from, hooks->context);
+        return WEFT_OK;
     }
-    return true;
+    if (source == SOURCE_COPY && type->in_charge) {
+        return !hooks->copy                            ? WEFT_ERROR_NOT_COPYABLE
+               : hooks->copy(to, from, hooks->context) ? WEFT_OK
+                                                       : WEFT_ERROR_HOOK_FAILED;
+    }
+    const size_t built = type->in_charge ? 0 : type->desc.field_count;
+    const weft_status status = built ? finish_fields(type, to, source, from) : WEFT_OK;
+    if (status == WEFT_OK && source == SOURCE_DEFAULT && hooks->construct && !hooks->construct(to, hooks->context)) {
+        release_fields(type, to, built, WEFT_NULL_ENTITY);
+        return WEFT_ERROR_HOOK_FAILED;
+    }
+    return status;
 }
 
 weft_status weft_value_build(const wf_type *type, void *to, wf_source source, const void *from) {
@@ -66,73 +118,36 @@ weft_status weft_value_build(const wf_type *type, void *to, wf_source source, co
         from = type->desc.default_value;
     }
     copy_bytes(to, from, type->desc.size);
-    return !type->managed || run_hooks(type, to, source, from) ? WEFT_OK : WEFT_ERROR_HOOK_FAILED;
+    return (source == SOURCE_MOVE ? type->relocates : type->managed) ? finish_value(type, to, source, from) : WEFT_OK;
 }
 
-void weft_value_remap(const wf_type *type, void *value, wf_remap_fn remap, void *context) {
-    for (size_t i = 0; i < type->desc.field_count; i++) {
-        const weft_field_desc *field = &type->desc.fields[i];
-        const wf_type *nested = type->nested[i];
-        if (nested ? !nested->has_entities : field->type != WEFT_TYPE_ENTITY) {
-            continue;
-        }
-        char *at = (char *)value + field->offset;
-        for (size_t element = 0; element < field_elements(field); element++) {
-            if (nested) {
-                weft_value_remap(nested, at + element * nested->desc.size, remap, context);
-                continue;
-            }
-            weft_entity entity;
-            memcpy(&entity, at + element * sizeof entity, sizeof entity);
-            entity = remap(entity, context);
-            memcpy(at + element * sizeof entity, &entity, sizeof entity);
-        }
+weft_status weft_shape_build_many(wf_shape shape, void *to, size_t count, wf_source source, const void *from) {
+    if (source != SOURCE_DEFAULT) {
+        copy_bytes(to, from, count * shape.size);
+        return finish_many(shape, to, count, source, from, shape.size);
     }
+    if (shape.type) {
+        from = shape.type->desc.default_value;
+        for (size_t i = 0; i < count; i++) {
+            copy_bytes((char *)to + i * shape.size, from, shape.size);
+        }
+    } else {
+        memset(to, 0, count * shape.size);
+    }
+    return finish_many(shape, to, count, source, from, 0);
 }
 
-bool weft_value_equal(const wf_type *type, const void *a, const void *b) {
-    if (type->packed) {
-        return memcmp(a, b, type->desc.size) == 0;
+weft_status weft_shape_assign(wf_shape shape, void *to, wf_source source, const void *from) {
+    if (!shape_is_managed(shape)) {
+        return weft_shape_build(shape, to, source, from);
     }
-    for (size_t i = 0; i < type->desc.field_count; i++) {
-        const weft_field_desc *field = &type->desc.fields[i];
-        const wf_type *nested = type->nested[i];
-        size_t size = nested ? nested->desc.size : weft_scalar_size(field->type);
-        for (size_t at = field->offset; at < field->offset + size * field_elements(field); at += size) {
-            const char *left = (const char *)a + at, *right = (const char *)b + at;
-            if (nested ? !weft_value_equal(nested, left, right) : memcmp(left, right, size) != 0) {
-                return false;
-            }
-        }
+    wf_scratch scratch;
+    void *fresh = scratch_take(&scratch, shape);
+    const weft_status status = fresh ? weft_shape_build(shape, fresh, source, from) : WEFT_ERROR_OUT_OF_MEMORY;
+    if (status == WEFT_OK) {
+        weft_shape_release(shape, to, WEFT_NULL_ENTITY);
+        (void)weft_shape_build(shape, to, SOURCE_MOVE, fresh);
     }
-    return true;
-}
-
-uint64_t weft_value_hash(const wf_type *type, const void *value, uint64_t hash) {
-    for (size_t i = 0; i < type->desc.field_count; i++) {
-        const weft_field_desc *field = &type->desc.fields[i];
-        const wf_type *nested = type->nested[i];
-        size_t size = nested ? nested->desc.size : weft_scalar_size(field->type);
-        for (size_t at = field->offset; at < field->offset + size * field_elements(field); at += size) {
-            const char *element = (const char *)value + at;
-            hash = nested ? weft_value_hash(nested, element, hash)
-                          : weft_key_mix_(hash, weft_scalar_bits(element, field->type));
-        }
-    }
-    return hash;
-}
-
-void weft_value_sum(const wf_type *type, void *total, const void *value) {
-    for (size_t i = 0; i < type->desc.field_count; i++) {
-        const weft_field_desc *field = &type->desc.fields[i];
-        const wf_type *nested = type->nested[i];
-        size_t size = nested ? nested->desc.size : weft_scalar_size(field->type);
-        for (size_t at = field->offset; at < field->offset + size * field_elements(field); at += size) {
-            if (nested) {
-                weft_value_sum(nested, (char *)total + at, (const char *)value + at);
-            } else {
-                weft_scalar_add((char *)total + at, (const char *)value + at, field->type);
-            }
-        }
-    }
+    scratch_give(&scratch, shape);
+    return status;
 }

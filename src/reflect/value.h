@@ -1,29 +1,76 @@
-// Operations on one value of a type, through its hooks or else those of the types nested in it.
+// Operations on one value, derived from the description of its type and its hooks.
 #ifndef WEFT_SRC_REFLECT_VALUE_H
 #define WEFT_SRC_REFLECT_VALUE_H
 
-#include "reflect/types.h"
+#include "reflect/shape.h"
 
 // Where a new value comes from.
 typedef enum wf_source { SOURCE_DEFAULT, SOURCE_COPY, SOURCE_MOVE } wf_source;
 
-// Builds a value in uninitialised memory. After a failure nothing is left to release. Moving cannot fail.
+// Builds a value in uninitialised memory. After a failure there is nothing to release; moving cannot fail.
+// A copy's strings and vectors come from the heap of `type`, so `from` may be of the same type in another world.
 weft_status weft_value_build(const wf_type *type, void *to, wf_source source, const void *from);
 
 void weft_value_release(const wf_type *type, void *value, weft_entity entity);
 
-// By the bits of the reflected fields, or of the whole value if none is described.
+// By the bits of the reflected fields, or of the whole value if none is described. Texts and sequences by their
+// contents.
 bool weft_value_equal(const wf_type *type, const void *a, const void *b);
 
-// Folds the reflected fields into `hash`, alike on every platform.
+// Folds the reflected fields that are saved into `hash`, alike on every platform.
 uint64_t weft_value_hash(const wf_type *type, const void *value, uint64_t hash);
 
-// Adds each reflected number of `value` to that of `total`.
+// Adds each reflected number of `value` to that of `total`. Flags are ORed, and an enum keeps the first that is not 0.
 void weft_value_sum(const wf_type *type, void *total, const void *value);
 
-// Replaces each reflected entity field by what `remap` gives for it.
+// Replaces each reflected entity by what `remap` gives for it. One that stays the same is not written.
 typedef weft_entity (*wf_remap_fn)(weft_entity entity, void *context);
 void weft_value_remap(const wf_type *type, void *value, wf_remap_fn remap, void *context);
+
+// Calls `visit` for each reflected entity, null ones too, until it returns false. Returns whether it never did.
+typedef bool (*wf_visit_fn)(weft_entity entity, void *context);
+bool weft_value_visit_entities(const wf_type *type, const void *value, wf_visit_fn visit, void *context);
+
+// A three-way merge: each leaf of `value` that equals the one in `before` takes a copy of the one in `after`. A leaf is
+// a scalar, a text, a vector, an opaque value, a value with hooks of its own, or a run of undescribed bytes. Sets
+// `*changed` if a leaf did, and never clears it. After a failure `value` is valid, and some leaves may have changed.
+weft_status weft_value_merge(const wf_type *type, void *value, const void *before, const void *after, bool *changed);
+
+// The same for any place in a value, and for `count` single values in a row.
+weft_status weft_shape_build_many(wf_shape shape, void *to, size_t count, wf_source source, const void *from);
+void weft_shape_release_many(wf_shape shape, void *values, size_t count, weft_entity entity);
+bool weft_shape_equal(wf_shape shape, const void *a, const void *b);
+uint64_t weft_shape_hash(wf_shape shape, const void *value, uint64_t hash);
+
+static inline weft_status weft_shape_build(wf_shape shape, void *to, wf_source source, const void *from) {
+    return weft_shape_build_many(shape, to, MAX(shape.count, 1), source, from);
+}
+
+static inline void weft_shape_release(wf_shape shape, void *value, weft_entity entity) {
+    weft_shape_release_many(shape, value, MAX(shape.count, 1), entity);
+}
+
+// Replaces a value that is already built, or leaves it as it was. `from` may be inside it.
+weft_status weft_shape_assign(wf_shape shape, void *to, wf_source source, const void *from);
+
+// Uninitialised room for one value: on the stack if it is small.
+typedef struct wf_scratch {
+    wf_proxy local;
+    void *value;
+} wf_scratch;
+
+static inline void *scratch_take(wf_scratch *scratch, wf_shape shape) {
+    const bool fits = shape_bytes(shape) <= sizeof scratch->local && shape_alignment(shape) <= _Alignof(wf_proxy);
+    scratch->value = fits ? scratch->local.bytes
+                          : weft_heap_allocate(shape.heap, MAX(shape_bytes(shape), 1), shape_alignment(shape));
+    return scratch->value;
+}
+
+static inline void scratch_give(wf_scratch *scratch, wf_shape shape) {
+    if (scratch->value != scratch->local.bytes) {
+        weft_heap_free(shape.heap, scratch->value, MAX(shape_bytes(shape), 1), shape_alignment(shape));
+    }
+}
 
 // memmove for 4 to 16 bytes. Four at a time: the caller has often just stored the fields, and a wider load across
 // them would stall.

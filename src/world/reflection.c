@@ -19,7 +19,7 @@ weft_component weft_component_register(weft_world *world, const weft_component_d
         return none;
     }
     if (type->index == world->types.count) {
-        type->world = world;
+        world->types.world = world;
         type->module = world->importing;
         if (!weft_store_add_column(&world->store, type)) {
             weft_type_free(type, &world->heap);
@@ -112,7 +112,7 @@ static weft_status check_field(const weft_world *world, const weft_field *field,
     if (!column) {
         return WEFT_ERROR_UNKNOWN_COMPONENT;
     }
-    if (as < WEFT_TYPE_BOOL || as > WEFT_TYPE_STRUCT ||
+    if (as < WEFT_TYPE_BOOL || as > WEFT_TYPE_OPAQUE_PROXY ||
         (uint64_t)field->offset + weft_scalar_size(field->type) > column->size) {
         return WEFT_ERROR_INVALID_ARGUMENT;
     }

@@ -60,11 +60,24 @@ static bool mark(void *value, void *context) {
 typedef struct SelfMade {
     Owned inner;
 } SelfMade;
-WEFT_REFLECT(SelfMade, (inner, Owned), WEFT_OPTIONS(.hooks.construct = mark));
 
-WORLD_TEST(nested_hooks, are_not_used_by_a_type_with_hooks_of_its_own) {
+static void forget(void *value, weft_world *world, weft_entity entity, void *context) {
+    (void)value, (void)world, (void)entity, (void)context;
+}
+WEFT_REFLECT(SelfMade, (inner, Owned), WEFT_OPTIONS(.hooks.construct = mark, .hooks.destroy = forget));
+
+WORLD_TEST(nested_hooks, are_not_used_by_a_type_that_takes_charge) {
     ASSERT_OK(WEFT_REGISTER(world, SelfMade));
-    weft_entity cloned = weft_clone(world, WEFT_SPAWN(world, SelfMade));
-    cr_assert_eq(WEFT_GET(world, cloned, SelfMade)->inner.payload, 1);
+    cr_assert_eq(WEFT_GET(world, WEFT_SPAWN(world, SelfMade), SelfMade)->inner.payload, 1);
     cr_assert_eq(fixture.ledger.issued, 0);
+}
+
+typedef SelfMade Finished;
+WEFT_REFLECT(Finished, (inner, Owned), WEFT_OPTIONS(.hooks.construct = mark));
+
+WORLD_TEST(nested_hooks, run_before_a_construct_hook_that_stands_alone) {
+    ASSERT_OK(WEFT_REGISTER(world, Finished));
+    const Finished *copy = WEFT_GET(world, weft_clone(world, WEFT_SPAWN(world, Finished)), Finished);
+    cr_assert(copy->inner.payload == 1 && owned_is_live(&fixture.ledger, &copy->inner));
+    cr_assert_eq(fixture.ledger.live, 2);
 }

@@ -110,7 +110,7 @@ WORLD_TEST(registration, refuses_an_invalid_description) {
     ASSERT_PAST_LIMIT(.name = "T", .size = 8192, .alignment = 8192);
     ASSERT_INVALID(.name = "T", .size = 4, .field_count = 1);
     ASSERT_INVALID(.name = "T", .size = 4, .storage = (weft_storage)99);
-    ASSERT_INVALID(.name = "T", .size = 4, .reserved[7] = world);
+    ASSERT_INVALID(.name = "T", .size = 4, .reserved[2] = world);
     cr_assert_eq(world_digest(world), before);
 }
 
@@ -128,7 +128,7 @@ WORLD_TEST(registration, refuses_an_invalid_field) {
     ASSERT_INVALID_FIELD(.name = "a", .type = WEFT_TYPE_I32, .count = 5);
     ASSERT_INVALID_FIELD(.name = "a", .type = WEFT_TYPE_I32, .count = SIZE_MAX / 4 + 2);
     ASSERT_INVALID_FIELD(.name = "a", .type = WEFT_TYPE_STRUCT, .nested = WEFT_COMPONENT(Big));
-    ASSERT_INVALID_FIELD(.name = "a", .type = WEFT_TYPE_I32, .reserved[5] = world);
+    ASSERT_INVALID_FIELD(.name = "a", .type = WEFT_TYPE_I32, .reserved[2] = world);
     ASSERT_REFUSED(
         try_field((weft_field_desc){.name = "a", .type = WEFT_TYPE_STRUCT, .nested = WEFT_COMPONENT(Stranger)}),
         WEFT_ERROR_UNKNOWN_COMPONENT);

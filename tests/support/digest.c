@@ -4,28 +4,56 @@
 
 #include "random.h"
 
-static const size_t scalar_sizes[] = {
-    [WEFT_TYPE_BOOL] = 1, [WEFT_TYPE_CHAR] = 1, [WEFT_TYPE_I8] = 1,     [WEFT_TYPE_I16] = 2,   [WEFT_TYPE_I32] = 4,
-    [WEFT_TYPE_I64] = 8,  [WEFT_TYPE_U8] = 1,   [WEFT_TYPE_U16] = 2,    [WEFT_TYPE_U32] = 4,   [WEFT_TYPE_U64] = 8,
-    [WEFT_TYPE_F32] = 4,  [WEFT_TYPE_F64] = 8,  [WEFT_TYPE_ENTITY] = 8, [WEFT_TYPE_STRUCT] = 0};
+static const size_t scalar_sizes[] = {[WEFT_TYPE_BOOL] = 1,   [WEFT_TYPE_CHAR] = 1,
+                                      [WEFT_TYPE_I8] = 1,     [WEFT_TYPE_I16] = 2,
+                                      [WEFT_TYPE_I32] = 4,    [WEFT_TYPE_I64] = 8,
+                                      [WEFT_TYPE_U8] = 1,     [WEFT_TYPE_U16] = 2,
+                                      [WEFT_TYPE_U32] = 4,    [WEFT_TYPE_U64] = 8,
+                                      [WEFT_TYPE_F32] = 4,    [WEFT_TYPE_F64] = 8,
+                                      [WEFT_TYPE_ENTITY] = 8, [WEFT_TYPE_STRING] = sizeof(weft_string)};
 
-// By fields, because padding and the pointers in owning values differ from run to run.
+static uint64_t add_fields(uint64_t digest, const weft_world *world, weft_component component, const char *value);
+
+static uint64_t add_bytes(uint64_t digest, const char *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += 8) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + at, size - at < 8 ? size - at : 8);
+        digest = digest_add(digest, word);
+    }
+    return digest;
+}
+
+static uint64_t add_elements(uint64_t digest, const weft_world *world, weft_field_type type, weft_component nested,
+                             const char *first, size_t count) {
+    const size_t size = nested.id ? weft_component_describe(world, nested)->size : scalar_sizes[type];
+    for (size_t i = 0; i < count; i++) {
+        const char *at = first + i * size;
+        if (type == WEFT_TYPE_STRING) {
+            const weft_string *string = (const void *)at;
+            digest = add_bytes(digest_add(digest, string->length), string->text, string->length);
+        } else {
+            digest = nested.id ? add_fields(digest, world, nested, at) : add_bytes(digest, at, size);
+        }
+    }
+    return digest;
+}
+
+// By fields, because padding and the pointers in owning values differ from run to run. Opaque types add nothing.
 static uint64_t add_fields(uint64_t digest, const weft_world *world, weft_component component, const char *value) {
     const weft_component_desc *desc = weft_component_describe(world, component);
+    if (desc->kind == WEFT_TYPE_ENUM || desc->kind == WEFT_TYPE_FLAGS) {
+        return add_bytes(digest, value, desc->size);
+    }
+    if (desc->kind == WEFT_TYPE_VECTOR) {
+        weft_vector vector;
+        memcpy(&vector, value, sizeof vector);
+        return add_elements(digest_add(digest, vector.count), world, desc->element_type, desc->element, vector.items,
+                            vector.count);
+    }
     for (size_t i = 0; i < desc->field_count; i++) {
         const weft_field_desc *field = &desc->fields[i];
-        bool nested = field->type == WEFT_TYPE_STRUCT;
-        size_t size = nested ? weft_component_describe(world, field->nested)->size : scalar_sizes[field->type];
-        for (size_t element = 0; element < (field->count ? field->count : 1); element++) {
-            const char *at = value + field->offset + element * size;
-            if (nested) {
-                digest = add_fields(digest, world, field->nested, at);
-            } else {
-                uint64_t word = 0;
-                memcpy(&word, at, size);
-                digest = digest_add(digest, word);
-            }
-        }
+        digest = add_elements(digest, world, field->type, field->nested, value + field->offset,
+                              field->count ? field->count : 1);
     }
     return digest;
 }

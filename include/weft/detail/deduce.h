@@ -2,6 +2,8 @@
 #ifndef WEFT_DETAIL_DEDUCE_H
 #define WEFT_DETAIL_DEDUCE_H
 
+#include <weft/containers.h>
+#include <weft/detail/preprocessor.h>
 #include <weft/type.h>
 
 // clang-format off
@@ -20,8 +22,33 @@
     X(unsigned long long, WEFT_TYPE_U64) \
     X(float, WEFT_TYPE_F32) \
     X(double, WEFT_TYPE_F64) \
-    X(weft_entity, WEFT_TYPE_ENTITY)
+    X(weft_entity, WEFT_TYPE_ENTITY) \
+    X(weft_string, WEFT_TYPE_STRING)
 // clang-format on
+
+// Whether the element of a container is in that list, told by its first word. Any other is a reflected type.
+#define WEFT_IS_SCALAR_(E) WEFT_PP_PROBE_(0, WEFT_PP_CAT_(WEFT_SCALAR_WORD_, E))
+#define WEFT_SCALAR_WORD_bool ~, 1,
+#define WEFT_SCALAR_WORD__Bool ~, 1,
+#define WEFT_SCALAR_WORD_char ~, 1,
+#define WEFT_SCALAR_WORD_signed ~, 1,
+#define WEFT_SCALAR_WORD_unsigned ~, 1,
+#define WEFT_SCALAR_WORD_short ~, 1,
+#define WEFT_SCALAR_WORD_int ~, 1,
+#define WEFT_SCALAR_WORD_long ~, 1,
+#define WEFT_SCALAR_WORD_float ~, 1,
+#define WEFT_SCALAR_WORD_double ~, 1,
+#define WEFT_SCALAR_WORD_int8_t ~, 1,
+#define WEFT_SCALAR_WORD_int16_t ~, 1,
+#define WEFT_SCALAR_WORD_int32_t ~, 1,
+#define WEFT_SCALAR_WORD_int64_t ~, 1,
+#define WEFT_SCALAR_WORD_uint8_t ~, 1,
+#define WEFT_SCALAR_WORD_uint16_t ~, 1,
+#define WEFT_SCALAR_WORD_uint32_t ~, 1,
+#define WEFT_SCALAR_WORD_uint64_t ~, 1,
+#define WEFT_SCALAR_WORD_size_t ~, 1,
+#define WEFT_SCALAR_WORD_weft_entity ~, 1,
+#define WEFT_SCALAR_WORD_weft_string ~, 1,
 
 #define WEFT_MEMBER_(T, member) (((T *)0)->member)
 
@@ -44,14 +71,26 @@ constexpr size_t nested_count() {
     static_assert(std::is_same<std::remove_extent_t<Member>, Nested>::value, "the field is not of the type given");
     return std::extent<Member>::value;
 }
+
+constexpr size_t scope_length(const char *name) {
+    size_t length = 0;
+    for (size_t i = 0; name[i]; i++) {
+        length = name[i] == ':' ? i + 1 : length;
+    }
+    return length;
+}
 } // namespace weft_detail
 
+// How much of an enumerator's spelling is "Scope::", which is no part of its name.
+#define WEFT_SCOPE_LENGTH_(text) std::integral_constant<size_t, weft_detail::scope_length(text)>::value
 #define WEFT_TYPE_AT_(pointer) weft_detail::scalar<std::decay_t<decltype(*(pointer))>>::type
 #define WEFT_MEMBER_TYPE_(T, member) weft_detail::scalar<std::remove_extent_t<decltype(T::member)>>::type
 #define WEFT_MEMBER_COUNT_(T, member) std::extent<decltype(T::member)>::value
 #define WEFT_NESTED_COUNT_(T, member, Nested) weft_detail::nested_count<decltype(T::member), Nested>()
 
 #else
+
+#define WEFT_SCOPE_LENGTH_(text) 0
 
 // clang-format off
 #define WEFT_CASE_VALUE_(T, code) , T: (code)

@@ -47,6 +47,16 @@ WEFT_FORCE_INLINE_ uint64_t weft_key_field_(uint64_t name, uint64_t offset, uint
     return weft_key_mix_(weft_key_mix_(name, nested), offset << 36 | count << 8 | type);
 }
 
+// Only the bits that the type can hold count, because compilers disagree on whether an enum is signed.
+WEFT_FORCE_INLINE_ uint64_t weft_key_enumerator_(uint64_t name, int64_t value, uint64_t size) {
+    return weft_key_field_(name, 0, 0, 0, (uint64_t)value << ((64 - 8 * size) & 63));
+}
+
+// For every kind but a struct. As in a field, a registered element counts as WEFT_TYPE_STRUCT whatever its kind.
+WEFT_FORCE_INLINE_ uint64_t weft_key_kind_(uint64_t kind, uint64_t element_type, uint64_t element) {
+    return weft_key_field_(0, 0, kind, element_type, element);
+}
+
 WEFT_FORCE_INLINE_ weft_component weft_key_finish_(uint64_t name, uint64_t size, uint64_t alignment, uint64_t fields) {
     uint64_t layout = weft_key_mix_(fields, size << 32 | alignment) | UINT64_C(1) << 63;
     weft_component component = {(name & WEFT_KEY_NAME_MASK_) | (layout & ~WEFT_KEY_NAME_MASK_)};
