@@ -31,6 +31,7 @@ WEFT_API const char *weft_version_text(void);
     X(WEFT_ERROR_NOT_COPYABLE, "value cannot be copied")                                                               \
     X(WEFT_ERROR_TYPE_MISMATCH, "wrong type")                                                                          \
     X(WEFT_ERROR_OUT_OF_RANGE, "value out of range")                                                                   \
+    X(WEFT_ERROR_READ_ONLY, "read-only")                                                                               \
     X(WEFT_ERROR_CYCLE, "cycle")                                                                                       \
     X(WEFT_ERROR_UNDECLARED, "undeclared access")                                                                      \
     X(WEFT_ERROR_SYNTAX, "malformed text or file")                                                                     \

@@ -10,10 +10,12 @@ WEFT_BEGIN_DECLS_
 #define WEFT_MASK_WORDS (WEFT_PAGE_ROWS / 64)
 
 typedef enum weft_form {
-    WEFT_FORM_NONE,   ///< No values: a tag, a term without access, or a component that this page lacks.
-    WEFT_FORM_ARRAY,  ///< `values` is an array indexed by row.
-    WEFT_FORM_POOLED, ///< `values` is an array of pointers, one for each bit of the column's mask, in order.
-    WEFT_FORM_SHARED  ///< `values` is one value, for every row.
+    WEFT_FORM_NONE,     ///< No values: a tag, a term without access, or a component that this page lacks.
+    WEFT_FORM_ARRAY,    ///< `values` is an array indexed by row.
+    WEFT_FORM_POOLED,   ///< `values` is an array of pointers, one for each bit of the column's mask, in order.
+    WEFT_FORM_SHARED,   ///< `values` is one value, for every row: a singleton, or one that is shared with a prefab.
+    WEFT_FORM_POINTERS, ///< `values` is an array of pointers indexed by row, of which some may be NULL.
+    WEFT_FORM_LOOKUP    ///< Each row's value lies somewhere else. Use weft_batch_value or the macros below.
 } weft_form;
 
 typedef struct weft_column {
@@ -25,6 +27,9 @@ typedef struct weft_column {
     uint8_t ranks[WEFT_MASK_WORDS]; ///< If pooled: how many bits of `mask` come before each of its words.
     uint8_t form;                   ///< A weft_form.
     bool writable;
+    bool of_parent; ///< The values are the parents'. `mask` then says nothing: a value may be NULL.
+    uint32_t page_;
+    uint64_t rows_[WEFT_MASK_WORDS]; // The mask, if some rows own their value and others do not.
 } weft_column;
 
 typedef struct weft_batch {
@@ -32,7 +37,9 @@ typedef struct weft_batch {
     const weft_entity *entities;    ///< Indexed by row.
     const weft_column *columns;     ///< In the order of the terms.
     uint32_t column_count;
-    bool arrays;          ///< No column is pooled, and no value that the batch writes can be reached in another way.
+    /// The entities' own values are all in arrays, and none that the batch writes can be reached in another way.
+    bool arrays;
+    bool regular_;        // No column is pooled or looked up.
     uint32_t *unvisited_; // In a loop that may change the world: the first row whose turn has not come.
     void *reserved[2];
 } weft_batch;
@@ -51,6 +58,8 @@ WEFT_FORCE_INLINE_ uint32_t weft_mask_next_(const uint64_t *mask, uint32_t row) 
     return WEFT_PAGE_ROWS;
 }
 
+WEFT_API void *weft_column_look_up_(const weft_column *column, size_t row);
+
 // The row has a value.
 WEFT_FORCE_INLINE_ void *weft_column_value_(const weft_column *column, size_t row) {
     if (column->form == WEFT_FORM_ARRAY) {
@@ -58,6 +67,10 @@ WEFT_FORCE_INLINE_ void *weft_column_value_(const weft_column *column, size_t ro
     }
     if (column->form == WEFT_FORM_SHARED) {
         return column->values;
+    }
+    if (column->form != WEFT_FORM_POOLED) {
+        return column->form == WEFT_FORM_POINTERS ? ((void *const *)column->values)[row]
+                                                  : weft_column_look_up_(column, row);
     }
     uint64_t before = column->mask[row / 64] & ((UINT64_C(1) << (row % 64)) - 1);
     return ((void *const *)column->values)[column->ranks[row / 64] + weft_count_bits_(before)];
@@ -71,8 +84,18 @@ WEFT_FORCE_INLINE_ void *weft_column_at_(const weft_column *column, size_t row) 
 WEFT_FORCE_INLINE_ const weft_column *weft_find_column_(const weft_batch *batch, weft_component component, bool write) {
     for (uint32_t i = 0; i < batch->column_count; i++) {
         const weft_column *column = &batch->columns[i];
-        if (column->component.id == component.id && column->form != WEFT_FORM_NONE) {
+        if (column->component.id == component.id && column->form != WEFT_FORM_NONE && !column->of_parent) {
             return write && !column->writable ? NULL : column;
+        }
+    }
+    return NULL;
+}
+
+WEFT_FORCE_INLINE_ const weft_column *weft_find_parent_column_(const weft_batch *batch, weft_component component) {
+    for (uint32_t i = 0; i < batch->column_count; i++) {
+        const weft_column *column = &batch->columns[i];
+        if (column->component.id == component.id && column->form != WEFT_FORM_NONE && column->of_parent) {
+            return column;
         }
     }
     return NULL;
@@ -131,11 +154,15 @@ WEFT_API size_t weft_batch_count(const weft_batch *batch);
 #define WEFT_ROW_MODIFY(batch, row, T) ((T *)weft_column_at_(weft_find_column_(batch, WEFT_COMPONENT(T), true), row))
 #define WEFT_ROW_HAS(batch, row, T) weft_batch_has(batch, WEFT_COMPONENT(T), row)
 
+/// The value of the row's parent, for a WEFT_PARENT term. NULL if there is none.
+#define WEFT_ROW_PARENT(batch, row, T)                                                                                 \
+    ((const T *)weft_column_at_(weft_find_parent_column_(batch, WEFT_COMPONENT(T)), row))
+
 /// Says that a row's value changed, for a WEFT_WRITE_MARKED term.
 #define WEFT_ROW_MARK(batch, row, T) weft_column_mark_(weft_find_column_(batch, WEFT_COMPONENT(T), true), row)
 
 /// A whole column as an array indexed by row. NULL also if this page pools the values, which WEFT_STORAGE_ARRAY rules
-/// out.
+/// out, or if any of them is shared with a prefab.
 #define WEFT_ARRAY_GET(batch, T) ((const T *)weft_column_array_(weft_find_column_(batch, WEFT_COMPONENT(T), false)))
 #define WEFT_ARRAY_MODIFY(batch, T) ((T *)weft_column_array_(weft_find_column_(batch, WEFT_COMPONENT(T), true)))
 

@@ -33,7 +33,8 @@ WEFT_API const void *weft_get(const weft_world *world, weft_entity entity, weft_
 WEFT_API size_t weft_get_many(const weft_world *world, const weft_entity *entities, size_t count,
                               weft_component component, const void **values);
 
-/// Returns the entity's value for writing, or NULL (WEFT_ERROR_NOT_FOUND if it has none).
+/// Returns the entity's value for writing, or NULL: WEFT_ERROR_NOT_FOUND if it has none, and WEFT_ERROR_READ_ONLY for a
+/// value that it shares with its prefab, a name, a parent, a relation, or a prefab's value that instances have copied.
 WEFT_API void *weft_modify(weft_world *world, weft_entity entity, weft_component component);
 
 /// A world holds at most one singleton of each type. It belongs to no entity, so queries do not visit it, and it

@@ -28,16 +28,17 @@ WEFT_API weft_entity weft_spawn(weft_world *world, const weft_value *values, siz
 WEFT_API weft_status weft_spawn_many(weft_world *world, size_t count, const weft_value *values, size_t value_count,
                                      weft_entity *entities);
 
-/// Returns a new entity with a copy of each component of `entity`, or null.
+/// Returns a copy of the entity with its components and its subtree, or null. References within the subtree point into
+/// the copy, which becomes the original's next sibling.
 WEFT_API weft_entity weft_clone(weft_world *world, weft_entity entity);
 
-/// Destroys the entity and its components. Its id is never issued again. Needs no memory.
+/// Destroys the entity, its components and its subtree. Its id is never issued again. Needs no memory.
 WEFT_API weft_status weft_destroy(weft_world *world, weft_entity entity);
 
 /// Destroys all of them, or none if any is stale. An entity may be listed twice.
 WEFT_API weft_status weft_destroy_many(weft_world *world, const weft_entity *entities, size_t count);
 
-/// Removes all the entity's components and keeps the entity.
+/// Removes all the entity's components, and keeps the entity with its place in the hierarchy and its prefab.
 WEFT_API weft_status weft_clear(weft_world *world, weft_entity entity);
 
 WEFT_API bool weft_alive(const weft_world *world, weft_entity entity);

@@ -16,7 +16,7 @@ typedef struct weft_query {
     uint64_t id;
 } weft_query;
 
-/// Returns a query, or null. With no terms it matches every entity that is not disabled.
+/// Returns a query, or null. With no terms it matches every entity that is neither disabled nor a prefab.
 /// A query keeps no list of entities, so it is cheap to create and costs nothing while the world changes.
 WEFT_API weft_query weft_query_create(weft_world *world, const weft_term *terms, size_t term_count);
 
@@ -54,6 +54,7 @@ WEFT_API weft_iter weft_iter_begin(weft_world *world, weft_query query);
 
 /// Opens a loop that never touches the world, so any number of threads may run one. No column is writable, and the
 /// world must not change until it is over. It need not be closed. It sees changes and events without consuming them.
+/// A query with a parent term is WEFT_ERROR_INVALID_ARGUMENT, because its order may have to be brought up to date.
 WEFT_API weft_iter weft_iter_begin_const(const weft_world *world, weft_query query);
 
 /// Steps to the next entity. Returns false, and closes the loop, when there is none.
@@ -77,6 +78,7 @@ WEFT_API void weft_iter_end(weft_iter *iter);
 #define WEFT_ITER_GET(it, T) WEFT_ROW_GET((it).batch, (it).row, T)
 #define WEFT_ITER_MODIFY(it, T) WEFT_ROW_MODIFY((it).batch, (it).row, T)
 #define WEFT_ITER_HAS(it, T) WEFT_ROW_HAS((it).batch, (it).row, T)
+#define WEFT_ITER_PARENT(it, T) WEFT_ROW_PARENT((it).batch, (it).row, T)
 #define WEFT_ITER_MARK(it, T) WEFT_ROW_MARK((it).batch, (it).row, T)
 
 // A loop that the compiler is sure to close, so the world must outlive it.

@@ -26,7 +26,10 @@ typedef enum weft_match {
     WEFT_MATCH_SINGLETON,
     /// In a declared system: a partial result for each batch. When the system has finished, the partial results are
     /// combined in page order, and replace the singleton of this type. See weft_system_desc.combine.
-    WEFT_MATCH_REDUCE
+    WEFT_MATCH_REDUCE,
+    /// No condition: reads the component of the entity's parent, if it has a parent with one. Parents are then visited
+    /// before their children: in an earlier batch, or an earlier row of the same one. Not for const loops or observers.
+    WEFT_MATCH_PARENT
 } weft_match;
 
 /// Ignored for tags and for WEFT_MATCH_NONE. Only one term may give access to a component.
@@ -45,26 +48,34 @@ typedef struct weft_term {
     weft_access access;
     uint32_t group;
     const char *name; ///< Optional: names the component in the error if it is not registered.
+    /// For all-of and none-of terms of a relation: only a link to this entity counts.
+    weft_entity target;
     void *reserved[3];
 } weft_term;
 
 /// Terms for WEFT_QUERY, WEFT_SYSTEM and WEFT_WORLD_SYSTEM, each with the parameter that it passes to a system.
-#define WEFT_READ(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_READ, 0, VALUE, const)                  ///< const T *
-#define WEFT_WRITE(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_WRITE, 0, VALUE, )                     ///< T *
-#define WEFT_READ_OPTIONAL(T) (T, WEFT_MATCH_OPTIONAL, WEFT_ACCESS_READ, 0, NULLABLE, const) ///< const T * or NULL
-#define WEFT_WRITE_OPTIONAL(T) (T, WEFT_MATCH_OPTIONAL, WEFT_ACCESS_WRITE, 0, NULLABLE, )    ///< T * or NULL
-#define WEFT_MAYBE(T) (T, WEFT_MATCH_OPTIONAL, WEFT_ACCESS_NONE, 0, FLAG, )                  ///< bool: whether it has T
-#define WEFT_WITH(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_NONE, 0, FILTER, )                      ///< none
-#define WEFT_WITHOUT(T) (T, WEFT_MATCH_NONE, WEFT_ACCESS_NONE, 0, FILTER, )                  ///< none
-#define WEFT_LOOKUP(T) (T, WEFT_MATCH_LOOKUP, WEFT_ACCESS_NONE, 0, FILTER, )                 ///< none
-#define WEFT_ADDED(T) (T, WEFT_MATCH_ADDED, WEFT_ACCESS_NONE, 0, FILTER, )                   ///< none
-#define WEFT_CHANGED(T) (T, WEFT_MATCH_CHANGED, WEFT_ACCESS_NONE, 0, FILTER, )               ///< none
-#define WEFT_REMOVED(T) (T, WEFT_MATCH_REMOVED, WEFT_ACCESS_NONE, 0, FILTER, )               ///< none
-#define WEFT_WRITE_MARKED(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_WRITE_MARKED, 0, MARKED, )      ///< T *, weft_mark
-#define WEFT_EVENT(T) (T, WEFT_MATCH_EVENT, WEFT_ACCESS_READ, 0, VALUE, const)               ///< const T *
-#define WEFT_READ_SINGLETON(T) (T, WEFT_MATCH_SINGLETON, WEFT_ACCESS_READ, 0, SINGLE, const) ///< const T *
-#define WEFT_WRITE_SINGLETON(T) (T, WEFT_MATCH_SINGLETON, WEFT_ACCESS_WRITE, 0, SINGLE, )    ///< T *
-#define WEFT_REDUCE(T) (T, WEFT_MATCH_REDUCE, WEFT_ACCESS_WRITE, 0, SINGLE, )                ///< T *
+#define WEFT_READ(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_READ, 0, VALUE, const, 0)                  ///< const T *
+#define WEFT_WRITE(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_WRITE, 0, VALUE, , 0)                     ///< T *
+#define WEFT_READ_OPTIONAL(T) (T, WEFT_MATCH_OPTIONAL, WEFT_ACCESS_READ, 0, NULLABLE, const, 0) ///< const T * or NULL
+#define WEFT_WRITE_OPTIONAL(T) (T, WEFT_MATCH_OPTIONAL, WEFT_ACCESS_WRITE, 0, NULLABLE, , 0)    ///< T * or NULL
+#define WEFT_MAYBE(T) (T, WEFT_MATCH_OPTIONAL, WEFT_ACCESS_NONE, 0, FLAG, , 0)             ///< bool: whether it has T
+#define WEFT_WITH(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_NONE, 0, FILTER, , 0)                 ///< none
+#define WEFT_WITHOUT(T) (T, WEFT_MATCH_NONE, WEFT_ACCESS_NONE, 0, FILTER, , 0)             ///< none
+#define WEFT_LOOKUP(T) (T, WEFT_MATCH_LOOKUP, WEFT_ACCESS_NONE, 0, FILTER, , 0)            ///< none
+#define WEFT_ADDED(T) (T, WEFT_MATCH_ADDED, WEFT_ACCESS_NONE, 0, FILTER, , 0)              ///< none
+#define WEFT_CHANGED(T) (T, WEFT_MATCH_CHANGED, WEFT_ACCESS_NONE, 0, FILTER, , 0)          ///< none
+#define WEFT_REMOVED(T) (T, WEFT_MATCH_REMOVED, WEFT_ACCESS_NONE, 0, FILTER, , 0)          ///< none
+#define WEFT_WRITE_MARKED(T) (T, WEFT_MATCH_ALL, WEFT_ACCESS_WRITE_MARKED, 0, MARKED, , 0) ///< T *, weft_mark
+#define WEFT_EVENT(T) (T, WEFT_MATCH_EVENT, WEFT_ACCESS_READ, 0, VALUE, const, 0)          ///< const T *
+#define WEFT_READ_SINGLETON(T) (T, WEFT_MATCH_SINGLETON, WEFT_ACCESS_READ, 0, SINGLE, const, 0) ///< const T *
+#define WEFT_WRITE_SINGLETON(T) (T, WEFT_MATCH_SINGLETON, WEFT_ACCESS_WRITE, 0, SINGLE, , 0)    ///< T *
+#define WEFT_REDUCE(T) (T, WEFT_MATCH_REDUCE, WEFT_ACCESS_WRITE, 0, SINGLE, , 0)                ///< T *
+#define WEFT_PARENT(T) (T, WEFT_MATCH_PARENT, WEFT_ACCESS_READ, 0, PARENT, const, 0)            ///< const T * or NULL
+/// Parents before their children, with no parameter.
+#define WEFT_PARENT_FIRST (weft_disabled, WEFT_MATCH_PARENT, WEFT_ACCESS_NONE, 0, FILTER, , 0)
+/// Linked, or not linked, to `target` by the relation T; no parameter. A system takes these through `.terms`.
+#define WEFT_RELATED(T, target) (T, WEFT_MATCH_ALL, WEFT_ACCESS_NONE, 0, FILTER, , (target).id)
+#define WEFT_UNRELATED(T, target) (T, WEFT_MATCH_NONE, WEFT_ACCESS_NONE, 0, FILTER, , (target).id)
 /// At least one of these types; no parameter. Each counts as a term.
 #define WEFT_ANY_OF(...) WEFT_PP_REST_OR_(~, ~WEFT_PP_EACH_(WEFT_ANY_ITEM_, __COUNTER__, __VA_ARGS__))
 
@@ -73,10 +84,10 @@ typedef struct weft_term {
     WEFT_LIST_(weft_term, WEFT_PP_EACH_(WEFT_TERM_ITEM_, ~, __VA_ARGS__)), WEFT_PP_COUNT_(__VA_ARGS__)
 
 // clang-format off
-#define WEFT_ANY_ITEM_(group, n, T) , (T, WEFT_MATCH_ANY, WEFT_ACCESS_NONE, group, FILTER, )
+#define WEFT_ANY_ITEM_(group, n, T) , (T, WEFT_MATCH_ANY, WEFT_ACCESS_NONE, group, FILTER, , 0)
 #define WEFT_TERM_ITEM_(ignored, n, term) WEFT_TERM_INITIALISER_ term,
-#define WEFT_TERM_INITIALISER_(T, match, access, group, role, qualifier) \
-    {WEFT_COMPONENT(T), match, access, group, #T, {NULL, NULL, NULL}}
+#define WEFT_TERM_INITIALISER_(T, match, access, group, role, qualifier, target) \
+    {WEFT_COMPONENT(T), match, access, group, #T, {target}, {NULL, NULL, NULL}}
 // clang-format on
 
 #endif

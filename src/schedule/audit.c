@@ -72,7 +72,8 @@ weft_status weft_audit_run(wf_stage *stage) {
     wf_checker checker = {system->name, &system->body.masks[MASK_LOOKUPS], NULL};
     world->checker = &checker;
     stage->audit = audit.expected ? &audit : NULL;
-    weft_task_run(stage, &(wf_task){1, ALL_PAGES, 0}, 0);
+    const wf_task task = whole_task(stage, 1);
+    weft_task_run(stage, &task, 0);
     world->checker = NULL;
     weft_status status = stage->audit ? verify(stage, &checker) : FAIL_MEMORY(world, "checking mode");
     stage->audit = NULL;

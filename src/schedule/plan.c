@@ -28,12 +28,13 @@ wf_dependency weft_plan_dependency(const wf_schedule *schedule, const wf_system 
     };
     const weft_system_desc *first = &earlier->body.desc, *second = &later->body.desc;
     // Two systems that were given the same context may well pass something through it.
-    const wf_reason general = has_edge(schedule, earlier, later)                    ? REASON_ORDER
-                              : !first->batch || !second->batch                     ? REASON_WORLD_SYSTEM
-                              : later->body.flushes                                 ? REASON_COMMANDS
-                              : second->condition                                   ? REASON_CONDITION
-                              : first->context && first->context == second->context ? REASON_CONTEXT
-                                                                                    : REASON_NONE;
+    const wf_reason general = has_edge(schedule, earlier, later)                             ? REASON_ORDER
+                              : !first->batch || !second->batch                              ? REASON_WORLD_SYSTEM
+                              : later->body.flushes                                          ? REASON_COMMANDS
+                              : second->condition                                            ? REASON_CONDITION
+                              : first->context && first->context == second->context          ? REASON_CONTEXT
+                              : earlier->body.query->descends || later->body.query->descends ? REASON_PARENTS
+                                                                                             : REASON_NONE;
     if (general != REASON_NONE) {
         return (wf_dependency){general, SIZE_MAX, true};
     }

@@ -28,6 +28,7 @@ typedef enum wf_reason {
     REASON_SINGLETON,
     REASON_CHANGES,
     REASON_CONTEXT,
+    REASON_PARENTS,
     REASON_WRITE,
     REASON_PINNED
 } wf_reason;

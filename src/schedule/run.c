@@ -42,7 +42,7 @@ static weft_status run_world_system(weft_world *world, wf_system *system, weft_s
     step.context = body->desc.context;
     step.world = world;
     step.commands = schedule->crew.buffers[0];
-    buffer_set_origin(step.commands, (wf_origin){serial, 0, body->query});
+    buffer_set_origin(step.commands, (wf_origin){serial, 0, 0, body->query});
     schedule->current = system;
     schedule->world_step = &step;
     world->callbacks++;
@@ -51,7 +51,7 @@ static weft_status run_world_system(weft_world *world, wf_system *system, weft_s
     if (body->query->has_condition || body->query->stream) {
         while (weft_loop_next(world, loop)) {
             if (loop->page) {
-                buffer_set_origin(step.commands, (wf_origin){serial, loop->number, body->query});
+                buffer_set_origin(step.commands, (wf_origin){serial, loop->turn, loop->number, body->query});
             }
             entities += call_world_system(world, &body->desc, &loop->pass.batch);
         }
@@ -171,6 +171,7 @@ static void begin_stage(wf_stage *stage, weft_world *world, const weft_step *ste
     stage->world = world;
     stage->step = step;
     stage->audit = NULL;
+    stage->descent = (wf_descent){0};
     stage->count = 0;
 }
 

@@ -6,6 +6,7 @@
 // Waking the workers and waiting for them costs a good part of this.
 #define WORTH_SHARING_NANOSECONDS 40000
 #define RUNS_BETWEEN_TIMINGS 16
+#define WORTH_SHARING_TIERS 32
 // Enough tasks that a slow worker's share is taken over by the others.
 #define TASKS_PER_WORKER 16
 
@@ -28,7 +29,7 @@ static uint32_t first_group(const wf_stage *stage, uint32_t members) {
 
 static void run_here(const wf_stage *stage, uint32_t members) {
     while (members) {
-        const wf_task task = {first_group(stage, members), ALL_PAGES, 0};
+        const wf_task task = whole_task(stage, first_group(stage, members));
         weft_task_run(stage, &task, 0);
         members &= ~task.members;
     }
@@ -66,7 +67,7 @@ static bool split_group(sharing *share, uint32_t members) {
             for (uint32_t taken = 0; rest && taken < each; taken++) {
                 rest &= rest - 1;
             }
-            if (!add_task(share, (wf_task){members, group, pages ^ rest})) {
+            if (!add_task(share, (wf_task){.members = members, .group = group, .pages = pages ^ rest})) {
                 return false;
             }
         }
@@ -79,7 +80,7 @@ static bool make_tasks(sharing *share, uint32_t members) {
     EACH_MEMBER (members, i) {
         if (share->stage->members[i].system->body.whole) {
             members &= ~(1U << i);
-            if (!add_task(share, (wf_task){1U << i, ALL_PAGES, 0})) {
+            if (!add_task(share, whole_task(share->stage, 1U << i))) {
                 return false;
             }
         }
@@ -107,29 +108,72 @@ static void run_job(void *data, uint32_t index) {
     share->stage->world->schedule->crew.workers[index + 1].busy = weft_nanoseconds() - begin;
 }
 
-// Returns the nanoseconds of work, or 0 without having run anything if there is nothing to share or no memory for
-// tasks.
-static uint64_t run_shared(const wf_stage *stage, uint32_t members) {
-    const wf_crew *crew = &stage->world->schedule->crew;
-    sharing share = {.stage = stage};
-    uint32_t pinned = 0;
-    EACH_MEMBER (members, i) {
-        pinned |= (uint32_t)stage->members[i].system->body.desc.pinned << i;
-    }
-    if (!make_tasks(&share, members & ~pinned) || share.task_count + (pinned != 0) < 2) {
-        return 0;
-    }
-    const uint32_t jobs = share.next_task = MIN(crew->desc.count - 1, share.task_count - (pinned == 0));
-    void *ticket = crew->desc.submit(run_job, &share, jobs, crew->desc.context);
+// Returns the nanoseconds of work.
+static uint64_t share_tasks(sharing *share, uint32_t pinned) {
+    const wf_crew *crew = &share->stage->world->schedule->crew;
+    const uint32_t jobs = share->next_task = MIN(crew->desc.count - 1, share->task_count - (pinned == 0));
+    void *ticket = crew->desc.submit(run_job, share, jobs, crew->desc.context);
     const uint64_t begin = weft_nanoseconds();
-    run_here(stage, pinned);
-    work(&share, 0, sync_add(&share.next_task, 1));
+    run_here(share->stage, pinned);
+    work(share, 0, sync_add(&share->next_task, 1));
     uint64_t busy = weft_nanoseconds() - begin + 1;
     crew->desc.wait(ticket, crew->desc.context);
     for (uint32_t worker = 1; worker <= jobs; worker++) {
         busy += crew->workers[worker].busy;
     }
     return busy;
+}
+
+static uint64_t run_tiers_here(const wf_stage *stage, uint32_t first, uint32_t end) {
+    const uint64_t begin = weft_nanoseconds();
+    weft_task_run(stage, &(wf_task){.members = 1, .group = ALL_PAGES, .first_tier = first, .tier_count = end - first},
+                  0);
+    return weft_nanoseconds() - begin + 1;
+}
+
+static bool split_level(sharing *share, uint32_t first, uint32_t end) {
+    const uint32_t each = MAX((end - first) / (share->stage->world->schedule->crew.desc.count * TASKS_PER_WORKER), 1);
+    for (; first < end; first += each) {
+        if (!add_task(share, (wf_task){.members = 1, .first_tier = first, .tier_count = MIN(each, end - first)})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A parent-first system: the workers meet after each level, and the caller does the narrow ones.
+static uint64_t run_levels(const wf_stage *stage) {
+    const wf_descent *descent = &stage->descent;
+    const uint32_t least = stage->world->schedule->crew.desc.eager ? 2 : WORTH_SHARING_TIERS;
+    uint64_t busy = 0;
+    uint32_t done = 0;
+    for (uint32_t first = 0, end = 0; first < descent->count; first = end) {
+        while (end < descent->count && descent->tiers[end].level == descent->tiers[first].level) {
+            end++;
+        }
+        sharing share = {.stage = stage};
+        if (end - first >= least && split_level(&share, first, end)) {
+            busy += done < first ? run_tiers_here(stage, done, first) : 0;
+            busy += share_tasks(&share, 0);
+            done = end;
+        }
+    }
+    return busy + run_tiers_here(stage, done, descent->count);
+}
+
+// Returns the nanoseconds of work, or 0 without having run anything if there is nothing to share or no memory for
+// tasks.
+static uint64_t run_shared(const wf_stage *stage, uint32_t members) {
+    if (stage->descent.count) {
+        return stage->members[0].system->body.whole ? 0 : run_levels(stage);
+    }
+    sharing share = {.stage = stage};
+    uint32_t pinned = 0;
+    EACH_MEMBER (members, i) {
+        pinned |= (uint32_t)stage->members[i].system->body.desc.pinned << i;
+    }
+    return make_tasks(&share, members & ~pinned) && share.task_count + (pinned != 0) >= 2 ? share_tasks(&share, pinned)
+                                                                                          : 0;
 }
 
 // Only the speed depends on the timings.
@@ -170,9 +214,11 @@ weft_status weft_stage_run(wf_stage *stage) {
     const wf_schedule *schedule = world->schedule;
     weft_status status = WEFT_OK;
     uint32_t members = 0;
+    wf_arena plan = {.pool = &world->chunks};
     for (uint32_t i = 0; i < stage->count; i++) {
         wf_system *system = stage->members[i].system;
-        if (system->body.reduce_count && !weft_partials_reserve(world, &system->body)) {
+        if ((system->body.reduce_count && !weft_partials_reserve(world, &system->body)) ||
+            (system->body.query->descends && !weft_descent_plan(world, system->body.query, &plan, &stage->descent))) {
             status = FAIL_MEMORY(world, system->name);
         } else {
             members |= 1U << i;
@@ -199,5 +245,9 @@ weft_status weft_stage_run(wf_stage *stage) {
         }
     }
     world->guards -= GUARD_LOCK;
+    if (plan.first) {
+        weft_arena_release(&plan);
+        stage->descent = (wf_descent){0};
+    }
     return status;
 }

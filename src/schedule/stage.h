@@ -3,6 +3,7 @@
 #define WEFT_SRC_SCHEDULE_STAGE_H
 
 #include "schedule/schedule.h"
+#include "world/descent.h"
 #include "world/pass.h"
 
 typedef struct wf_member {
@@ -16,6 +17,7 @@ typedef struct wf_stage {
     const weft_step *step;
     wf_system *leader;      // Keeps the stage's timing.
     struct wf_audit *audit; // In checking mode.
+    wf_descent descent;     // For a parent-first system, which has a stage to itself.
     uint32_t count;
     wf_member members[STAGE_SYSTEMS];
 } wf_stage;
@@ -25,11 +27,16 @@ typedef struct wf_task {
     uint32_t members; // A bit for each.
     uint32_t group;   // Of pages, or ALL_PAGES.
     uint64_t pages;
+    uint32_t first_tier, tier_count; // For a parent-first system, in the place of those two.
 } wf_task;
 
 #define ALL_PAGES UINT32_MAX
 #define EACH_MEMBER(members, i)                                                                                        \
     for (uint32_t left_ = (members), i; left_ && ((i) = lowest_bit(left_), true); left_ &= left_ - 1)
+
+static inline wf_task whole_task(const wf_stage *stage, uint32_t members) {
+    return (wf_task){.members = members, .group = ALL_PAGES, .tier_count = stage->descent.count};
+}
 
 // The world is locked.
 void weft_task_run(const wf_stage *stage, const wf_task *task, uint32_t worker);

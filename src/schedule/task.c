@@ -16,6 +16,7 @@ typedef struct runner {
 
 typedef struct task_job {
     const wf_stage *stage;
+    const wf_task *task;
     const wf_store *store;
     wf_worker *worker;
     bool measured;
@@ -70,14 +71,14 @@ FORCE_INLINE void run_page(const task_job *job, runner *run, uint32_t page) {
             return;
         }
     }
-    buffer_set_origin(run->step.commands, (wf_origin){run->member->serial, page, run->pass.query});
+    buffer_set_origin(run->step.commands, (wf_origin){run->member->serial, page, page, run->pass.query});
     call_batch(job, run, page);
 }
 
 static void run_without_entities(const task_job *job, runner *run) {
     wf_query *query = run->pass.query;
     weft_batch *batch = &run->pass.batch;
-    buffer_set_origin(run->step.commands, (wf_origin){run->member->serial, 0, query});
+    buffer_set_origin(run->step.commands, (wf_origin){run->member->serial, 0, 0, query});
     if (!query->stream) {
         if (weft_batch_fill_once(batch, job->store, query)) {
             call_batch(job, run, 0);
@@ -97,11 +98,27 @@ static NOINLINE void run_alone(const task_job *job, runner *run, uint32_t group)
     }
 }
 
+static void run_tiers(const task_job *job, runner *run) {
+    const wf_query *query = run->pass.query;
+    weft_batch *batch = &run->pass.batch;
+    for (uint32_t turn = job->task->first_tier; turn < job->task->first_tier + job->task->tier_count; turn++) {
+        const wf_tier *tier = &job->stage->descent.tiers[turn];
+        if (weft_batch_fill(batch, job->store, query, job->store->pages[tier->page]) && batch_keep_tier(batch, tier) &&
+            (!query->tracks || weft_batch_keep_marked(batch, query, tier->page))) {
+            weft_batch_gather_parents(batch, query, tier->page, &run->step.commands->scratch);
+            buffer_set_origin(run->step.commands, (wf_origin){run->member->serial, turn, tier->page, query});
+            call_batch(job, run, tier->page);
+        }
+    }
+}
+
 static void run_measured(const task_job *job, runner *run, uint32_t group) {
     weft_world *world = job->stage->world;
     const char *name = run->member->system->name;
     uint64_t begin = weft_zone_begin(world, name, run->step.worker);
-    if (run->pass.query->has_condition) {
+    if (run->pass.query->descends) {
+        run_tiers(job, run);
+    } else if (run->pass.query->has_condition) {
         run_alone(job, run, group);
     } else {
         run_without_entities(job, run);
@@ -139,7 +156,7 @@ static void run_group(const task_job *job, runner *runners, uint32_t count, uint
 
 void weft_task_run(const wf_stage *stage, const wf_task *task, uint32_t worker) {
     const weft_world *world = stage->world;
-    const task_job job = {stage, &world->store, &world->schedule->crew.workers[worker],
+    const task_job job = {stage, task, &world->store, &world->schedule->crew.workers[worker],
                           schedule_is_measured(world->schedule)};
     runner runners[STAGE_SYSTEMS];
     weft_column columns[STAGE_TERMS];
@@ -170,9 +187,12 @@ void weft_task_run(const wf_stage *stage, const wf_task *task, uint32_t worker) 
     if (!count) {
         return;
     }
-    if (!runners[0].pass.query->has_condition) {
+    const wf_query *query = runners[0].pass.query;
+    if (!query->has_condition || query->descends) {
         if (job.measured) {
             run_measured(&job, runners, 0);
+        } else if (query->descends) {
+            run_tiers(&job, runners);
         } else {
             run_without_entities(&job, runners);
         }

@@ -12,11 +12,11 @@
 void weft_column_init(wf_column *column, const wf_type *type) {
     const weft_component_desc *desc = &type->desc;
     *column = (wf_column){
-
         .default_value = desc->default_value,
         .size = (uint32_t)desc->size,
         .handle = type->handle,
-        .plain = !type->managed,
+        .plain = !type->managed && !type->required_count,
+        .ruled = type->required_count != 0,
         .careful = type->destroys,
         .type = type,
         .kind_term = weft_key_mix_(0, type->handle.id),
@@ -79,7 +79,8 @@ uint32_t weft_column_next_page(const wf_column *column, uint32_t page) {
 
 static void update_direct(const wf_store *store, wf_column *column, uint32_t page, const wf_cell *cell) {
     if (page < column->direct_count) {
-        bool whole = cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask);
+        bool whole =
+            cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask) && !store->pages[page]->has_prefabs;
         const wf_page *owner = whole ? store->pages[page] : store->pages[0];
         column->direct[page] = (wf_direct){owner->generation ? owner->records[0].id : (uint64_t)(page ^ 1) * PAGE_ROWS,
                                            whole ? cell->values : NULL, owner->records};
@@ -119,16 +120,39 @@ void weft_column_reset_short_cuts(wf_store *store, wf_column *column) {
 }
 
 void weft_column_set_needs(wf_store *store, wf_column *column, bool plain, bool careful) {
+    // Instances are numerous, and the index of them can do without hearing of each death.
+    careful |= column->role && column->role != ROLE_INSTANCE && column->role != ROLE_SHARES;
     if (careful != column->careful) {
         EACH_CELL_PAGE (column, number) {
             wf_page *page = store->pages[number];
             page->careful = (uint16_t)(careful ? page->careful + 1 : page->careful - 1);
         }
     }
-    column->plain = plain;
+    column->plain = plain && !column->ruled;
     column->careful = careful;
     store->thinning = store->pages[0];
     store_forget_recent(store, short_cut_of(column->handle));
+}
+
+void weft_column_set_role(wf_store *store, wf_column *column, wf_role role) {
+    column->role = (uint8_t)role;
+    column->ruled = true;
+    weft_column_set_needs(store, column, false, column->careful);
+}
+
+// For a column with a role, when its cell has opened or closed.
+static void note_role(wf_store *store, const wf_column *column, wf_page *page, bool open) {
+    if (column->role == ROLE_PREFAB) {
+        page->has_prefabs = open;
+        weft_cells_set_generation(store, page, page->generation);
+        for (uint32_t i = 0; i < page->column_count; i++) {
+            store_forget_recent(store, short_cut_of(store->columns[page->columns[i]]->handle));
+        }
+    } else if (column->role == ROLE_INSTANCE) {
+        page->origin = WEFT_NULL_ENTITY;
+    } else if (column->shares_of) {
+        store_forget_recent(store, short_cut_of(column->shares_of->handle));
+    }
 }
 
 // `direct` is flat, so only a component that is in many pages gets it.
@@ -212,6 +236,9 @@ wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint3
     column->cell_count++;
     column->array_count += cell->form == WEFT_FORM_ARRAY;
     column->newest_page = page->number ? page->number : column->newest_page;
+    if (UNLIKELY(column->role)) {
+        note_role(store, column, page, true);
+    }
     return cell;
 }
 
@@ -231,6 +258,9 @@ static void close_cell(wf_store *store, wf_column *column, wf_page *page, wf_cel
         store_forget_recent(store, short_cut_of(column->handle));
     }
     *cell = (wf_cell){0};
+    if (UNLIKELY(column->role)) {
+        note_role(store, column, page, false);
+    }
 }
 
 void weft_cell_settle(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell) {
@@ -306,6 +336,18 @@ void *weft_cell_detach(wf_store *store, wf_column *column, wf_page *page, wf_cel
     cell->pins++;
     note_fullness(store, column, page->number, cell);
     return value;
+}
+
+void weft_cell_reattach(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, uint32_t row, void *value) {
+    if (cell->form == WEFT_FORM_POOLED) {
+        void **pointers = cell->values;
+        const uint32_t rank = mask_rank(cell->mask, row);
+        memmove(pointers + rank + 1, pointers + rank, (mask_count(cell->mask) - rank) * sizeof(void *));
+        pointers[rank] = value;
+    }
+    bits_set(cell->mask, row);
+    cell->pins--;
+    note_fullness(store, column, page->number, cell);
 }
 
 void weft_cell_drop(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, void *value) {

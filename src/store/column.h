@@ -75,9 +75,17 @@ FORCE_INLINE void *reader_value(const wf_reader *reader, weft_entity entity, wef
     return value;
 }
 
+// Whether a change here might concern a prefab or a borrowed value. The page is read only in a world with prefabs.
+static inline bool page_may_share(const wf_store *store, const wf_column *column, const wf_page *page) {
+    return UNLIKELY(store->prefabs) && store->prefabs->cell_count &&
+           (page->has_prefabs ||
+            (column->shares && column_summary(column->shares, page->number / GROUP_PAGES) & bit_of(page->number)));
+}
+
 // Points the column's short cut at an open cell. NULL if it cannot serve that cell for plain writes.
 static inline const wf_recent *column_remember(wf_store *store, wf_column *column, const wf_page *page, wf_cell *cell) {
-    if (!store->identity || cell->form == WEFT_FORM_POOLED || (!column->plain && column->type->managed)) {
+    if (!store->identity || cell->form == WEFT_FORM_POOLED ||
+        (!column->plain && (column->ruled || column->type->managed)) || page_may_share(store, column, page)) {
         return NULL;
     }
     wf_recent *recent = &store->recent[short_cut_of(column->handle)];
@@ -96,6 +104,9 @@ static inline const wf_recent *column_remember(wf_store *store, wf_column *colum
 // Tells the store what the column's watchers need.
 void weft_column_set_needs(wf_store *store, wf_column *column, bool plain, bool careful);
 
+// For a column that has no values yet.
+void weft_column_set_role(wf_store *store, wf_column *column, wf_role role);
+
 // Returns the page's cell, opening it if need be, or NULL. `expected` is how many rows are known to be coming, and
 // `exact` says that no others are: then the form follows from that number alone.
 wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint32_t expected, bool exact);
@@ -107,6 +118,9 @@ bool weft_cell_insert_rows(wf_store *store, wf_column *column, wf_page *page, wf
 // Clears the row's bit and returns its value, which stays where it is until weft_cell_drop.
 void *weft_cell_detach(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, uint32_t row);
 void weft_cell_drop(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, void *value);
+
+// Undoes weft_cell_detach, when all that was done to the cell since has been undone.
+void weft_cell_reattach(wf_store *store, wf_column *column, wf_page *page, wf_cell *cell, uint32_t row, void *value);
 
 // Sets the page's `generation`, and its copies in the columns' short cuts.
 void weft_cells_set_generation(const wf_store *store, wf_page *page, uint32_t generation);

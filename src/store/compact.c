@@ -4,6 +4,7 @@
 #include "store/marks.h"
 #include "store/page.h"
 #include "store/placement.h"
+#include "store/shares.h"
 
 // The entities that have one signature.
 typedef struct tribe {
@@ -46,9 +47,10 @@ static bool find_tribes(compaction *work) {
         const wf_column *column = old->columns[i];
         const uint64_t term = column->kind_term;
         EACH_CELL_PAGE (column, page) {
-            const uint64_t *mask = column_open_cell(column, page)->mask;
-            EACH_ROW (mask, row) {
-                work->slots[page * PAGE_ROWS + row] += term;
+            const wf_cell *cell = column_open_cell(column, page);
+            EACH_ROW (cell->mask, row) {
+                const wf_instance *instance = column->role == ROLE_INSTANCE ? cell_value(column, cell, row) : NULL;
+                work->slots[page * PAGE_ROWS + row] += term + (instance ? origin_term(instance->prefab) : 0);
             }
         }
     }
@@ -154,6 +156,9 @@ static bool reserve_column(compaction *work, const wf_column *from) {
     }
     wf_column *to = fresh->columns[from->index];
     to->watch = from->watch;
+    to->role = from->role;
+    to->ruled = from->ruled;
+    to->kind_term = from->kind_term;
     weft_column_set_needs(fresh, to, from->plain, from->careful);
     uint32_t low = MAX_PAGES, high = 0;
     EACH_CELL_PAGE (from, page) {
@@ -215,6 +220,9 @@ static void move_values(const compaction *work, const wf_column *from, const wf_
             uint32_t slot = (uint32_t)work->slots[page * PAGE_ROWS + row];
             void *place = cell_value(to, column_open_cell(to, slot / PAGE_ROWS), slot % PAGE_ROWS);
             weft_value_build(from->type, place, SOURCE_MOVE, cell_value(from, cell, row));
+            if (from->role == ROLE_INSTANCE) {
+                page_note_origin(work->fresh.pages[slot / PAGE_ROWS], ((const wf_instance *)place)->prefab);
+            }
         }
     }
 }
@@ -242,12 +250,19 @@ static void move_marks(const compaction *work) {
 // Queries and commands point at columns, so those keep their addresses and trade contents.
 static void trade_stores(wf_store *old, wf_store *fresh) {
     for (uint32_t i = 0; i < old->column_count; i++) {
+        fresh->columns[i]->shares = old->columns[i]->shares;
+        fresh->columns[i]->shares_of = old->columns[i]->shares_of;
         SWAP(wf_column, *old->columns[i], *fresh->columns[i]);
     }
     SWAP(wf_column **, old->columns, fresh->columns);
     SWAP(uint32_t, old->column_capacity, fresh->column_capacity);
     SWAP(wf_keymap, old->by_handle, fresh->by_handle);
     SWAP(wf_marks *, old->marks, fresh->marks);
+    SWAP(uint32_t *, old->keepers, fresh->keepers);
+    SWAP(uint32_t, old->keeper_capacity, fresh->keeper_capacity);
+    fresh->prefabs = old->prefabs;
+    fresh->instances = old->instances;
+    fresh->parents = old->parents;
     SWAP(wf_store, *old, *fresh);
     for (uint32_t i = 0; i < old->column_count; i++) {
         weft_column_reset_short_cuts(old, old->columns[i]);

@@ -7,8 +7,9 @@ static weft_entity *record_at(const wf_store *store, uint32_t index) {
     return &store->pages[index / PAGE_ROWS]->records[index % PAGE_ROWS];
 }
 
-static bool record_is_free(weft_entity record) {
-    return record_is_dead(record) && id_generation(record) < LAST_GENERATION;
+static bool index_is_free(const wf_store *store, uint32_t index) {
+    const weft_entity record = *record_at(store, index);
+    return record_is_dead(record) && id_generation(record) < LAST_GENERATION && !index_is_kept(store, index);
 }
 
 wf_slot weft_index_locate(const wf_store *store, weft_entity entity) {
@@ -29,7 +30,7 @@ bool weft_index_reserve(wf_store *store, size_t count) {
         if (!weft_page_ensure(store, index / PAGE_ROWS)) {
             return false;
         }
-        found += record_is_free(*record_at(store, index));
+        found += index_is_free(store, index);
     }
     return true;
 }
@@ -41,7 +42,7 @@ static uint32_t take_index(wf_store *store) {
         store->free_index_count--;
         return index;
     }
-    while (!record_is_free(*record_at(store, store->index_cursor))) {
+    while (!index_is_free(store, store->index_cursor)) {
         store->index_cursor++;
     }
     return store->index_cursor++;
@@ -56,17 +57,82 @@ weft_entity weft_index_issue(wf_store *store, wf_slot slot) {
     return slot.page->entities[slot.row] = make_id(index, generation);
 }
 
-void weft_index_revoke(wf_store *store, weft_entity entity) {
-    uint32_t index = id_index(entity), generation = id_generation(entity);
+static void free_index(wf_store *store, uint32_t index, uint32_t generation) {
     *record_at(store, index) = dead_record(index, generation);
-    if (generation == LAST_GENERATION) {
-        // The index is retired, so its slot will have to take another.
+    if (!index_is_free(store, index)) {
+        // The index is retired or kept, so its slot will have to take another.
         weft_index_leave_identity(store);
     } else if (index < store->index_cursor) {
         *record_at(store, index) = make_id(store->first_free_index | RECORD_DEAD, generation);
         store->first_free_index = index;
         store->free_index_count++;
     }
+}
+
+void weft_index_revoke(wf_store *store, weft_entity entity) {
+    free_index(store, id_index(entity), id_generation(entity));
+}
+
+static bool id_is_possible(weft_entity entity) {
+    return id_index(entity) >= PAGE_ROWS && !record_is_dead(entity) && id_generation(entity) &&
+           id_generation(entity) <= LAST_GENERATION;
+}
+
+// A record cannot be cut out of the list. The cursor finds the others again.
+static void forget_free_indexes(wf_store *store) {
+    store->index_cursor = PAGE_ROWS;
+    store->first_free_index = store->free_index_count = 0;
+}
+
+weft_status weft_index_claim(wf_store *store, const weft_entity *ids, size_t count, weft_entity *records,
+                             size_t *claimed) {
+    wf_page *page = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t index = id_index(ids[i]), row = index % PAGE_ROWS;
+        const bool possible = id_is_possible(ids[i]);
+        if (possible && (!page || page->number != index / PAGE_ROWS)) {
+            page = weft_page_ensure(store, index / PAGE_ROWS);
+        }
+        if (!possible || !page || !record_is_dead(page->records[row]) ||
+            (store->identity && bits_has(page->held, row))) {
+            *claimed = i;
+            return !possible ? WEFT_ERROR_INVALID_ARGUMENT : page ? WEFT_ERROR_CONFLICT : WEFT_ERROR_OUT_OF_MEMORY;
+        }
+        records[i] = page->records[row];
+        if (!store->identity && index < store->index_cursor && index_is_free(store, index)) {
+            forget_free_indexes(store);
+        }
+        page->records[row] = store->identity ? ids[i] : make_id(0, id_generation(ids[i]));
+    }
+    *claimed = count;
+    return WEFT_OK;
+}
+
+void weft_index_seat(wf_store *store, wf_slot slot, weft_entity entity) {
+    *record_at(store, id_index(entity)) = make_id(slot.page->number * PAGE_ROWS + slot.row, id_generation(entity));
+    slot.page->entities[slot.row] = entity;
+}
+
+void weft_index_retract(wf_store *store, weft_entity entity, const weft_entity *record) {
+    free_index(store, id_index(entity), record ? id_generation(*record) : id_generation(entity) - 1);
+}
+
+bool weft_index_bury(wf_store *store, weft_entity entity) {
+    if (!id_is_possible(entity)) {
+        return true;
+    }
+    if (!weft_page_ensure(store, id_index(entity) / PAGE_ROWS)) {
+        return false;
+    }
+    weft_entity *record = record_at(store, id_index(entity));
+    if (record_is_dead(*record) && id_generation(*record) < id_generation(entity)) {
+        *record = make_id(id_index(*record), id_generation(entity));
+        if (id_generation(entity) == LAST_GENERATION) {
+            weft_index_leave_identity(store);
+            forget_free_indexes(store);
+        }
+    }
+    return true;
 }
 
 static void set_identity(wf_store *store, bool identity) {
@@ -85,8 +151,7 @@ void weft_index_leave_identity(wf_store *store) {
 
 void weft_index_rebuild(wf_store *store) {
     bool identity = true, gap = false;
-    store->index_cursor = PAGE_ROWS;
-    store->first_free_index = store->free_index_count = 0;
+    forget_free_indexes(store);
     for (uint32_t index = PAGE_ROWS; index / PAGE_ROWS < store->page_count; index++) {
         if (!store->pages[index / PAGE_ROWS]) {
             index |= PAGE_ROWS - 1;
@@ -97,8 +162,8 @@ void weft_index_rebuild(wf_store *store) {
         if (record_is_dead(*record)) {
             *record = dead_record(index, id_generation(*record));
         }
-        identity &= record_is_dead(*record) ? record_is_free(*record) : id_index(*record) == index;
-        gap |= record_is_free(*record);
+        identity &= record_is_dead(*record) ? index_is_free(store, index) : id_index(*record) == index;
+        gap |= index_is_free(store, index);
         store->index_cursor += !gap;
     }
     if (identity) {
@@ -119,7 +184,7 @@ void weft_index_trim(wf_store *store) {
         bool idle = page && !page->kind;
         uint32_t highest = 0;
         for (uint32_t row = 0; idle && row < PAGE_ROWS; row++) {
-            idle = record_is_free(page->records[row]);
+            idle = index_is_free(store, number * PAGE_ROWS + row);
             highest = MAX(highest, id_generation(page->records[row]));
         }
         if (idle) {

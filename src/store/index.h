@@ -25,6 +25,10 @@ static inline bool record_is_dead(weft_entity record) {
     return id_index(record) & RECORD_DEAD;
 }
 
+static inline bool index_is_kept(const wf_store *store, uint32_t index) {
+    return UNLIKELY(index < store->keeper_capacity) && store->keepers[index];
+}
+
 static inline wf_page *index_page(const wf_store *store, uint32_t index) {
     return LIKELY(index / PAGE_ROWS < store->page_count) ? store->pages[index / PAGE_ROWS] : NULL;
 }
@@ -58,6 +62,18 @@ bool weft_index_reserve(wf_store *store, size_t count);
 weft_entity weft_index_issue(wf_store *store, wf_slot slot);
 
 void weft_index_revoke(wf_store *store, weft_entity entity);
+
+// Takes the indexes of chosen ids, which weft_index_seat then gives slots, and writes what they held to `records`.
+// After a failure, the first `claimed` must be retracted.
+weft_status weft_index_claim(wf_store *store, const weft_entity *ids, size_t count, weft_entity *records,
+                             size_t *claimed);
+void weft_index_seat(wf_store *store, wf_slot slot, weft_entity entity);
+
+// Undoes the last issue, or with `record` the last claim.
+void weft_index_retract(wf_store *store, weft_entity entity, const weft_entity *record);
+
+// Makes sure that an id which a file refers to, but which is not alive, is never issued. False if memory ran out.
+bool weft_index_bury(wf_store *store, weft_entity entity);
 
 // Ends `identity`, for as long as some entity is away from its index or some index is retired.
 void weft_index_leave_identity(wf_store *store);

@@ -81,6 +81,13 @@ static void unlink_open(wf_page *page) {
     page->previous_open = page->next_open = NULL;
 }
 
+void weft_page_adopt(wf_store *store, wf_page *page, wf_kind *kind, wf_page *previous) {
+    bits_set(store->used.words, page->number);
+    page->kind = kind;
+    kind->page_count++;
+    link_open(page, previous);
+}
+
 wf_page *weft_page_open(wf_store *store, wf_kind *kind, wf_page *previous) {
     const wf_bitset *used = &store->used;
     uint32_t word = store->first_unused_word;
@@ -90,10 +97,7 @@ wf_page *weft_page_open(wf_store *store, wf_kind *kind, wf_page *previous) {
     store->first_unused_word = word;
     wf_page *page = weft_page_ensure(store, word * 64 + (word < used->capacity ? lowest_bit(~used->words[word]) : 0));
     if (page) {
-        bits_set(used->words, page->number);
-        page->kind = kind;
-        kind->page_count++;
-        link_open(page, previous);
+        weft_page_adopt(store, page, kind, previous);
     }
     return page;
 }
@@ -151,15 +155,25 @@ void weft_pages_sweep(wf_store *store) {
     }
 }
 
-void weft_page_vacate(wf_store *store, wf_slot slot, bool hold) {
-    wf_page *page = slot.page;
-    weft_index_revoke(store, store->identity ? page->records[slot.row] : page->entities[slot.row]);
-    bits_clear(page->alive, slot.row);
+static inline void clear_row(wf_store *store, wf_page *page, uint32_t row) {
+    bits_clear(page->alive, row);
     if (page->generation) {
         weft_cells_set_generation(store, page, 0);
     }
     store_set_stale(store, page, true);
     store->entity_count--;
+}
+
+void weft_page_retract(wf_store *store, wf_slot slot, const weft_entity *record) {
+    weft_index_retract(store, slot_entity(slot), record);
+    clear_row(store, slot.page, slot.row);
+    weft_page_set_taken(store, slot.page, slot.page->taken - 1U);
+}
+
+void weft_page_vacate(wf_store *store, wf_slot slot, bool hold) {
+    wf_page *page = slot.page;
+    weft_index_revoke(store, store->identity ? page->records[slot.row] : page->entities[slot.row]);
+    clear_row(store, page, slot.row);
     if (!hold) {
         weft_page_set_taken(store, page, page->taken - 1U);
         store->thinning = store->identity && page->taken && !page->careful ? page : store->pages[0];

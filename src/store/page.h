@@ -11,6 +11,9 @@ void weft_page_free(wf_store *store, uint32_t number);
 // Gives the kind the lowest page that is not in use, after `previous` (NULL for the front) among its open pages.
 wf_page *weft_page_open(wf_store *store, wf_kind *kind, wf_page *previous);
 
+// The same for a given page that is not in use.
+void weft_page_adopt(wf_store *store, wf_page *page, wf_kind *kind, wf_page *previous);
+
 // Changes the number of rows that are taken. A page that fills leaves its kind's open pages, and one that empties is
 // released.
 void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken);
@@ -26,5 +29,8 @@ void weft_pages_sweep(wf_store *store);
 // Ends the life of the entity in the slot. A held row is not reused before weft_pages_release_held.
 void weft_page_vacate(wf_store *store, wf_slot slot, bool hold);
 void weft_pages_release_held(wf_store *store);
+
+// Undoes the birth of the newest entity, so that its id and row come next again. See weft_index_retract for `record`.
+void weft_page_retract(wf_store *store, wf_slot slot, const weft_entity *record);
 
 #endif

@@ -3,6 +3,7 @@
 #include "store/column.h"
 #include "store/index.h"
 #include "store/page.h"
+#include "store/shares.h"
 
 wf_kind *weft_kind_ensure(wf_store *store, uint64_t key) {
     wf_kind *kind = store->kinds.count ? keymap_find(&store->kinds, key) : NULL;
@@ -39,8 +40,22 @@ void weft_kinds_free(wf_store *store) {
     weft_keymap_free(&store->kinds, store->heap);
 }
 
-// Counts the entities with all these components, stopping at NUMEROUS_KIND.
-static uint32_t count_living(const wf_store *store, const wf_part *parts, size_t part_count) {
+static uint32_t count_instances(const wf_store *store, const wf_page *page, uint32_t word, uint64_t rows,
+                                weft_entity prefab) {
+    if (page->origin.id != MANY_ORIGINS) {
+        return page->origin.id == prefab.id ? count_bits(rows) : 0;
+    }
+    uint32_t count = 0;
+    for (; rows; rows &= rows - 1) {
+        const wf_instance *instance =
+            column_value(store->instances, (wf_slot){(wf_page *)page, word * 64 + lowest_bit(rows)});
+        count += instance && instance->prefab.id == prefab.id;
+    }
+    return count;
+}
+
+// Counts the entities with all these components, and of that prefab if there is one, stopping at NUMEROUS_KIND.
+static uint32_t count_living(const wf_store *store, const wf_part *parts, size_t part_count, weft_entity prefab) {
     uint32_t count = 0;
     for (uint32_t group = 0; group < parts[0].column->group_capacity; group++) {
         uint64_t pages = group ? UINT64_MAX : ~(uint64_t)1;
@@ -54,37 +69,54 @@ static uint32_t count_living(const wf_store *store, const wf_part *parts, size_t
                 for (size_t i = 0; rows && i < part_count; i++) {
                     rows &= column_open_cell(parts[i].column, page->number)->mask[word];
                 }
-                count += count_bits(rows);
+                count += prefab.id ? count_instances(store, page, word, rows, prefab) : count_bits(rows);
             }
         }
     }
     return count;
 }
 
-static bool choose_kind(wf_store *store, const wf_part *parts, size_t part_count, wf_placement *placement) {
+static bool choose_kind(wf_store *store, const wf_part *parts, size_t part_count, weft_entity prefab,
+                        wf_placement *placement) {
     if (!part_count) {
         placement->kind = &store->loose;
         return true;
     }
-    wf_kind *kind = weft_kind_ensure(store, kind_key(parts, part_count));
+    wf_kind *kind = weft_kind_ensure(store, kind_key(parts, part_count) + origin_term(prefab));
     if (!kind) {
         return false;
     }
     // `spawned` does not see deaths, so when it is high enough the living are counted.
     size_t count = placement->count;
-    bool numerous =
-        kind->page_count || count >= NUMEROUS_KIND ||
-        (kind->spawned + count >= NUMEROUS_KIND && count_living(store, parts, part_count) + count >= NUMEROUS_KIND);
+    bool numerous = kind->page_count || count >= NUMEROUS_KIND ||
+                    (kind->spawned + count >= NUMEROUS_KIND &&
+                     count_living(store, parts, part_count, prefab) + count >= NUMEROUS_KIND);
     placement->kind = numerous ? kind : &store->mixed;
     placement->small = numerous ? NULL : kind;
+    placement->spawned_before = kind->spawned;
     return true;
 }
 
-bool weft_placement_reserve(wf_store *store, const wf_part *parts, size_t part_count, size_t count,
+static void reserve_seats(wf_store *store, wf_placement *placement) {
+    placement->seated = true;
+    for (wf_run run = placement_runs(placement); weft_run_next(&run);) {
+        if (!run.page->kind) {
+            weft_page_adopt(store, run.page, placement->kind, NULL);
+        } else if (run.page->stale) {
+            weft_page_sweep(store, run.page);
+        }
+    }
+}
+
+bool weft_placement_reserve(wf_store *store, const wf_part *parts, size_t part_count, weft_entity prefab,
                             wf_placement *placement) {
-    *placement = (wf_placement){.count = count};
-    if (!choose_kind(store, parts, part_count, placement)) {
+    const size_t count = placement->count;
+    if (!choose_kind(store, parts, part_count, prefab, placement)) {
         return false;
+    }
+    if (placement->ids && store->identity) {
+        reserve_seats(store, placement);
+        return true;
     }
     wf_page *page = NULL;
     for (size_t room = 0; room < count; room += PAGE_ROWS - page->taken) {
@@ -97,11 +129,36 @@ bool weft_placement_reserve(wf_store *store, const wf_part *parts, size_t part_c
             weft_page_sweep(store, page);
         }
     }
-    return store->identity || weft_index_reserve(store, count);
+    return store->identity || placement->ids || weft_index_reserve(store, count);
+}
+
+// A run is a stretch of ids that ascend within one page.
+static bool next_seated_run(wf_run *run) {
+    const weft_entity *ids = run->seated->ids + run->first;
+    const size_t most = MIN(run->total - run->first, PAGE_ROWS);
+    if (!most) {
+        return false;
+    }
+    const uint32_t number = id_index(ids[0]) / PAGE_ROWS;
+    uint32_t count = 1;
+    while (count < most && id_index(ids[count]) > id_index(ids[count - 1]) &&
+           id_index(ids[count]) / PAGE_ROWS == number) {
+        count++;
+    }
+    memset(run->rows, count == PAGE_ROWS ? 0xff : 0, sizeof run->rows);
+    for (uint32_t i = 0; i < count % PAGE_ROWS; i++) {
+        bits_set(run->rows, id_index(ids[i]) % PAGE_ROWS);
+    }
+    run->page = run->seated->store->pages[number];
+    run->count = count;
+    return true;
 }
 
 bool weft_run_next(wf_run *run) {
     run->first += run->count;
+    if (UNLIKELY(run->seated)) {
+        return next_seated_run(run);
+    }
     run->page = run->next;
     if (run->first == run->total || !run->page) {
         return false;
@@ -122,8 +179,10 @@ bool weft_run_next(wf_run *run) {
 
 void weft_placement_cancel(wf_store *store, const wf_placement *placement) {
     for (wf_run run = placement_runs(placement); weft_run_next(&run);) {
-        weft_page_sweep(store, run.page);
-        weft_page_set_taken(store, run.page, run.page->taken);
+        if (run.page->kind) {
+            weft_page_sweep(store, run.page);
+            weft_page_set_taken(store, run.page, run.page->taken);
+        }
     }
 }
 
@@ -156,13 +215,26 @@ static void issue_ids(wf_store *store, const wf_run *run, weft_entity *entities)
     }
 }
 
+static void seat_ids(wf_store *store, const wf_run *run, const weft_entity *ids) {
+    EACH_ROW (run->rows, row) {
+        weft_index_seat(store, (wf_slot){run->page, row}, *ids++);
+    }
+}
+
 void weft_placement_commit(wf_store *store, const wf_placement *placement, weft_entity *entities) {
     for (wf_run run = placement_runs(placement); weft_run_next(&run);) {
-        issue_ids(store, &run, entities ? entities + run.first : NULL);
+        if (LIKELY(!placement->ids)) {
+            issue_ids(store, &run, entities ? entities + run.first : NULL);
+        } else if (!placement->seated) {
+            seat_ids(store, &run, placement->ids + run.first);
+        }
         EACH_WORD (word) {
             run.page->alive[word] |= run.rows[word];
         }
         weft_page_set_taken(store, run.page, run.page->taken + run.count);
+    }
+    if (placement->ids && entities) {
+        memcpy(entities, placement->ids, placement->count * sizeof *entities);
     }
     store->entity_count += placement->count;
     wf_kind *small = placement->small;

@@ -14,6 +14,7 @@ typedef struct wf_part {
     const void *data;
     size_t stride;
     wf_source source;
+    uint32_t held; // In a command: how many values it has built at `data`.
 } wf_part;
 
 // The rows that a spawn takes in one page.
@@ -24,6 +25,7 @@ typedef struct wf_run {
     size_t first; // How many entities went to earlier runs.
     wf_page *next;
     size_t total;
+    const struct wf_placement *seated; // If the rows are those of chosen ids.
 } wf_run;
 
 // A kind's key is a sum, so the order of its components does not matter. Two kinds with the same key would
@@ -50,14 +52,24 @@ wf_kind *weft_kind_ensure(wf_store *store, uint64_t key);
 void weft_kinds_trim(wf_store *store);
 void weft_kinds_free(wf_store *store);
 
+// What instances of this prefab add to the key of their kind.
+static inline uint64_t origin_term(weft_entity prefab) {
+    return prefab.id ? weft_key_mix_(1, prefab.id) : 0;
+}
+
+// The caller gives the first three.
 typedef struct wf_placement {
-    wf_kind *kind;  // Whose pages take the entities.
-    wf_kind *small; // Their own kind, if it is not numerous.
+    const wf_store *store;
     size_t count;
+    const weft_entity *ids;  // NULL, or ids that have been claimed.
+    bool seated;             // Each goes to the slot of its index, which keeps `identity`.
+    wf_kind *kind;           // Whose pages take the entities.
+    wf_kind *small;          // Their own kind, if it is not numerous.
+    uint32_t spawned_before; // Of `small`.
 } wf_placement;
 
 // After a failure, here or later, call weft_placement_cancel.
-bool weft_placement_reserve(wf_store *store, const wf_part *parts, size_t part_count, size_t count,
+bool weft_placement_reserve(wf_store *store, const wf_part *parts, size_t part_count, weft_entity prefab,
                             wf_placement *placement);
 void weft_placement_cancel(wf_store *store, const wf_placement *placement);
 
@@ -65,7 +77,9 @@ void weft_placement_cancel(wf_store *store, const wf_placement *placement);
 void weft_placement_commit(wf_store *store, const wf_placement *placement, weft_entity *entities);
 
 static inline wf_run placement_runs(const wf_placement *placement) {
-    return (wf_run){.next = placement->kind ? placement->kind->first_open : NULL, .total = placement->count};
+    return (wf_run){.next = placement->kind ? placement->kind->first_open : NULL,
+                    .total = placement->count,
+                    .seated = placement->seated ? placement : NULL};
 }
 
 bool weft_run_next(wf_run *run);

@@ -57,6 +57,7 @@ void weft_store_free(wf_store *store) {
     ARRAY_FREE(heap, store->columns, store->column_capacity);
     ARRAY_FREE(heap, store->pages, store->page_capacity);
     ARRAY_FREE(heap, store->floors, store->floor_capacity);
+    ARRAY_FREE(heap, store->keepers, store->keeper_capacity);
 }
 
 void weft_store_trim(wf_store *store) {

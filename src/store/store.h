@@ -41,10 +41,12 @@ typedef struct wf_page {
     uint16_t column_count;
     uint32_t column_capacity;
     uint32_t generation;   // If all 256 rows are alive, at their own indexes and with one generation; else 0.
+    bool has_prefabs;      // The prefab tag has a cell here, so no short cut may write.
     uint16_t *columns;     // The columns with a cell here.
     weft_entity *entities; // By row: `records`, or an array of its own.
     wf_kind *kind;         // NULL while the page is not in use.
     struct wf_page *previous_open, *next_open, *next_held;
+    weft_entity origin;               // The prefab of all the instances here, null if there are none, or MANY_ORIGINS.
     struct wf_veto *vetoes;           // For the world's loops.
     uint64_t held[WEFT_MASK_WORDS];   // Dead rows that must not be reused yet.
     uint64_t sealed[WEFT_MASK_WORDS]; // For the world: rows that are being destroyed or cleared.
@@ -102,11 +104,26 @@ typedef struct wf_reader {
     const struct wf_column *column;
 } wf_reader;
 
+// What one of the scene's columns is for. Its values change only through an edit.
+typedef enum wf_role {
+    ROLE_NONE,
+    ROLE_NAME,
+    ROLE_RELATION,
+    ROLE_PARENT,
+    ROLE_INSTANCE, // This one, ROLE_INNER and ROLE_SHARES are hidden from the user.
+    ROLE_INNER,
+    ROLE_PREFAB,
+    ROLE_SHARES
+} wf_role;
+
 typedef struct wf_column {
     weft_component handle;
     bool plain;   // A change needs nothing but a copy of bytes.
     bool careful; // Something must be done for each value that leaves, so a dying entity cannot just leave it behind.
-    struct wf_watch *watch; // For the world: who wants to know of changes, or NULL.
+    bool ruled;   // It has a role or requires others, so it has no short cuts.
+    uint8_t role;
+    struct wf_watch *watch;   // For the world: who wants to know of changes, or NULL.
+    struct wf_column *shares; // NULL, or its companion tag: see shares.h.
 
     const void *default_value;
     wf_direct *direct;
@@ -120,7 +137,8 @@ typedef struct wf_column {
     uint32_t cell_count, array_count;
     uint32_t newest_page; // Where a cell was last opened.
     uint16_t index;
-    struct wf_leaving *leaving; // For the world: values whose destroy hooks are running.
+    struct wf_column *shares_of; // For ROLE_SHARES: the component.
+    struct wf_leaving *leaving;  // For the world: values whose destroy hooks are running.
     wf_freelist arrays, singles;
 } wf_column;
 
@@ -133,7 +151,8 @@ typedef struct wf_store {
     size_t thinning_taken; // Its `taken`, one load nearer.
     wf_keymap by_handle;   // Columns.
     bool identity;
-    wf_kind loose, mixed; // For entities created bare, and for kinds that are not numerous.
+    wf_column *prefabs, *instances, *parents; // NULL until the world has a scene.
+    wf_kind loose, mixed;                     // For entities created bare, and for kinds that are not numerous.
 
     uint32_t *floors; // For each freed page, the highest generation that it had issued.
     uint32_t floor_capacity;
@@ -144,6 +163,9 @@ typedef struct wf_store {
 
     // Without `identity`: the dead indexes below `index_cursor` are linked through their records.
     uint32_t index_cursor, first_free_index, free_index_count;
+    // By index: how many steps of undo history refer to it. A dead index is not reused while any does.
+    uint32_t *keepers;
+    uint32_t keeper_capacity;
 
     wf_column **columns;
     uint32_t column_count, column_capacity;
@@ -211,6 +233,15 @@ static inline void store_set_stale(wf_store *store, wf_page *page, bool stale) {
         bits_clear(store->stale.words, page->number);
         store->thinning = store->pages[0];
     }
+}
+
+static inline bool column_is_hidden(const wf_column *column) {
+    return column->role == ROLE_INSTANCE || column->role == ROLE_INNER || column->role == ROLE_SHARES;
+}
+
+// Whether it says what or where an entity is, and so stays when the entity is cleared.
+static inline bool column_is_structure(const wf_column *column) {
+    return column->role >= ROLE_PARENT && column->role <= ROLE_PREFAB;
 }
 
 static inline bool slot_alive(wf_slot slot) {

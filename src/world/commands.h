@@ -23,6 +23,7 @@ typedef enum wf_op {
     OP_REMOVE,
     OP_DESTROY,
     OP_SPAWN,
+    OP_CALL,
     OP_EMIT,
     OP_EMIT_DEFAULT,
     OP_LOG,
@@ -30,17 +31,35 @@ typedef enum wf_op {
 } wf_op;
 
 // A set or emit is followed by its value, a spawn by its parts and then their values, and a message by its file name
-// and text. Commands never move once recorded, so their values need no move hook.
+// and text. A call is like a spawn, and ends in a wf_call. Commands never move once recorded, so their values need no
+// move hook.
 typedef struct wf_command {
-    weft_entity entity; // For a message: its line.
+    weft_entity entity; // For a message: its line. For a call: the offset of its wf_call.
     uint32_t bytes;     // To the next command.
     uint16_t op;
     uint16_t number; // Of the column; for a spawn, of the parts; for a message, its level.
 } wf_command;
 
+typedef struct wf_arguments {
+    const wf_part *parts; // To be copied.
+    size_t part_count;
+    weft_entity *spawned; // Receives the ids.
+} wf_arguments;
+
+// A command of a higher layer. It is dropped if one of its entities is neither null nor alive.
+typedef struct wf_call {
+    weft_status (*apply)(weft_world *world, const struct wf_call *call, const wf_arguments *arguments);
+    weft_entity entities[3];
+    weft_component component;
+    size_t spawn_count; // Also the length of each value that has a stride.
+    const char *text;   // Copied. May be NULL.
+    bool flag;
+} wf_call;
+
 // Who is recording.
 typedef struct wf_origin {
     uint64_t serial;
+    uint32_t turn; // The page, unless the system visits pages in another order.
     uint32_t page;
     const wf_query *query; // If a system: its terms, whose written columns may receive provisional ids.
 } wf_origin;
@@ -72,13 +91,15 @@ struct weft_commands {
     wf_error error; // The first failure to record.
 };
 
+#define COMMAND_NAME "a command" // In messages.
+
 static inline void buffer_set_origin(weft_commands *buffer, wf_origin origin) {
     buffer->origin = origin;
     buffer->open = NULL;
 }
 
 static inline bool origin_precedes(const wf_origin *a, const wf_origin *b) {
-    return a->serial != b->serial ? a->serial < b->serial : a->page < b->page;
+    return a->serial != b->serial ? a->serial < b->serial : a->turn < b->turn;
 }
 
 static inline void *command_value(wf_command *command, const wf_type *type) {
@@ -89,6 +110,10 @@ static inline wf_part *command_parts(wf_command *command) {
     return (wf_part *)(void *)(command + 1);
 }
 
+static inline wf_call *command_call(wf_command *command) {
+    return (wf_call *)(void *)((char *)command + command->entity.id);
+}
+
 // NULL if memory ran out.
 weft_commands *weft_buffer_create(weft_world *world, bool for_systems);
 
@@ -97,6 +122,10 @@ void weft_buffer_free(weft_commands *buffer);
 
 // Returns room for a command of that many bytes, as the last of the open segment, or NULL.
 wf_command *weft_buffer_extend(weft_commands *buffer, size_t bytes);
+
+// The first entity must be alive or provisional. `spawned` is NULL or receives the provisional ids.
+weft_status weft_buffer_record_call(weft_commands *buffer, const wf_call *call, const weft_value *values,
+                                    size_t value_count, weft_entity *spawned, const char *name);
 
 // Forgets the commands, whose values are gone already, and keeps the memory for reuse.
 void weft_buffer_reset(weft_commands *buffer);

@@ -171,9 +171,28 @@ HOT weft_status weft_remove(weft_world *world, weft_entity entity, weft_componen
                           : remove_elsewhere(world, entity, component);
 }
 
+static weft_status check_writable(weft_world *world, wf_slot slot, const wf_column *column, const char *call) {
+    const char *name = column->type->desc.name;
+    if (column->role && column->size) {
+        return FAIL(world, WEFT_ERROR_READ_ONLY,
+                    "%s: the world indexes %s, so it cannot be written in place (set it instead)", call, name);
+    }
+    if (slot_borrows(column, slot)) {
+        return FAIL(world, WEFT_ERROR_READ_ONLY, "%s: the entity shares %s with its prefab (call weft_override first)",
+                    call, name);
+    }
+    return slot.page->has_prefabs ? world->scene->check_modify(world, slot, column, call) : WEFT_OK;
+}
+
 static void *modify_slot(weft_world *world, wf_slot slot, weft_component component, const char *call) {
-    const wf_column *column = check_component(world, component, NULL);
+    wf_column *column = check_component(world, component, NULL);
+    if (column && UNLIKELY(world->scene) && check_writable(world, slot, column, call) != WEFT_OK) {
+        return NULL;
+    }
     void *value = column ? column_value(column, slot) : NULL;
+    if (value) {
+        world_will_change(world, slot, column);
+    }
     if (value && UNLIKELY(column->watch)) {
         watch_record_change(column->watch, slot.page->number, slot.row);
     }
@@ -198,8 +217,9 @@ static NOINLINE void *modify_checked(weft_world *world, weft_entity entity, weft
 
 HOT void *weft_modify(weft_world *world, weft_entity entity, weft_component component) {
     const wf_reader *reader = LIKELY(world) ? &world->store.readers[short_cut_of(component)] : NULL;
-    void *value = LIKELY(reader) && LIKELY(!world_locked(world)) ? reader_value(reader, entity, component) : NULL;
-    if (UNLIKELY(!value)) {
+    void *value =
+        LIKELY(reader) && LIKELY(world->guards < GUARD_RECORD) ? reader_value(reader, entity, component) : NULL;
+    if (UNLIKELY(!value) || UNLIKELY(reader->column->role)) {
         return modify_checked(world, entity, component);
     }
     if (UNLIKELY(reader->column->watch)) {

@@ -4,24 +4,8 @@
 // Most spawns have few components, and their parts fit on the stack.
 #define LOCAL_PARTS 16
 
-static weft_status spawn_values(weft_world *world, size_t count, const weft_value *values, size_t value_count,
-                                weft_entity *entities, const char *call) {
-    weft_status status = check_changeable(world, call);
-    if (status != WEFT_OK) {
-        return status;
-    }
-    if (value_count && !values) {
-        return FAIL_ARGUMENT(world, "%s: the values are NULL", call);
-    }
-    if (value_count > WEFT_MAX_COMPONENTS) {
-        return FAIL(world, WEFT_ERROR_LIMIT, "%s: %zu values are more than there can be types", call, value_count);
-    }
-    wf_part local[LOCAL_PARTS];
-    local[0].column = NULL; // Only because GCC cannot see that no part is read when there is none.
-    if (value_count > LOCAL_PARTS && !ARRAY_RESERVE(&world->heap, world->parts, world->part_capacity, value_count)) {
-        return FAIL_MEMORY(world, call);
-    }
-    wf_part *parts = value_count > LOCAL_PARTS ? world->parts : local;
+FORCE_INLINE weft_status resolve_parts(weft_world *world, const weft_value *values, size_t value_count, wf_part *parts,
+                                       const char *call) {
     uint64_t seen = 0;
     for (size_t i = 0; i < value_count; i++) {
         const weft_value *value = &values[i];
@@ -33,9 +17,43 @@ static weft_status spawn_values(weft_world *world, size_t count, const weft_valu
             return FAIL_ARGUMENT(world, "%s: %s is listed twice", call, column->type->desc.name);
         }
         seen |= bit_of(column->index);
-        parts[i] = (wf_part){column, value->data, value->stride, value->data ? SOURCE_COPY : SOURCE_DEFAULT};
+        parts[i] = (wf_part){column, value->data, value->stride, value->data ? SOURCE_COPY : SOURCE_DEFAULT, 0};
     }
-    return weft_parts_spawn(world, parts, value_count, count, entities, call);
+    return WEFT_OK;
+}
+
+FORCE_INLINE weft_status check_values(weft_world *world, const weft_value *values, size_t value_count,
+                                      const char *call) {
+    if (value_count && !values) {
+        return FAIL_ARGUMENT(world, "%s: the values are NULL", call);
+    }
+    if (value_count > WEFT_MAX_COMPONENTS) {
+        return FAIL(world, WEFT_ERROR_LIMIT, "%s: %zu values are more than there can be types", call, value_count);
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_parts_resolve(weft_world *world, const weft_value *values, size_t value_count, const char *call) {
+    const weft_status status = check_values(world, values, value_count, call);
+    return status != WEFT_OK ? status
+           : ARRAY_RESERVE(&world->heap, world->parts, world->part_capacity, value_count + 2)
+               ? resolve_parts(world, values, value_count, world->parts, call)
+               : FAIL_MEMORY(world, call);
+}
+
+static weft_status spawn_values(weft_world *world, size_t count, const weft_value *values, size_t value_count,
+                                weft_entity *entities, const char *call) {
+    weft_status status = check_changeable(world, call);
+    if (status != WEFT_OK) {
+        return status;
+    }
+    wf_part local[LOCAL_PARTS];
+    local[0].column = NULL; // Only because GCC cannot see that no part is read when there is none.
+    const bool few = value_count <= LOCAL_PARTS && (values || !value_count);
+    status = LIKELY(few) ? resolve_parts(world, values, value_count, local, call)
+                         : weft_parts_resolve(world, values, value_count, call);
+    return status == WEFT_OK ? weft_parts_spawn(world, few ? local : world->parts, value_count, count, entities, call)
+                             : status;
 }
 
 static NOINLINE weft_entity spawn_one(weft_world *world, const weft_value *values, size_t value_count,
@@ -72,25 +90,29 @@ HOT weft_entity weft_create(weft_world *world) {
     return page->records[row] = make_id(page->number * PAGE_ROWS + row, id_generation(page->records[row]) + 1);
 }
 
+weft_entity *weft_edit_clone(wf_edit *edit, wf_slot slot) {
+    wf_part *parts = EDIT_NEW(edit, wf_part, (size_t)slot.page->column_count);
+    size_t count = 0;
+    for (uint32_t i = 0; parts && i < slot.page->column_count; i++) {
+        wf_column *column = edit->world->store.columns[slot.page->columns[i]];
+        const wf_cell *cell = column_cell_with(column, slot);
+        if (cell) {
+            parts[count++] =
+                (wf_part){.column = column, .data = cell_value(column, cell, slot.row), .source = SOURCE_COPY};
+        }
+    }
+    return parts ? weft_edit_spawn(edit, &(wf_spawn){.parts = parts, .part_count = count, .count = 1}) : NULL;
+}
+
 weft_entity weft_clone(weft_world *world, weft_entity entity) {
     wf_slot slot;
     weft_entity clone = {0};
     if (check_entity(world, entity, &slot, __func__) != WEFT_OK) {
         return clone;
     }
-    if (!ARRAY_RESERVE(&world->heap, world->parts, world->part_capacity, slot.page->column_count + 1U)) {
-        (void)FAIL_MEMORY(world, __func__);
-        return clone;
-    }
-    size_t count = 0;
-    for (uint32_t i = 0; i < slot.page->column_count; i++) {
-        wf_column *column = world->store.columns[slot.page->columns[i]];
-        const wf_cell *cell = column_cell_with(column, slot);
-        if (cell) {
-            world->parts[count++] = (wf_part){column, cell_value(column, cell, slot.row), 0, SOURCE_COPY};
-        }
-    }
-    weft_parts_spawn(world, world->parts, count, 1, &clone, __func__);
+    wf_edit edit;
+    weft_edit_begin(&edit, world, __func__);
+    weft_edit_deliver(&edit, world->scene ? world->scene->clone(&edit, slot) : weft_edit_clone(&edit, slot), 1, &clone);
     return clone;
 }
 
@@ -101,6 +123,7 @@ static NOINLINE weft_status destroy_checked(weft_world *world, weft_entity entit
     prefetch_beyond(page, CACHE_LINE);
     wf_slot slot;
     weft_status status = check_entity(world, entity, &slot, "weft_destroy");
+    status = status == WEFT_OK ? check_destroy(world, slot, "weft_destroy") : status;
     if (status == WEFT_OK) {
         weft_slot_destroy(world, slot);
     }
@@ -135,6 +158,7 @@ weft_status weft_destroy_many(weft_world *world, const weft_entity *entities, si
     for (size_t i = 0; status == WEFT_OK && i < count; i++) {
         wf_slot slot;
         status = check_entity(world, entities[i], &slot, __func__);
+        status = status == WEFT_OK ? check_destroy(world, slot, __func__) : status;
         hooks |= status == WEFT_OK && slot.page->careful;
     }
     if (status != WEFT_OK) {
@@ -191,9 +215,11 @@ size_t weft_entity_components(const weft_world *world, weft_entity entity, weft_
     wf_slot slot = world ? index_locate(&world->store, entity) : (wf_slot){0};
     size_t count = 0;
     for (uint32_t i = 0; slot.page && i < slot.page->column_count; i++) {
-        const wf_column *column = world->store.columns[slot.page->columns[i]];
-        if (column_cell_with(column, slot) && count++ < capacity && components) {
-            components[count - 1] = column->handle;
+        wf_column *column = world->store.columns[slot.page->columns[i]], *meant = column_meant(column);
+        const bool listed =
+            column == meant ? column_cell_with(column, slot) && !column_is_hidden(column) : slot_borrows(meant, slot);
+        if (listed && count++ < capacity && components) {
+            components[count - 1] = meant->handle;
         }
     }
     return count;

@@ -14,8 +14,6 @@ typedef struct flush_job {
     weft_status status;
 } flush_job;
 
-static const char command_call[] = "a command";
-
 static const weft_entity *find_spawn(const weft_commands *buffer, const wf_origin *origin, uint32_t sequence) {
     uint32_t low = 0, high = buffer->segment_count;
     while (low < high) {
@@ -40,7 +38,7 @@ static weft_entity resolve(weft_entity entity, void *context) {
     }
     uint64_t since_first = ((entity.id >> (PAGE_BITS + SEQUENCE_BITS)) - job->first_serial) % (1U << SERIAL_BITS);
     wf_origin origin = {.serial = job->first_serial + since_first,
-                        .page = (uint32_t)(entity.id >> SEQUENCE_BITS) % (1U << PAGE_BITS)};
+                        .turn = (uint32_t)(entity.id >> SEQUENCE_BITS) % (1U << PAGE_BITS)};
     for (uint32_t i = 0; i < job->buffer_count; i++) {
         const weft_entity *real = find_spawn(job->buffers[i], &origin, (uint32_t)entity.id % (1U << SEQUENCE_BITS));
         if (real) {
@@ -78,22 +76,48 @@ static void release_values(weft_world *world, wf_command *command) {
     if (command->op == OP_SET || command->op == OP_EMIT) {
         const wf_type *type = world->types.all[command->number];
         world_release_value(world, type, command_value(command, type), WEFT_NULL_ENTITY);
-    } else if (command->op == OP_SPAWN || command->op == OP_CANCELLED) {
+    } else if (command->op == OP_SPAWN || command->op == OP_CALL || command->op == OP_CANCELLED) {
         for (const wf_part *part = command_parts(command); part < command_parts(command) + command->number; part++) {
-            if (part->data) {
-                world_release_value(world, part->column->type, (void *)part->data, WEFT_NULL_ENTITY);
+            for (size_t i = 0; part->column->type->destroys && i < part->held; i++) {
+                world_release_value(world, part->column->type, (void *)part_data(part, i), WEFT_NULL_ENTITY);
             }
         }
     }
 }
 
-static weft_status apply_spawn(flush_job *job, wf_command *command, weft_entity *spawned) {
-    const wf_part *parts = command_parts(command);
-    for (uint32_t i = 0; i < command->number; i++) {
-        patch_value(job, parts[i].column->type, parts[i].data);
+static void patch_parts(flush_job *job, wf_command *command) {
+    for (const wf_part *part = command_parts(command); part < command_parts(command) + command->number; part++) {
+        for (size_t i = 0; part->column->type->has_entities && i < part->held; i++) {
+            patch_value(job, part->column->type, part_data(part, i));
+        }
     }
+}
+
+static weft_status apply_spawn(flush_job *job, wf_command *command, weft_entity *spawned) {
+    patch_parts(job, command);
     *spawned = WEFT_NULL_ENTITY;
-    return weft_parts_spawn(job->world, parts, command->number, 1, spawned, command_call);
+    return weft_parts_spawn(job->world, command_parts(command), command->number, 1, spawned, COMMAND_NAME);
+}
+
+static weft_status apply_call(flush_job *job, wf_command *command, weft_entity *spawned) {
+    wf_call *call = command_call(command);
+    weft_status status = WEFT_OK;
+    patch_parts(job, command);
+    for (weft_entity *entity = call->entities; entity < call->entities + COUNT_OF(call->entities); entity++) {
+        if (entity->id) {
+            *entity = resolve(*entity, job);
+            status = index_locate(&job->world->store, *entity).page ? status : WEFT_ERROR_STALE_HANDLE;
+        }
+    }
+    for (size_t i = 0; i < call->spawn_count; i++) {
+        spawned[i] = WEFT_NULL_ENTITY;
+    }
+    const wf_arguments arguments = {command_parts(command), command->number, spawned};
+    status = status == WEFT_OK ? call->apply(job->world, call, &arguments) : status;
+    if (status == WEFT_OK) {
+        release_values(job->world, command);
+    }
+    return status;
 }
 
 static weft_status apply_message(flush_job *job, wf_command *command) {
@@ -105,7 +129,7 @@ static weft_status apply_message(flush_job *job, wf_command *command) {
     wf_column *column = job->world->store.columns[command->number];
     void *value = command->op == OP_EMIT ? command_value(command, column->type) : NULL;
     patch_value(job, column->type, value);
-    return weft_event_push(job->world, column, value ? SOURCE_MOVE : SOURCE_DEFAULT, value, command_call);
+    return weft_event_push(job->world, column, value ? SOURCE_MOVE : SOURCE_DEFAULT, value, COMMAND_NAME);
 }
 
 static weft_status apply_change(flush_job *job, wf_command *command) {
@@ -118,14 +142,17 @@ static weft_status apply_change(flush_job *job, wf_command *command) {
     if (command->op == OP_SET) {
         void *value = command_value(command, column->type);
         patch_value(job, column->type, value);
-        return weft_slot_put(world, slot, column, SOURCE_MOVE, value, command_call);
+        return weft_slot_put(world, slot, column, SOURCE_MOVE, value, COMMAND_NAME);
     }
     if (command->op == OP_DESTROY) {
-        weft_slot_destroy(world, slot);
-        return WEFT_OK;
+        const weft_status status = check_destroy(world, slot, COMMAND_NAME);
+        if (status == WEFT_OK) {
+            weft_slot_destroy(world, slot);
+        }
+        return status;
     }
-    return command->op == OP_ADD ? weft_slot_put(world, slot, column, SOURCE_DEFAULT, NULL, command_call)
-                                 : weft_slot_erase(world, slot, column, command_call);
+    return command->op == OP_ADD ? weft_slot_put(world, slot, column, SOURCE_DEFAULT, NULL, COMMAND_NAME)
+                                 : weft_slot_erase(world, slot, column, COMMAND_NAME);
 }
 
 // Takes the segment's first command, or gives NULL.
@@ -149,10 +176,18 @@ static void apply_segment(flush_job *job, weft_commands *buffer, wf_segment rest
             release_values(job->world, command);
             continue;
         }
-        weft_status status = command->op < OP_SPAWN ? apply_change(job, command)
-                             : command->op == OP_SPAWN
-                                 ? apply_spawn(job, command, &buffer->spawned.items[rest.first_spawn++])
-                                 : apply_message(job, command);
+        weft_status status;
+        if (LIKELY(command->op < OP_SPAWN)) {
+            status = apply_change(job, command);
+        } else if (command->op == OP_SPAWN) {
+            status = apply_spawn(job, command, &buffer->spawned.items[rest.first_spawn++]);
+        } else if (command->op == OP_CALL) {
+            const uint32_t count = (uint32_t)command_call(command)->spawn_count;
+            status = apply_call(job, command, count ? &buffer->spawned.items[rest.first_spawn] : NULL);
+            rest.first_spawn += count;
+        } else {
+            status = apply_message(job, command);
+        }
         if (UNLIKELY(status != WEFT_OK)) {
             release_values(job->world, command);
             job->world->dropped_commands++;

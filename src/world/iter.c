@@ -49,11 +49,12 @@ weft_iter weft_iter_begin_scoped_(weft_world *world, weft_query query) {
 }
 
 weft_iter weft_iter_begin_const(const weft_world *world, weft_query query) {
+    const wf_query *compiled = query_resolve(world, query);
     weft_iter iter;
     start(&iter, world, query,
-          !world                        ? WEFT_ERROR_INVALID_ARGUMENT
-          : query_resolve(world, query) ? WEFT_OK
-                                        : WEFT_ERROR_STALE_HANDLE);
+          world && !compiled                ? WEFT_ERROR_STALE_HANDLE
+          : !compiled || compiled->descends ? WEFT_ERROR_INVALID_ARGUMENT
+                                            : WEFT_OK);
     return iter;
 }
 

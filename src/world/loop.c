@@ -10,7 +10,12 @@ wf_loop *weft_loop_open(weft_world *world, wf_query *query) {
         loop->pass.batch.unvisited_ = &loop->unvisited;
         loop->page_end = world->store.page_count;
         loop->stream_end = query->queue ? query->queue->end : 0;
-        loop->arena.pool = &world->chunks;
+        loop->arena.pool = loop->plan.pool = &world->chunks;
+        if (query->descends && !weft_descent_plan(world, query, &loop->plan, &loop->descent)) {
+            weft_arena_release(&loop->plan);
+            blocks_give(&world->loop_pool, loop);
+            return NULL;
+        }
         loop->next = world->loops;
         world->loops = loop;
         query->open_loops++;
@@ -52,6 +57,23 @@ static void finish_batch(wf_loop *loop) {
     loop->unvisited = PAGE_ROWS;
 }
 
+// Gives the number of the page, or 0.
+static uint32_t fill_next(const wf_store *store, wf_loop *loop) {
+    const wf_query *query = loop->pass.query;
+    weft_batch *batch = &loop->pass.batch;
+    if (LIKELY(!query->descends)) {
+        return loop->turn = weft_batch_next(batch, &loop->cursor, store, query);
+    }
+    while (loop->turn < loop->descent.count) {
+        const wf_tier *tier = &loop->descent.tiers[loop->turn++];
+        if (weft_batch_fill(batch, store, query, store->pages[tier->page]) && batch_keep_tier(batch, tier) &&
+            (!query->tracks || weft_batch_keep_marked(batch, query, tier->page))) {
+            return tier->page;
+        }
+    }
+    return 0;
+}
+
 bool weft_loop_next(weft_world *world, wf_loop *loop) {
     const wf_query *query = loop->pass.query;
     weft_batch *batch = &loop->pass.batch;
@@ -60,8 +82,7 @@ bool weft_loop_next(weft_world *world, wf_loop *loop) {
         loop->items = weft_batch_fill_stream(batch, &world->store, query, query->position, loop->stream_end);
         return loop->items;
     }
-    while ((loop->number = weft_batch_next(batch, &loop->cursor, &world->store, query)) &&
-           loop->number < loop->page_end) {
+    while ((loop->number = fill_next(&world->store, loop)) && loop->number < loop->page_end) {
         const wf_page *page = world->store.pages[loop->number];
         const wf_veto *veto = loop->vetoes ? find_veto(loop, page) : NULL;
         for (uint32_t word = 0; veto && word < WEFT_MASK_WORDS; word++) {
@@ -81,6 +102,7 @@ bool weft_loop_next(weft_world *world, wf_loop *loop) {
 void weft_loops_free(weft_world *world) {
     for (wf_loop *loop = world->loops; loop; loop = loop->next) {
         weft_arena_release(&loop->arena);
+        weft_arena_release(&loop->plan);
     }
     weft_blocks_release(&world->loop_pool, &world->heap);
     weft_blocks_release(&world->veto_pool, &world->heap);
@@ -90,6 +112,7 @@ void weft_loop_close(weft_world *world, wf_loop *loop) {
     wf_query *query = loop->pass.query;
     finish_batch(loop);
     weft_arena_release(&loop->arena);
+    weft_arena_release(&loop->plan);
     while (loop->vetoes) {
         wf_veto *veto = loop->vetoes, **link = &veto->page->vetoes;
         while (*link != veto) {
@@ -119,7 +142,9 @@ static bool concerns(const wf_loop *loop, const wf_column *column) {
 bool weft_loops_veto(weft_world *world, wf_slot slot, const wf_column *column) {
     wf_page *page = slot.page;
     for (wf_loop *loop = world->loops; loop; loop = loop->next) {
-        bool ahead = page->number > loop->number && page->number < loop->page_end && !loop->pass.query->stream;
+        const wf_query *query = loop->pass.query;
+        bool ahead =
+            (page->number > loop->number || query->descends) && page->number < loop->page_end && !query->stream;
         if (!ahead || !concerns(loop, column)) {
             continue;
         }

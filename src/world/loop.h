@@ -6,6 +6,7 @@
 #ifndef WEFT_SRC_WORLD_LOOP_H
 #define WEFT_SRC_WORLD_LOOP_H
 
+#include "world/descent.h"
 #include "world/pass.h"
 
 typedef struct wf_veto {
@@ -22,6 +23,9 @@ typedef struct wf_loop {
     uint32_t number;     // Of the page reached so far.
     uint32_t page_end;   // Later pages did not exist when the loop began.
     wf_cursor cursor;
+    wf_descent descent; // For a query with a parent term, in the place of the cursor.
+    uint32_t turn;      // Counts up from batch to batch.
+    wf_arena plan;
     uint32_t unvisited; // A visit by rows keeps this up, through the batch.
     bool scoped;        // The compiler will close it when its scope ends.
     uint32_t items;     // For a stream: how many the batch holds.

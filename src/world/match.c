@@ -18,6 +18,22 @@ static inline const wf_cell *cell_or_closed(const wf_column *column, uint32_t pa
 #define EACH_ALTERNATIVE(query, first, term)                                                                           \
     for (const wf_term *term = (first); term; (term) = (term)->next_any ? &(query)->terms[(term)->next_any] : NULL)
 
+static uint64_t term_summary(const wf_term *term, uint32_t group) {
+    const wf_column *shares = term_shares(term);
+    return column_summary(term->column, group) | (shares ? column_summary(shares, group) : 0);
+}
+
+static NOINLINE uint64_t pages_with_targets(const wf_query *query, uint32_t group) {
+    uint64_t pages = UINT64_MAX;
+    EACH_TERM (query, term) {
+        if (term->target.id && term->match == WEFT_MATCH_ALL) {
+            const weft_world *world = term->column->type->table->world;
+            pages &= world->scene->source_pages(world, term->column, term->target, group);
+        }
+    }
+    return pages;
+}
+
 wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group) {
     uint64_t pages = store->used.words[group] & (group ? UINT64_MAX : ~(uint64_t)1);
     uint64_t hard = store->stale.words[group] | (query->disabled ? column_summary(query->disabled, group) : 0);
@@ -25,22 +41,29 @@ wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32
     if (query->tracks) {
         pages &= query->marks.summary ? shared_load(&query->marks.summary[group]) : 0;
     }
+    hard |= store->prefabs ? column_summary(store->prefabs, group) : 0;
     EACH_TERM (query, term) {
         if (term->match == WEFT_MATCH_ALL) {
-            pages &= column_summary(term->column, group);
-            whole &= pages ? term->column->groups[group].whole : 0;
+            const uint64_t owned = column_summary(term->column, group);
+            const uint64_t borrowed = term_shares(term) ? column_summary(term->column->shares, group) : 0;
+            pages &= owned | borrowed;
+            hard |= borrowed;
+            whole &= owned ? term->column->groups[group].whole : 0;
         } else if (term_is_local(term)) {
-            hard |= column_summary(term->column, group);
+            hard |= term_summary(term, group);
         }
         if (term->first_any) {
             uint64_t any = 0;
             EACH_ALTERNATIVE (query, term, alternative) {
-                any |= column_summary(alternative->column, group);
+                any |= term_summary(alternative, group);
             }
             pages &= any;
         }
     }
-    const uint64_t easy = query->has_all ? pages & ~hard : 0;
+    if (UNLIKELY(query->by_rows) && pages) {
+        pages &= pages_with_targets(query, group);
+    }
+    const uint64_t easy = query->has_all && !query->by_rows && !query->descends ? pages & ~hard : 0;
     return (wf_survey){pages, easy, easy & whole};
 }
 
@@ -49,9 +72,11 @@ static NOINLINE void match_any_groups(const wf_query *query, uint32_t page, uint
         if (term->first_any) {
             uint64_t any[WEFT_MASK_WORDS] = {0};
             EACH_ALTERNATIVE (query, term, alternative) {
+                const wf_column *shares = term_shares(alternative);
                 const wf_cell *cell = cell_or_closed(alternative->column, page);
+                const wf_cell *borrowed = shares ? cell_or_closed(shares, page) : &closed_cell;
                 EACH_WORD (word) {
-                    any[word] |= cell->mask[word];
+                    any[word] |= cell->mask[word] | borrowed->mask[word];
                 }
             }
             EACH_WORD (word) {
@@ -61,50 +86,113 @@ static NOINLINE void match_any_groups(const wf_query *query, uint32_t page, uint
     }
 }
 
+static bool links_to(const wf_term *term, const wf_cell *cell, uint32_t row) {
+    const wf_links links = links_of(term->column->type, cell_value(term->column, cell, row));
+    for (size_t i = 0; i < links.count; i++) {
+        if (link_target(links, i).id == term->target.id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static NOINLINE void match_rows(const wf_query *query, const wf_page *page, uint64_t *mask) {
+    EACH_TERM (query, term) {
+        const wf_cell *cell = term->target.id ? cell_or_closed(term->column, page->number) : &closed_cell;
+        EACH_WORD (word) {
+            for (uint64_t left = mask[word] & cell->mask[word]; left; left &= left - 1) {
+                if (links_to(term, cell, word * 64 + lowest_bit(left)) != (term->match == WEFT_MATCH_ALL)) {
+                    mask[word] &= ~bit_of(lowest_bit(left));
+                }
+            }
+        }
+    }
+    if (query->refine && !mask_is_empty(mask)) {
+        query->refine(query, page, mask);
+    }
+}
+
+// Describes a column in which some rows borrow their value.
+static NOINLINE void fill_borrowed(weft_column *column, const wf_query *query, const wf_term *term,
+                                   const wf_page *page) {
+    const wf_cell *own = cell_or_closed(term->column, page->number);
+    const wf_cell *borrowed = column_open_cell(term->column->shares, page->number);
+    EACH_WORD (word) {
+        column->rows_[word] = own->mask[word] | borrowed->mask[word];
+    }
+    const bool alike = !own->open && page->origin.id != MANY_ORIGINS;
+    column->mask = column->rows_;
+    column->page_ = page->number;
+    column->values = alike ? (void *)weft_lent_value(query->store, term->column, page->origin) : term->column;
+    column->form = (alike ? WEFT_FORM_SHARED : WEFT_FORM_LOOKUP) & term->form_mask;
+}
+
+static void fill_parents(weft_column *column, const wf_term *term, const wf_page *page) {
+    column->page_ = page->number;
+    column->values = term->column;
+    column->form = WEFT_FORM_LOOKUP & term->form_mask;
+}
+
 static NOINLINE void fill_ranks(weft_column *column) {
     for (uint32_t word = 1; word < WEFT_MASK_WORDS; word++) {
         column->ranks[word] = (uint8_t)(column->ranks[word - 1] + count_bits(column->mask[word - 1]));
     }
 }
 
-// Gives whether any column is pooled. `columns` may be NULL.
-FORCE_INLINE bool match_page(const wf_query *query, const wf_page *page, uint64_t *mask, weft_column *columns) {
+static inline void remove_rows(uint64_t *rows, const wf_cell *cell) {
+    EACH_WORD (word) {
+        rows[word] &= ~cell->mask[word];
+    }
+}
+
+// Gives a bit for each form among the columns, which may be NULL.
+FORCE_INLINE unsigned match_page(const wf_query *query, const wf_page *page, uint64_t *mask, weft_column *columns) {
     uint64_t rows[WEFT_MASK_WORDS];
-    bool pooled = false;
+    unsigned forms = 0;
     memcpy(rows, page->alive, sizeof rows);
     for (uint32_t i = 0; i < query->term_count; i++) {
         const wf_term *term = &query->terms[i];
         if (UNLIKELY(!term_is_local(term))) {
+            if (columns && term->match == WEFT_MATCH_PARENT) {
+                fill_parents(&columns[i], term, page);
+                forms |= 1U << columns[i].form;
+            }
             continue;
         }
         const wf_cell *cell = cell_or_closed(term->column, page->number);
-        if (LIKELY(term->match <= WEFT_MATCH_NONE)) {
+        const wf_cell *borrowed = term_shares(term) ? cell_or_closed(term->column->shares, page->number) : &closed_cell;
+        if (LIKELY(term->match == WEFT_MATCH_ALL) || (term->match == WEFT_MATCH_NONE && !term->target.id)) {
             const uint64_t flip = term->match == WEFT_MATCH_NONE ? UINT64_MAX : 0;
             EACH_WORD (word) {
-                rows[word] &= cell->mask[word] ^ flip;
+                rows[word] &= (cell->mask[word] | borrowed->mask[word]) ^ flip;
             }
         }
         if (columns) {
             columns[i].mask = cell->mask;
             columns[i].values = cell->values;
             columns[i].form = cell->form & term->form_mask;
-            if (UNLIKELY(columns[i].form == WEFT_FORM_POOLED)) {
+            if (UNLIKELY(borrowed->open)) {
+                fill_borrowed(&columns[i], query, term, page);
+            } else if (UNLIKELY(columns[i].form == WEFT_FORM_POOLED)) {
                 fill_ranks(&columns[i]);
-                pooled = true;
             }
+            forms |= 1U << columns[i].form;
         }
     }
     if (query->disabled && query->disabled->cell_count) {
-        const wf_cell *cell = cell_or_closed(query->disabled, page->number);
-        EACH_WORD (word) {
-            rows[word] &= ~cell->mask[word];
-        }
+        remove_rows(rows, cell_or_closed(query->disabled, page->number));
+    }
+    if (UNLIKELY(page->has_prefabs) && query->skips_prefabs) {
+        remove_rows(rows, column_open_cell(query->store->prefabs, page->number));
     }
     memcpy(mask, rows, sizeof rows);
     if (UNLIKELY(query->has_any)) {
         match_any_groups(query, page->number, mask);
     }
-    return pooled;
+    if (UNLIKELY(query->by_rows)) {
+        match_rows(query, page, mask);
+    }
+    return forms;
 }
 
 void weft_query_match(const wf_query *query, const wf_page *page, uint64_t *mask) {
@@ -141,17 +229,22 @@ void weft_batch_prepare(weft_batch *batch, weft_column *columns, const wf_store 
     for (uint32_t i = 0; i < query->term_count; i++) {
         const wf_term *term = &query->terms[i];
         bool reduce = term->match == WEFT_MATCH_REDUCE;
-        columns[i] = (weft_column){.component = term->column->handle,
-                                   .mask = reduce || term->match == WEFT_MATCH_EVENT ? full_mask : closed_cell.mask,
-                                   .size = term->column->size,
-                                   .form = reduce ? WEFT_FORM_SHARED : WEFT_FORM_NONE};
+        weft_column *column = &columns[i];
+        memset(column, 0, offsetof(weft_column, rows_));
+        column->component = term->column->handle;
+        column->of_parent = term->match == WEFT_MATCH_PARENT;
+        column->mask = reduce || column->of_parent || term->match == WEFT_MATCH_EVENT ? full_mask : closed_cell.mask;
+        column->size = term->column->size;
+        column->form = reduce ? WEFT_FORM_SHARED : WEFT_FORM_NONE;
     }
     weft_batch_fill_singletons(batch, store, query);
 }
 
 bool weft_batch_fill(weft_batch *batch, const wf_store *store, const wf_query *query, const wf_page *page) {
     batch->entities = page->entities;
-    batch->arrays = !match_page(query, page, batch->mask, (weft_column *)batch->columns) && !query->aliased;
+    const unsigned forms = match_page(query, page, batch->mask, (weft_column *)batch->columns);
+    batch->regular_ = !(forms & (1U << WEFT_FORM_POOLED | 1U << WEFT_FORM_LOOKUP));
+    batch->arrays = forms < 1U << WEFT_FORM_POOLED && !query->aliased && !query->descends;
     return (!query->has_singleton || weft_batch_fill_singletons(batch, store, query)) && !mask_is_empty(batch->mask);
 }
 
@@ -242,7 +335,8 @@ void *weft_batch_value(const weft_batch *batch, size_t term, size_t row) {
 
 bool weft_batch_has(const weft_batch *batch, weft_component component, size_t row) {
     for (uint32_t i = 0; row_matches(batch, row) && i < batch->column_count; i++) {
-        if (batch->columns[i].component.id == component.id && bits_has(batch->columns[i].mask, row)) {
+        const weft_column *column = &batch->columns[i];
+        if (column->component.id == component.id && !column->of_parent && bits_has(column->mask, row)) {
             return true;
         }
     }

@@ -4,17 +4,6 @@
 
 #include "world/query.h"
 
-// What a query can tell about 64 pages from the summaries alone.
-typedef struct wf_survey {
-    uint64_t pages; // Those that may hold a match.
-    // Those among them where only the required cells matter: no dead entity has left bits behind, and no other term has
-    // a cell. The page itself, which is seldom in cache, need not be read. A change to the world ends this.
-    uint64_t easy;
-    uint64_t whole; // The easy ones in which every row matches, and nothing is pooled.
-} wf_survey;
-
-wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group);
-
 // False if a required component or singleton exists nowhere.
 static inline bool query_may_match(const wf_store *store, const wf_query *query) {
     EACH_TERM (query, term) {
@@ -96,6 +85,7 @@ FORCE_INLINE bool batch_fill_easy(weft_batch *batch, const wf_store *store, cons
     batch->mask[3] = rows3;
     batch->entities = LIKELY(store->identity) ? page->records : page->entities;
     batch->arrays = !query->aliased;
+    batch->regular_ = true;
     return rows0 | rows1 | rows2 | rows3;
 }
 

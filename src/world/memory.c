@@ -44,6 +44,7 @@ weft_status weft_compact(weft_world *world) {
     }
     world->guards += GUARD_LOCK;
     bool done = weft_store_compact(&world->store);
+    world->epoch += done;
     world->guards -= GUARD_LOCK;
     return done ? WEFT_OK : FAIL_MEMORY(world, __func__);
 }
@@ -57,6 +58,9 @@ weft_status weft_trim(weft_world *world) {
         weft_blocks_trim(&world->veto_pool, &world->heap);
         ARRAY_FREE(&world->heap, world->parts, world->part_capacity);
         weft_watches_trim(world);
+        if (world->scene) {
+            world->scene->trim(world);
+        }
         if (world->schedule) {
             world->trim_schedule(world);
         }

@@ -10,7 +10,7 @@ typedef struct wf_leaving {
     struct wf_leaving *outer;
 } wf_leaving;
 
-static const char *reason_not_to_add(const weft_world *world, wf_slot slot, const wf_column *column) {
+const char *weft_reason_not_to_add(const weft_world *world, wf_slot slot, const wf_column *column) {
     if (world->closing) {
         return "the world is being destroyed";
     }
@@ -22,11 +22,10 @@ static const char *reason_not_to_add(const weft_world *world, wf_slot slot, cons
             return "its last value is still being destroyed";
         }
     }
-    return NULL;
+    return column->watch && watch_is_untold(column->watch, slot) ? "its removal has yet to be notified" : NULL;
 }
 
-static weft_status insert_value(weft_world *world, wf_slot slot, wf_column *column, wf_source source,
-                                const void *from) {
+weft_status weft_slot_insert(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from) {
     wf_store *store = &world->store;
     wf_page *page = slot.page;
     wf_cell *cell = column_cell(column, page->number);
@@ -69,7 +68,7 @@ static weft_status add_value(weft_world *world, wf_slot slot, wf_column *column,
     if (!loops_before_change(world, slot, column) || (is_watched(column) && !watch_reserve(world, column->watch, 1))) {
         return WEFT_ERROR_OUT_OF_MEMORY;
     }
-    weft_status status = insert_value(world, slot, column, source, from);
+    weft_status status = weft_slot_insert(world, slot, column, source, from);
     loops_after_change(world, slot.page, column);
     if (status == WEFT_OK && is_watched(column)) {
         uint64_t rows[WEFT_MASK_WORDS] = {0};
@@ -85,11 +84,14 @@ static weft_status add_value(weft_world *world, wf_slot slot, wf_column *column,
     return status;
 }
 
-static void report_replaced(weft_world *world, wf_slot slot, const wf_column *column) {
+void weft_slot_report_set(weft_world *world, wf_slot slot, const wf_column *column) {
     if (is_watched(column) && column->size) {
         watch_record_change(column->watch, slot.page->number, slot.row);
         world_enter_callback(world);
         weft_slot_notify_put(world, slot, column, watch_take_untold(column->watch, slot), SOURCE_COPY);
+        if (column->role == ROLE_RELATION && column->watch->matcher_count) {
+            weft_notify_matchers(world, slot, column, NULL);
+        }
         world_leave_callback(world);
     }
 }
@@ -105,7 +107,7 @@ static weft_status replace_managed(weft_world *world, wf_slot slot, wf_column *c
         const weft_entity entity = slot_entity(slot);
         world_build_value(world, type, old, SOURCE_MOVE, value);
         world_build_value(world, type, value, SOURCE_MOVE, copy);
-        report_replaced(world, slot, column);
+        weft_slot_report_set(world, slot, column);
         world_release_value(world, type, old, entity);
     }
     if (copy) {
@@ -117,11 +119,19 @@ static weft_status replace_managed(weft_world *world, wf_slot slot, wf_column *c
     return status;
 }
 
+static bool needs_edit(const weft_world *world, wf_slot slot, const wf_column *column) {
+    return UNLIKELY(column->ruled) || page_may_share(&world->store, column, slot.page);
+}
+
 weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from,
                           const char *call) {
+    if (needs_edit(world, slot, column)) {
+        return weft_ruled_put(world, slot, column, source, from, call);
+    }
+    world_will_change(world, slot, column);
     const wf_type *type = column->type;
     wf_cell *cell = column_cell_with(column, slot);
-    const char *reason = !cell && world->guards ? reason_not_to_add(world, slot, column) : NULL;
+    const char *reason = !cell && world->guards ? weft_reason_not_to_add(world, slot, column) : NULL;
     weft_status status = WEFT_OK;
     if (UNLIKELY(reason)) {
         return FAIL(world, WEFT_ERROR_BUSY, "%s: cannot add %s, because %s", call, type->desc.name, reason);
@@ -134,7 +144,7 @@ weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf
         status = replace_managed(world, slot, column, cell_value(column, cell, slot.row), source, from);
     } else if (source != SOURCE_DEFAULT) {
         copy_bytes(cell_value(column, cell, slot.row), from, column->size);
-        report_replaced(world, slot, column);
+        weft_slot_report_set(world, slot, column);
     }
     if (UNLIKELY(status != WEFT_OK)) {
         weft_world_fail_value(world, status, type, call);
@@ -142,15 +152,21 @@ weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf
     return status;
 }
 
-static void erase_value(weft_world *world, wf_slot slot, wf_column *column, wf_cell *cell) {
+// `stored` may be the tag of a borrowed value.
+static void erase_value(weft_world *world, wf_slot slot, wf_column *stored, wf_cell *cell) {
     wf_store *store = &world->store;
-    void *value = weft_cell_detach(store, column, slot.page, cell, slot.row);
-    if (!column->careful) {
-
-        weft_cell_drop(store, column, slot.page, cell, value);
+    wf_column *column = column_meant(stored);
+    world_will_change(world, slot, stored);
+    if (UNLIKELY(stored->role)) {
+        world->scene->leave(world, slot, stored);
+    }
+    void *place = weft_cell_detach(store, stored, slot.page, cell, slot.row);
+    if (!stored->careful || (stored != column && column_cell_with(column, slot))) {
+        weft_cell_drop(store, stored, slot.page, cell, place);
         loops_after_change(world, slot.page, column);
         return;
     }
+    const void *value = stored == column ? place : weft_borrowed_value(store, column, slot);
     wf_leaving leaving = {slot, column->leaving};
     column->leaving = &leaving;
     world_enter_callback(world);
@@ -166,14 +182,25 @@ static void erase_value(weft_world *world, wf_slot slot, wf_column *column, wf_c
             weft_notify_removal(world, entity, column, value);
         }
     }
-    weft_value_release(column->type, value, entity);
+    weft_value_release(stored->type, place, entity);
     column->leaving = leaving.outer;
-    weft_cell_drop(store, column, slot.page, cell, value);
+    weft_cell_drop(store, stored, slot.page, cell, place);
     loops_after_change(world, slot.page, column);
     world_leave_callback(world);
 }
 
+// A prefab that lends its value stops lending first, which is no news to anybody.
+static void erase_with_share(weft_world *world, wf_slot slot, wf_column *column, wf_cell *cell) {
+    if (slot_shares(column, slot)) {
+        erase_value(world, slot, column->shares, column_open_cell(column->shares, slot.page->number));
+    }
+    erase_value(world, slot, column, cell);
+}
+
 weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, const char *call) {
+    if (needs_edit(world, slot, column)) {
+        return weft_ruled_erase(world, slot, column, call);
+    }
     wf_cell *cell = column_cell_with(column, slot);
     if (cell) {
         if (!loops_before_change(world, slot, column)) {
@@ -184,26 +211,39 @@ weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, 
     return WEFT_OK;
 }
 
+void weft_slot_drop(weft_world *world, wf_slot slot, wf_column *column) {
+    wf_cell *cell = column_cell_with(column, slot);
+    if (cell) {
+        // Without memory for this, an open loop may visit the entity one pass early.
+        (void)loops_before_change(world, slot, column);
+        erase_value(world, slot, column, cell);
+    }
+}
+
 // Which of a dying entity's components go now. Those that call the user go first, while the others can still be read.
 typedef enum erasure { ERASE_CALLERS, ERASE_CAREFUL, ERASE_ALL } erasure;
 
-static bool is_erased(const wf_column *column, erasure stage) {
-    return stage == ERASE_ALL ||
-           (stage == ERASE_CAREFUL ? column->careful
-                                   : column->type->destroys || (column->watch && column->watch->observes_removal));
+// The scene's own columns last to the end, because borrowed values are found through them.
+static bool is_erased(wf_column *column, erasure stage) {
+    const wf_column *meant = column_meant(column);
+    if (stage == ERASE_CALLERS) {
+        return !meant->role && (column->type->destroy_hooks || (meant->watch && meant->watch->observes_removal));
+    }
+    return stage == ERASE_CAREFUL ? column->careful && !column_is_hidden(meant) : true;
 }
 
 // Callbacks may reorder the page's columns, so this goes round until it finds nothing. It ends because the row is
 // sealed.
-static void erase_stage(weft_world *world, wf_slot slot, erasure stage) {
+static void erase_stage(weft_world *world, wf_slot slot, erasure stage, bool dying) {
     const wf_page *page = slot.page;
     for (bool found = true; found;) {
         found = false;
         for (uint32_t i = page->column_count; i-- > 0 && slot_alive(slot); i = MIN(i, page->column_count)) {
             wf_column *column = world->store.columns[page->columns[i]];
-            wf_cell *cell = is_erased(column, stage) ? column_cell_with(column, slot) : NULL;
+            const bool erased = is_erased(column, stage) && (dying || !column_is_structure(column));
+            wf_cell *cell = erased ? column_cell_with(column, slot) : NULL;
             if (cell) {
-                erase_value(world, slot, column, cell);
+                erase_with_share(world, slot, column, cell);
                 found = true;
             }
         }
@@ -221,7 +261,7 @@ static void erase_values(weft_world *world, wf_slot slot, erasure last) {
     }
     for (erasure stage = ERASE_CALLERS; stage <= last; stage++) {
         if (page->careful || stage == ERASE_ALL) {
-            erase_stage(world, slot, stage);
+            erase_stage(world, slot, stage, last != ERASE_ALL);
         }
     }
     if (!was_sealed) {
@@ -230,6 +270,9 @@ static void erase_values(weft_world *world, wf_slot slot, erasure last) {
 }
 
 weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call) {
+    if (slot_is_prefab(&world->store, slot)) {
+        return weft_ruled_clear(world, slot, call);
+    }
     if (!loops_before_change(world, slot, NULL)) {
         return FAIL_MEMORY(world, call);
     }
@@ -240,17 +283,32 @@ weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call) {
 }
 
 // The entity lives until its hooks have run, so that they can read its plain components.
-void weft_slot_destroy(weft_world *world, wf_slot slot) {
+FORCE_INLINE void kill_slot(weft_world *world, wf_slot slot) {
     bool hooks = slot.page->careful;
     if (hooks) {
         world_hold(world);
         erase_values(world, slot, ERASE_CAREFUL);
     }
     if (slot_alive(slot)) {
+        if (UNLIKELY(world->recorder)) {
+            world->recorder->will_die(world, slot);
+        }
         weft_page_vacate(&world->store, slot, world->guards != 0);
         loops_after_death(world, slot);
     }
     if (hooks) {
         world_let_go(world);
+    }
+}
+
+void weft_slot_kill(weft_world *world, wf_slot slot) {
+    kill_slot(world, slot);
+}
+
+void weft_slot_destroy(weft_world *world, wf_slot slot) {
+    if (slot.page->careful && world->scene) {
+        world->scene->destroy(world, slot);
+    } else {
+        kill_slot(world, slot);
     }
 }

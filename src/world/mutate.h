@@ -1,11 +1,12 @@
 // The one path for mutations. Each reserves, commits, and only then runs hooks that may use the world.
 //
 // The arguments have been checked and the world is not locked. Errors are recorded under the name `call`.
+// What takes more than one step goes on to an edit.
 // The public calls have short cuts around these for plain bytes, taken only when nothing is watching.
 #ifndef WEFT_SRC_WORLD_MUTATE_H
 #define WEFT_SRC_WORLD_MUTATE_H
 
-#include "world/world.h"
+#include "world/edit.h"
 
 // Gives the slot a value. With SOURCE_DEFAULT, one that is there stays. A value is moved only on success.
 weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from,
@@ -13,6 +14,31 @@ weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf
 weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, const char *call);
 weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call);
 void weft_slot_destroy(weft_world *world, wf_slot slot);
+
+// Refuses to destroy a prefab that has instances.
+static inline weft_status check_destroy(weft_world *world, wf_slot slot, const char *call) {
+    return UNLIKELY(slot.page->has_prefabs) ? world->scene->check_destroy(world, slot, call) : WEFT_OK;
+}
+
+// For the scene, which has seen to its own rules. None of them can fail.
+void weft_slot_kill(weft_world *world, wf_slot slot);
+void weft_slot_drop(weft_world *world, wf_slot slot, wf_column *column);
+void weft_slot_report_set(weft_world *world, wf_slot slot, const wf_column *column);
+
+// For an edit. Inserting tells nobody and records no error.
+const char *weft_reason_not_to_add(const weft_world *world, wf_slot slot, const wf_column *column);
+weft_status weft_slot_insert(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from);
+
+// Each as an edit of its own.
+weft_status weft_ruled_put(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from,
+                           const char *call);
+weft_status weft_ruled_erase(weft_world *world, wf_slot slot, wf_column *column, const char *call);
+weft_status weft_ruled_clear(weft_world *world, wf_slot slot, const char *call);
+weft_status weft_ruled_spawn(weft_world *world, const wf_part *parts, size_t part_count, size_t count,
+                             weft_entity *entities, const char *call);
+
+// Checks the values of a spawn and writes their parts to `world->parts`, with room for two more. Records any error.
+weft_status weft_parts_resolve(weft_world *world, const weft_value *values, size_t value_count, const char *call);
 
 // Tells the observers of a watched column of a new value. The caller has entered a callback.
 void weft_slot_notify_put(weft_world *world, wf_slot slot, const wf_column *column, bool added, wf_source source);

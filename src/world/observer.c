@@ -16,9 +16,9 @@ static void call(weft_world *world, const wf_observer *observer, weft_change cha
 void weft_notify_observers(weft_world *world, wf_slot slot, const wf_column *column, weft_change change) {
     const wf_observers *observers = &column->watch->observers;
     for (uint32_t i = 0, count = observers->count; i < count && slot_alive(slot); i++) {
-        const wf_cell *cell = column_cell_with(column, slot);
-        if (cell) {
-            call(world, observers->items[i], change, slot_entity(slot), column, cell_value(column, cell, slot.row));
+        if (slot_has(column, slot)) {
+            call(world, observers->items[i], change, slot_entity(slot), column,
+                 slot_value(&world->store, column, slot));
         }
     }
 }
@@ -36,7 +36,7 @@ static void judge(weft_world *world, wf_observer *observer, wf_slot slot, const 
     bool matches = !bits_has(slot.page->sealed, slot.row) && weft_query_matches_slot(observer->query, slot);
     if (matches != bits_has(members, slot.row)) {
         members[slot.row / 64] ^= bit_of(slot.row);
-        const void *value = removed_value || !column ? removed_value : column_value(column, slot);
+        const void *value = removed_value || !column ? removed_value : slot_value(&world->store, column, slot);
         call(world, observer, matches ? WEFT_ON_ENTER : WEFT_ON_LEAVE, slot_entity(slot), column, value);
     }
 }
@@ -205,13 +205,13 @@ static weft_status prepare_observer(weft_world *world, wf_observer *observer, co
 static void mark_existing(const weft_world *world, const wf_observer *observer, wf_marks *marks) {
     for (uint32_t number = observer->query != NULL; number < world->store.page_count; number++) {
         const wf_page *page = world->store.pages[number];
-        const wf_cell *cell = observer->query ? NULL : column_cell(observer->column, number);
-        if (page && observer->query) {
+        if (!observer->query) {
+            weft_column_holders(&world->store, observer->column, number, marks->rows[number]);
+        } else if (page) {
             weft_query_match(observer->query, page, marks->rows[number]);
         }
         EACH_WORD (word) {
-            uint64_t *rows = &marks->rows[number][word];
-            *rows = page ? (cell ? cell->mask[word] & page->alive[word] : *rows) & ~page->sealed[word] : 0;
+            marks->rows[number][word] &= page ? ~page->sealed[word] : 0;
         }
     }
 }
@@ -227,8 +227,8 @@ static void catch_up(weft_world *world, wf_observer *observer, const wf_marks *e
                 judge(world, observer, slot, NULL, NULL);
             }
             for (weft_change change = WEFT_ON_ADD; column && change <= WEFT_ON_SET; change++) {
-                if (slot_alive(slot) && column_cell_with(column, slot) && (change == WEFT_ON_ADD || column->size)) {
-                    call(world, observer, change, slot_entity(slot), column, column_value(column, slot));
+                if (slot_alive(slot) && slot_has(column, slot) && (change == WEFT_ON_ADD || column->size)) {
+                    call(world, observer, change, slot_entity(slot), column, slot_value(&world->store, column, slot));
                 }
             }
         }

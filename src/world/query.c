@@ -15,15 +15,29 @@ static bool compile_term(weft_world *world, const weft_term *given, wf_term *ter
         (void)FAIL_ARGUMENT(world, "%s: the term for %s " RESERVED_ADVICE, owner, name);
         return false;
     }
-    if ((unsigned)given->match > WEFT_MATCH_REDUCE || (unsigned)given->access > WEFT_ACCESS_WRITE_MARKED) {
+    if ((unsigned)given->match > WEFT_MATCH_PARENT || (unsigned)given->access > WEFT_ACCESS_WRITE_MARKED) {
         (void)FAIL_ARGUMENT(world, "%s: the term for %s has an invalid match or access", owner, name);
         return false;
     }
     const weft_match match = given->match;
     const bool writes = given->access == WEFT_ACCESS_WRITE || given->access == WEFT_ACCESS_WRITE_MARKED;
-    if (writes && (match == WEFT_MATCH_LOOKUP || match == WEFT_MATCH_EVENT)) {
+    if (writes && (match == WEFT_MATCH_LOOKUP || match == WEFT_MATCH_EVENT || match == WEFT_MATCH_PARENT)) {
         (void)FAIL_ARGUMENT(world, "%s: %s of %s cannot write (record a command instead)", owner,
-                            match == WEFT_MATCH_EVENT ? "an event term" : "a look-up", name);
+                            match == WEFT_MATCH_EVENT    ? "an event term"
+                            : match == WEFT_MATCH_PARENT ? "a parent term"
+                                                         : "a look-up",
+                            name);
+        return false;
+    }
+    if (column->role && column->size && (match == WEFT_MATCH_REDUCE || (writes && match != WEFT_MATCH_NONE))) {
+        (void)FAIL(world, WEFT_ERROR_READ_ONLY, "%s: the world indexes %s, so a term cannot write it (set it instead)",
+                   owner, name);
+        return false;
+    }
+    if (given->target.id && (column->role != ROLE_RELATION || match > WEFT_MATCH_NONE)) {
+        (void)FAIL_ARGUMENT(world,
+                            "%s: the term for %s has a target, which needs a relation and an all-of or none-of match",
+                            owner, name);
         return false;
     }
     if (match == WEFT_MATCH_REDUCE && (!column->size || column->type->managed)) {
@@ -41,7 +55,9 @@ static bool compile_term(weft_world *world, const weft_term *given, wf_term *ter
                   .given_match = (uint8_t)match,
                   .access = (uint8_t)access,
                   .form_mask = access == WEFT_ACCESS_NONE ? 0 : UINT8_MAX,
-                  .first_any = match == WEFT_MATCH_ANY};
+                  .first_any = match == WEFT_MATCH_ANY,
+                  .own_only = writes && has_value,
+                  .target = given->target};
     return true;
 }
 
@@ -51,7 +67,8 @@ static bool link_term(weft_world *world, wf_query *query, const weft_term *given
     for (uint32_t i = 0; i < index; i++) {
         wf_term *earlier = &query->terms[i];
         if (earlier->column == term->column && earlier->access != WEFT_ACCESS_NONE &&
-            term->access != WEFT_ACCESS_NONE) {
+            term->access != WEFT_ACCESS_NONE &&
+            (earlier->match == WEFT_MATCH_PARENT) == (term->match == WEFT_MATCH_PARENT)) {
             (void)FAIL_ARGUMENT(world, "%s: two terms give access to %s (one that writes can read too)", owner,
                                 term->column->type->desc.name);
             return false;
@@ -66,19 +83,39 @@ static bool link_term(weft_world *world, wf_query *query, const weft_term *given
         }
     }
     const bool stream = term->match == WEFT_MATCH_EVENT || term->match == WEFT_MATCH_REMOVED;
-    if ((stream && query->has_condition) || (query->stream && (stream || term_is_local(term)))) {
+    const bool about_entity = term_is_local(term) || term->match == WEFT_MATCH_PARENT;
+    if ((stream && query->has_condition) || (query->stream && (stream || about_entity))) {
         (void)FAIL_ARGUMENT(
             world, "%s: an event or removal term can stand only beside look-up, singleton and reduce terms", owner);
         return false;
     }
     query->stream = stream ? term : query->stream;
-    query->has_condition |= term_is_local(term);
+    query->has_condition |= about_entity;
+    query->descends |= term->match == WEFT_MATCH_PARENT;
+    query->by_rows |= term->target.id != 0;
+    query->skips_prefabs &= !(term_is_local(term) && term->column->role == ROLE_PREFAB);
     query->has_all |= term->match == WEFT_MATCH_ALL;
     query->has_any |= term->match == WEFT_MATCH_ANY;
     query->has_singleton |= term->match == WEFT_MATCH_SINGLETON;
     query->tracks |= term->match != term->given_match;
     query->disabled = term_is_local(term) && term->column == world->disabled ? NULL : query->disabled;
     return true;
+}
+
+// What is written through a term would not reach a prefab's instances.
+static bool check_prefabs_unwritten(weft_world *world, const wf_query *query, const char *owner) {
+    const wf_term *writer = NULL;
+    bool excluded = query->skips_prefabs;
+    EACH_TERM (query, term) {
+        writer = term_is_local(term) && term_writes(term) ? term : writer;
+        excluded |= term->column->role == ROLE_PREFAB && term->match == WEFT_MATCH_NONE;
+    }
+    if (writer && !excluded) {
+        (void)FAIL(world, WEFT_ERROR_READ_ONLY,
+                   "%s: terms that match prefabs cannot write %s (edit a prefab with weft_set)", owner,
+                   writer->column->type->desc.name);
+    }
+    return !writer || excluded;
 }
 
 weft_status weft_check_no_reduce(weft_world *world, const wf_query *query, const char *owner) {
@@ -108,6 +145,8 @@ wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t t
     }
     query->term_count = (uint32_t)term_count;
     query->disabled = world->disabled;
+    query->store = &world->store;
+    query->skips_prefabs = true;
     bool room = bitset_add(&query->signature, &world->heap, world->disabled->index);
     for (uint32_t i = 0; room && i < term_count; i++) {
         if (!compile_term(world, &terms[i], &query->terms[i], owner) || !link_term(world, query, terms, i, owner)) {
@@ -117,8 +156,10 @@ wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t t
         room = bitset_add(&query->signature, &world->heap, query->terms[i].column->index);
     }
     if (!room) {
-        weft_query_free(world, query);
         (void)FAIL_MEMORY(world, owner);
+    }
+    if (!room || !check_prefabs_unwritten(world, query, owner)) {
+        weft_query_free(world, query);
         return NULL;
     }
     return query;
@@ -127,6 +168,9 @@ wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t t
 void weft_query_free(weft_world *world, wf_query *query) {
     if (query) {
         weft_query_unsubscribe(world, query);
+        if (query->free_refinement) {
+            query->free_refinement(world, query->refinement);
+        }
         bitset_free(&query->signature, &world->heap);
         weft_heap_free(&world->heap, query, query_bytes(query->term_count), _Alignof(wf_query));
     }

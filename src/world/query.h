@@ -13,6 +13,8 @@ typedef struct wf_term {
     uint8_t form_mask; // All ones if it has access, so that a batch takes the form without a branch.
     uint8_t next_any;  // The next term of its any-of group; 0 for the last.
     bool first_any;
+    bool own_only; // It writes, so borrowed values do not count.
+    weft_entity target;
 } wf_term;
 
 typedef struct wf_query {
@@ -24,6 +26,10 @@ typedef struct wf_query {
     bool has_condition; // Some term is about the entity itself.
     bool aliased;       // It can reach a value that it writes in a second way.
     bool tracks;
+    bool skips_prefabs;
+    bool descends; // It has a parent term.
+    bool by_rows;  // Presence does not decide alone, because of a target or `refine`.
+    const wf_store *store;
     const wf_column *disabled; // NULL if a term names it.
     wf_bitset signature;       // The components that the terms name, and the disabled tag.
 
@@ -32,6 +38,11 @@ typedef struct wf_query {
     const wf_term *stream;  // Its event or removal term.
     struct wf_queue *queue; // While it is subscribed.
     uint64_t position;      // Of the next item that it will read.
+
+    // Optional, with `by_rows`: clears the rows of `mask` that fail further conditions. It only reads.
+    void (*refine)(const struct wf_query *query, const wf_page *page, uint64_t *mask);
+    void *refinement;
+    void (*free_refinement)(weft_world *world, void *refinement);
 
     wf_term terms[];
 } wf_query;
@@ -48,6 +59,11 @@ static inline bool term_is_local(const wf_term *term) {
     return term->match <= WEFT_MATCH_OPTIONAL;
 }
 
+// The companion tag whose rows the term sees too, or NULL.
+static inline const wf_column *term_shares(const wf_term *term) {
+    return UNLIKELY(term->column->shares) && !term->own_only ? term->column->shares : NULL;
+}
+
 // Returns NULL, with the error recorded, if a term is wrong. `owner` names the query or system in the message.
 wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t term_count, const char *owner);
 void weft_query_free(weft_world *world, wf_query *query);
@@ -60,6 +76,17 @@ weft_status weft_check_no_reduce(weft_world *world, const wf_query *query, const
 static inline wf_query *query_resolve(const weft_world *world, weft_query query) {
     return world ? handles_find(&world->queries, query.id) : NULL;
 }
+
+// What a query can tell about 64 pages from the summaries alone.
+typedef struct wf_survey {
+    uint64_t pages; // Those that may hold a match.
+    // Those among them where only the required cells matter: no dead entity has left bits behind, and no other term has
+    // a cell. The page itself, which is seldom in cache, need not be read. A change to the world ends this.
+    uint64_t easy;
+    uint64_t whole; // The easy ones in which every row matches, and nothing is pooled.
+} wf_survey;
+
+wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group);
 
 // These two go by the components alone, not by what has changed.
 void weft_query_match(const wf_query *query, const wf_page *page, uint64_t *mask);

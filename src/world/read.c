@@ -11,13 +11,13 @@ static const wf_column *column_to_read(const weft_world *world, weft_component c
 
 static NOINLINE const void *get_located(const wf_store *store, const wf_column *column, weft_entity entity) {
     wf_slot slot = index_locate(store, entity);
-    return slot.page ? column_value(column, slot) : NULL;
+    return slot.page ? slot_value(store, column, slot) : NULL;
 }
 
 static NOINLINE const void *get_found(const weft_world *world, weft_entity entity, weft_component component) {
     const wf_column *column = column_to_read(world, component);
     wf_slot slot = index_locate(&world->store, entity);
-    return column && slot.page ? column_value(column, slot) : NULL;
+    return column && slot.page ? slot_value(&world->store, column, slot) : NULL;
 }
 
 HOT const void *weft_get(const weft_world *world, weft_entity entity, weft_component component) {
@@ -71,7 +71,7 @@ HOT size_t weft_get_many(const weft_world *world, const weft_entity *entities, s
 bool weft_has(const weft_world *world, weft_entity entity, weft_component component) {
     const wf_column *column = column_to_read(world, component);
     wf_slot slot = column ? index_locate(&world->store, entity) : (wf_slot){0};
-    return slot.page && column_cell_with(column, slot);
+    return slot.page && slot_has(column, slot);
 }
 
 bool weft_singleton_has(const weft_world *world, weft_component component) {

@@ -157,15 +157,19 @@ weft_status weft_defer_destroy(weft_commands *commands, weft_entity entity) {
     return status;
 }
 
-static weft_status measure_spawn(weft_commands *buffer, const weft_value *values, size_t value_count, size_t *bytes,
-                                 const char *call) {
+static size_t copies_of(const weft_value *value, size_t count) {
+    return value->stride ? count : 1;
+}
+
+static weft_status measure_parts(weft_commands *buffer, const weft_value *values, size_t value_count, size_t count,
+                                 size_t *bytes, const char *call) {
     if (value_count && !values) {
         return refuse(buffer, WEFT_ERROR_INVALID_ARGUMENT, NULL, call);
     }
-    if (value_count > WEFT_MAX_COMPONENTS) {
+    if (value_count > WEFT_MAX_COMPONENTS || count > 1U << SEQUENCE_BITS) {
         return refuse(buffer, WEFT_ERROR_LIMIT, NULL, call);
     }
-    *bytes = align_up(value_count * sizeof(wf_part), 8);
+    uint64_t total = align_up(value_count * sizeof(wf_part), 8);
     for (size_t i = 0; i < value_count; i++) {
         const wf_column *column = store_column(&buffer->world->store, values[i].component);
         if (!column) {
@@ -179,57 +183,72 @@ static weft_status measure_spawn(weft_commands *buffer, const weft_value *values
         if (values[i].data && !column->type->copyable) {
             return refuse(buffer, WEFT_ERROR_NOT_COPYABLE, column->type, call);
         }
-        *bytes += values[i].data ? value_bytes(column->type) : 0;
-        if (*bytes > UINT32_MAX / 2) {
+        total += values[i].data ? (uint64_t)value_bytes(column->type) * copies_of(&values[i], count) : 0;
+        if (total > UINT32_MAX / 4) {
             return refuse(buffer, WEFT_ERROR_LIMIT, column->type, call);
         }
     }
+    *bytes = (size_t)total;
     return WEFT_OK;
 }
 
-static weft_status reserve_spawn(weft_commands *buffer, const char *call) {
-    if (buffer->open && buffer->open->spawn_count == 1U << SEQUENCE_BITS) {
+static weft_status reserve_spawns(weft_commands *buffer, size_t count, const char *call) {
+    if (buffer->open && buffer->open->spawn_count + count > 1U << SEQUENCE_BITS) {
         // With no page of its own, the recorder can go on under the next page's number.
         if (buffer->origin.query && buffer->origin.query->has_condition) {
             return refuse(buffer, WEFT_ERROR_LIMIT, NULL, call);
         }
-        buffer->origin.page++;
+        buffer->origin.turn++;
         buffer->open = NULL;
     }
     wf_entities *spawned = &buffer->spawned;
-    return ARRAY_RESERVE(&buffer->world->heap, spawned->items, spawned->capacity, spawned->count + 1)
+    return ARRAY_RESERVE(&buffer->world->heap, spawned->items, spawned->capacity, spawned->count + count)
                ? WEFT_OK
                : refuse(buffer, WEFT_ERROR_OUT_OF_MEMORY, NULL, call);
 }
 
 // A failure cancels the command, and leaves the values built so far for the flush to release.
-static weft_status build_parts(weft_commands *buffer, wf_command *command, const weft_value *values, const char *call) {
+static weft_status build_parts(weft_commands *buffer, wf_command *command, const weft_value *values, size_t count,
+                               const char *call) {
     wf_part *parts = command_parts(command);
     char *space = (char *)parts + align_up(command->number * sizeof(wf_part), 8);
     for (uint16_t i = 0; i < command->number; i++) {
         wf_column *column = store_column(&buffer->world->store, values[i].component);
-        parts[i] = (wf_part){.column = column, .source = SOURCE_DEFAULT};
-        if (values[i].data && column->size) {
-            void *value = aligned_after(space, column->type->desc.alignment);
-            space += value_bytes(column->type);
-            const weft_status status = build_value(buffer, column->type, value, SOURCE_COPY, values[i].data);
+        wf_part *part = &parts[i];
+        *part = (wf_part){.column = column, .source = SOURCE_DEFAULT};
+        if (!values[i].data || !column->size) {
+            continue;
+        }
+        char *first = aligned_after(space, column->type->desc.alignment);
+        const size_t copies = copies_of(&values[i], count);
+        space += value_bytes(column->type) * copies;
+        *part = (wf_part){column, first, copies > 1 ? column->size : 0,
+                          command->op == OP_CALL ? SOURCE_COPY : SOURCE_MOVE, 0};
+        for (; part->held < copies; part->held++) {
+            const weft_status status = build_value(buffer, column->type, first + part->held * part->stride, SOURCE_COPY,
+                                                   (const char *)values[i].data + part->held * values[i].stride);
             if (status != WEFT_OK) {
                 command->op = OP_CANCELLED;
-                command->number = i;
+                command->number = (uint16_t)(i + 1);
                 return refuse(buffer, status, column->type, call);
             }
-            parts[i].data = value;
-            parts[i].source = SOURCE_MOVE;
         }
     }
     return WEFT_OK;
 }
 
+static weft_entity issue_provisional(weft_commands *buffer) {
+    const wf_origin *origin = &buffer->origin;
+    const weft_entity entity = {UINT64_C(1) << 63 | origin->serial << (PAGE_BITS + SEQUENCE_BITS) |
+                                (uint64_t)origin->turn << SEQUENCE_BITS | buffer->open->spawn_count++};
+    return buffer->spawned.items[buffer->spawned.count++] = entity;
+}
+
 weft_entity weft_defer_spawn(weft_commands *commands, const weft_value *values, size_t value_count) {
     size_t bytes = 0;
     if (check_buffer(commands) != WEFT_OK ||
-        measure_spawn(commands, values, value_count, &bytes, __func__) != WEFT_OK ||
-        reserve_spawn(commands, __func__) != WEFT_OK) {
+        measure_parts(commands, values, value_count, 1, &bytes, __func__) != WEFT_OK ||
+        reserve_spawns(commands, 1, __func__) != WEFT_OK) {
         return WEFT_NULL_ENTITY;
     }
     wf_command *command = push(commands, OP_SPAWN, WEFT_NULL_ENTITY, value_count, bytes);
@@ -237,11 +256,36 @@ weft_entity weft_defer_spawn(weft_commands *commands, const weft_value *values, 
         refuse(commands, WEFT_ERROR_OUT_OF_MEMORY, NULL, __func__);
         return WEFT_NULL_ENTITY;
     }
-    if (build_parts(commands, command, values, __func__) != WEFT_OK) {
-        return WEFT_NULL_ENTITY;
+    return build_parts(commands, command, values, 1, __func__) == WEFT_OK ? issue_provisional(commands)
+                                                                          : WEFT_NULL_ENTITY;
+}
+
+weft_status weft_buffer_record_call(weft_commands *buffer, const wf_call *call, const weft_value *values,
+                                    size_t value_count, weft_entity *spawned, const char *name) {
+    const size_t count = call->spawn_count, text_size = call->text ? strlen(call->text) + 1 : 0;
+    size_t bytes = 0;
+    weft_status status = check_target(buffer, call->entities[0]);
+    status = status == WEFT_OK ? measure_parts(buffer, values, value_count, count, &bytes, name) : status;
+    status = status == WEFT_OK ? reserve_spawns(buffer, count, name) : status;
+    if (status != WEFT_OK) {
+        return status;
     }
-    const wf_origin *origin = &commands->origin;
-    command->entity.id = UINT64_C(1) << 63 | origin->serial << (PAGE_BITS + SEQUENCE_BITS) |
-                         (uint64_t)origin->page << SEQUENCE_BITS | commands->open->spawn_count++;
-    return commands->spawned.items[commands->spawned.count++] = command->entity;
+    const weft_entity offset = {sizeof(wf_command) + bytes};
+    wf_command *command = text_size < UINT32_MAX / 4 ? push(buffer, OP_CALL, offset, value_count,
+                                                            align_up(bytes + sizeof *call + text_size, 8))
+                                                     : NULL;
+    if (!command) {
+        return refuse(buffer, WEFT_ERROR_OUT_OF_MEMORY, NULL, name);
+    }
+    wf_call *copy = command_call(command);
+    *copy = *call;
+    copy->text = call->text ? memcpy(copy + 1, call->text, text_size) : NULL;
+    status = build_parts(buffer, command, values, count, name);
+    for (size_t i = 0; status == WEFT_OK && i < count; i++) {
+        const weft_entity entity = issue_provisional(buffer);
+        if (spawned) {
+            spawned[i] = entity;
+        }
+    }
+    return status;
 }

@@ -3,6 +3,32 @@
 #include "reflect/scalar.h"
 #include "world/world.h"
 
+weft_status weft_type_enter(weft_world *world, const weft_component_desc *desc, wf_type **type, wf_error *error) {
+    if (weft_types_prepare(&world->types, &world->heap, desc, type, error) != WEFT_OK) {
+        return error->status;
+    }
+    if ((*type)->index < world->types.count) {
+        return WEFT_OK;
+    }
+    const bool relation = desc->relation != WEFT_NO_RELATION;
+    if (relation && !world->store.prefabs) {
+        weft_type_free(*type, &world->heap);
+        return ERROR_SET(error, WEFT_ERROR_INVALID_ARGUMENT, "%s is a relation, so call weft_scene_register first",
+                         desc->name);
+    }
+    if ((relation && !world->scene->reserve_relation(world)) || !weft_store_add_column(&world->store, *type)) {
+        weft_type_free(*type, &world->heap);
+        return ERROR_SET(error, WEFT_ERROR_OUT_OF_MEMORY, "out of memory registering %s", desc->name);
+    }
+    world->types.world = world;
+    (*type)->module = world->importing;
+    weft_types_insert(&world->types, *type);
+    if (relation) {
+        world->scene->add_relation(world, world->store.columns[(*type)->index]);
+    }
+    return WEFT_OK;
+}
+
 weft_component weft_component_register(weft_world *world, const weft_component_desc *desc) {
     const weft_component none = {0};
     if (check_changeable(world, __func__) != WEFT_OK) {
@@ -14,19 +40,9 @@ weft_component weft_component_register(weft_world *world, const weft_component_d
     }
     wf_type *type = NULL;
     wf_error error;
-    if (weft_types_prepare(&world->types, &world->heap, desc, &type, &error) != WEFT_OK) {
+    if (weft_type_enter(world, desc, &type, &error) != WEFT_OK) {
         weft_world_report(world, &error);
         return none;
-    }
-    if (type->index == world->types.count) {
-        world->types.world = world;
-        type->module = world->importing;
-        if (!weft_store_add_column(&world->store, type)) {
-            weft_type_free(type, &world->heap);
-            (void)FAIL_MEMORY(world, __func__);
-            return none;
-        }
-        weft_types_insert(&world->types, type);
     }
     type->module = type->module == MODULE_GONE && world->importing ? world->importing : type->module;
     return type->handle;

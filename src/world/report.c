@@ -97,16 +97,22 @@ void weft_name_unknown_component_(weft_world *world, const char *name) {
     }
 }
 
-void weft_world_fail_value(weft_world *world, weft_status status, const wf_type *type, const char *call) {
+weft_status weft_explain_value(wf_error *error, weft_status status, const wf_type *type, const char *call) {
     const char *name = type->desc.name;
     if (status == WEFT_ERROR_NOT_COPYABLE) {
-        (void)FAIL(world, status, "%s: %s has a destroy hook but no copy hook (give it one, or move the value)", call,
-                   name);
-    } else if (status == WEFT_ERROR_HOOK_FAILED) {
-        (void)FAIL(world, status, "%s: the construct or copy hook of %s failed", call, name);
-    } else {
-        (void)FAIL(world, status, "%s: %s for %s", call, weft_status_text(status), name);
+        return ERROR_SET(error, status, "%s: %s has a destroy hook but no copy hook (give it one, or move the value)",
+                         call, name);
     }
+    if (status == WEFT_ERROR_HOOK_FAILED) {
+        return ERROR_SET(error, status, "%s: the construct or copy hook of %s failed", call, name);
+    }
+    return ERROR_SET(error, status, "%s: %s for %s", call, weft_status_text(status), name);
+}
+
+void weft_world_fail_value(weft_world *world, weft_status status, const wf_type *type, const char *call) {
+    wf_error error;
+    weft_explain_value(&error, status, type, call);
+    weft_world_report(world, &error);
 }
 
 weft_status weft_last_error(const weft_world *world) {

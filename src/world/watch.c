@@ -28,6 +28,9 @@ void weft_watch_update(weft_world *world, wf_column *column) {
     watch->sole = watch->observers.count == 1 && !watch->tracks_changes ? watch->observers.items[0] : NULL;
     bool watched = careful || watch->observers.count || watch->tracker_count;
     weft_column_set_needs(&world->store, column, !watched && !column->type->managed, careful || column->type->destroys);
+    if (column->shares) {
+        weft_column_set_needs(&world->store, column->shares, false, careful);
+    }
 }
 
 static bool is_tracking(const wf_term *term) {
@@ -36,8 +39,10 @@ static bool is_tracking(const wf_term *term) {
 
 static uint64_t count_holders(const wf_store *store, const wf_column *column) {
     uint64_t count = 0;
-    EACH_CELL_PAGE (column, page) {
-        count += page ? mask_count_common(column_open_cell(column, page)->mask, store->pages[page]->alive) : 0;
+    for (uint32_t number = 1; number < store->page_count; number++) {
+        uint64_t rows[WEFT_MASK_WORDS];
+        weft_column_holders(store, column, number, rows);
+        count += mask_count(rows);
     }
     return count;
 }
@@ -80,8 +85,10 @@ static bool subscribe_to_changes(weft_world *world, wf_query *query) {
             wf_watch *watch = term->column->watch;
             watch->trackers[watch->tracker_count++] = (wf_tracker){query, term->given_match == WEFT_MATCH_CHANGED};
             weft_watch_update(world, term->column);
-            EACH_CELL_PAGE (term->column, page) {
-                weft_marks_set_rows(&query->marks, page, column_open_cell(term->column, page)->mask);
+            for (uint32_t number = 0; number < store->page_count; number++) {
+                uint64_t rows[WEFT_MASK_WORDS];
+                weft_column_holders(store, term->column, number, rows);
+                weft_marks_set_rows(&query->marks, number, rows);
             }
         }
     }

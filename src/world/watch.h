@@ -26,7 +26,9 @@ typedef struct wf_tracker {
 typedef struct wf_watch {
     wf_observer *sole; // The only observer, if there is one and nothing tracks changes.
     wf_observers observers;
-    wf_marks untold; // Once it has had an observer: the rows of a spawn whose add has not been notified yet.
+    // Once it has had an observer: the rows whose add, or if they lack the component whose removal, an edit has yet to
+    // notify.
+    wf_marks untold;
     wf_tracker *trackers;
     uint32_t tracker_count, tracker_capacity;
     uint32_t matcher_count; // Observers of terms that name the component.
@@ -74,9 +76,19 @@ static inline void watch_record_change(const wf_watch *watch, uint32_t page, uin
     }
 }
 
-// Whether the observers have yet to hear that a spawn gave the slot this component. From now on they count as told.
+static inline bool watch_is_untold(const wf_watch *watch, wf_slot slot) {
+    return watch->untold.rows && bits_has(watch->untold.rows[slot.page->number], slot.row);
+}
+
+static inline void watch_set_untold(const wf_watch *watch, wf_slot slot) {
+    if (watch->untold.rows) {
+        bits_set(watch->untold.rows[slot.page->number], slot.row);
+    }
+}
+
+// From now on the observers count as told.
 static inline bool watch_take_untold(const wf_watch *watch, wf_slot slot) {
-    const bool untold = watch->untold.rows && bits_has(watch->untold.rows[slot.page->number], slot.row);
+    const bool untold = watch_is_untold(watch, slot);
     if (untold) {
         bits_clear(watch->untold.rows[slot.page->number], slot.row);
     }

@@ -15,6 +15,9 @@ static void free_world(weft_world *world) {
     weft_observers_free(world);
     weft_watches_free(world);
     weft_loops_free(world);
+    if (world->scene) {
+        world->scene->free(world);
+    }
     weft_chunks_trim(&world->chunks);
 
     ARRAY_FREE(heap, world->parts, world->part_capacity);

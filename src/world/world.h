@@ -4,15 +4,16 @@
 
 #include "base/arena.h"
 #include "base/handles.h"
-#include "store/column.h"
 #include "store/index.h"
-#include "store/placement.h"
+#include "store/shares.h"
+#include "world/scene_hooks.h"
 
 #include <weft/weft.h>
 
 // While there is a hold (an open loop, a destroy hook, a world system), the rows of dead entities are not reused and
 // nothing may move. While there is a lock (a declared system, any other hook, the log), nothing may change at all.
 #define GUARD_HOLD UINT64_C(1)
+#define GUARD_RECORD (UINT64_C(1) << 31) // A hold during which every change is recorded, so there are no short cuts.
 #define GUARD_LOCK (UINT64_C(1) << 32)
 
 // In the place of the module of a type or phase, once that has been removed and until another claims it.
@@ -34,6 +35,13 @@ typedef struct wf_entities {
     weft_entity *items;
     uint32_t count, capacity;
 } wf_entities;
+
+// Hears of changes while a transaction is open. It calls no user, and keeps its failures to itself.
+typedef struct wf_recorder {
+    void (*will_change)(weft_world *world, wf_slot slot, wf_column *column);
+    void (*will_die)(weft_world *world, wf_slot slot);
+    void (*spawned)(weft_world *world, const weft_entity *entities, size_t count);
+} wf_recorder;
 
 struct weft_world {
     wf_store store;
@@ -67,7 +75,11 @@ struct weft_world {
     uint64_t next_serial;
     uint64_t dropped_commands;
 
-    // The layer above hangs its state here.
+    uint64_t epoch; // Goes up when the entities' slots may have changed: by compaction or a restore.
+
+    // The layers above hang their state here.
+    wf_scene_hooks *scene;
+    wf_recorder *recorder;
     struct wf_schedule *schedule;
     void (*end_schedule)(weft_world *world); // When the entities have gone, but the world can still be read.
     void (*trim_schedule)(weft_world *world);
@@ -86,6 +98,7 @@ COLD void weft_world_fail_locked(weft_world *world, const char *call);
 COLD void weft_world_fail_entity(weft_world *world, weft_entity entity, const char *call);
 COLD void weft_world_fail_component(weft_world *world, weft_component component, const char *name);
 COLD void weft_world_fail_value(weft_world *world, weft_status status, const wf_type *type, const char *call);
+COLD weft_status weft_explain_value(wf_error *error, weft_status status, const wf_type *type, const char *call);
 
 // Gives `status`, which is evaluated twice.
 #define FAIL(world, status, ...)                                                                                       \
@@ -111,6 +124,9 @@ static inline weft_status check_changeable(weft_world *world, const char *call) 
 
 // For calls that need the world to themselves.
 weft_status weft_check_idle(weft_world *world, const char *call);
+
+// weft_component_register for a world that is not locked, without recording the error.
+weft_status weft_type_enter(weft_world *world, const weft_component_desc *desc, wf_type **type, wf_error *error);
 
 FORCE_INLINE weft_status check_entity(weft_world *world, weft_entity entity, wf_slot *slot, const char *call) {
     weft_status status = check_changeable(world, call);
@@ -160,8 +176,17 @@ static inline void world_leave_callback(weft_world *world) {
 
 static inline void world_note_read(const weft_world *world, const wf_column *column) {
     wf_checker *checker = world->checker;
-    if (UNLIKELY(checker) && column && !checker->undeclared && !bitset_has(checker->lookups, column->index)) {
+    // No system can write a column that has a role.
+    if (UNLIKELY(checker) && column && !column->role && !checker->undeclared &&
+        !bitset_has(checker->lookups, column->index)) {
         checker->undeclared = column;
+    }
+}
+
+// To be called before the slot's own value is added, written or removed.
+static inline void world_will_change(weft_world *world, wf_slot slot, wf_column *column) {
+    if (UNLIKELY(world->recorder)) {
+        world->recorder->will_change(world, slot, column);
     }
 }
 

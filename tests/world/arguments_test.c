@@ -285,7 +285,7 @@ WORLD_TEST(arguments, more_entities_than_there_are_indices_is_a_limit) {
 
 WORLD_TEST(arguments, a_term_out_of_range_is_invalid) {
     const weft_component c = WEFT_COMPONENT(Position);
-    const weft_term terms[] = {{.component = c, .match = (weft_match)(WEFT_MATCH_REDUCE + 1)},
+    const weft_term terms[] = {{.component = c, .match = (weft_match)(WEFT_MATCH_PARENT + 1)},
                                {.component = c, .match = (weft_match)-1},
                                {.component = c, .access = (weft_access)(WEFT_ACCESS_WRITE_MARKED + 1)},
                                {.component = c, .reserved[2] = world}};

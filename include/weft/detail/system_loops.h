@@ -27,7 +27,7 @@ WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_de
 // Each term has a role, and each place that lists the terms has a macro for each role. Those give a leading comma, or
 // nothing for a term that passes no parameter. `n` counts back from `weft_end_`, the end of the batch's columns.
 #define WEFT_BY_ROLE_(place, n, term) WEFT_PP_APPLY_(WEFT_BY_ROLE_PARTS_, place, n, WEFT_PP_UNPACK_ term)
-#define WEFT_BY_ROLE_PARTS_(place, n, T, match, access, group, role, qualifier) place##role(n, qualifier T)
+#define WEFT_BY_ROLE_PARTS_(place, n, T, match, access, group, role, qualifier, target) place##role(n, qualifier T)
 #define WEFT_FOR_TERMS_(place, ...) WEFT_FOR_TERMS_IN_(place WEFT_PP_EACH_(WEFT_KEEP_ITEM_, __VA_ARGS__))
 #define WEFT_FOR_TERMS_IN_(...) WEFT_PP_EACH_(WEFT_BY_ROLE_, __VA_ARGS__)
 #define WEFT_KEEP_ITEM_(ignored, n, item) , item
@@ -38,6 +38,7 @@ WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_de
 #define WEFT_TYPES_FLAG(n, T) , bool
 #define WEFT_TYPES_MARKED(n, T) , T *, weft_mark
 #define WEFT_TYPES_SINGLE(n, T) , T *
+#define WEFT_TYPES_PARENT(n, T) , T *
 #define WEFT_TYPES_FILTER(n, T)
 
 // The arguments for one row of columns in any form.
@@ -46,6 +47,7 @@ WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_de
 #define WEFT_ANY_FORM_FLAG(n, T) , weft_mask_has_((weft_end_ - (n))->mask, weft_row_)
 #define WEFT_ANY_FORM_MARKED(n, T) WEFT_ANY_FORM_VALUE(n, T), weft_mark_at_((weft_end_ - (n))->changed, weft_row_)
 #define WEFT_ANY_FORM_SINGLE(n, T) , (T *)(weft_end_ - (n))->values
+#define WEFT_ANY_FORM_PARENT(n, T) WEFT_ANY_FORM_NULLABLE(n, T)
 #define WEFT_ANY_FORM_FILTER(n, T)
 
 // The array loop's parameters, the arguments that it is given, and those that it passes on for one row.
@@ -54,19 +56,41 @@ WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_de
 #define WEFT_ARRAY_PARAMETERS_FLAG(n, T) , const uint64_t *weft_mask_##n
 #define WEFT_ARRAY_PARAMETERS_MARKED(n, T) , T *WEFT_RESTRICT_ weft_array_##n, uint64_t *WEFT_RESTRICT_ weft_changed_##n
 #define WEFT_ARRAY_PARAMETERS_SINGLE(n, T) , T *WEFT_RESTRICT_ weft_array_##n
+#define WEFT_ARRAY_PARAMETERS_PARENT(n, T)
 #define WEFT_ARRAY_PARAMETERS_FILTER(n, T)
 #define WEFT_ARRAY_ARGUMENTS_VALUE(n, T) , (T *)(weft_end_ - (n))->values
 #define WEFT_ARRAY_ARGUMENTS_NULLABLE(n, T) , (T *)(weft_end_ - (n))->values, (weft_end_ - (n))->mask
 #define WEFT_ARRAY_ARGUMENTS_FLAG(n, T) , (weft_end_ - (n))->mask
 #define WEFT_ARRAY_ARGUMENTS_MARKED(n, T) , (T *)(weft_end_ - (n))->values, (weft_end_ - (n))->changed
 #define WEFT_ARRAY_ARGUMENTS_SINGLE(n, T) , (T *)(weft_end_ - (n))->values
+#define WEFT_ARRAY_ARGUMENTS_PARENT(n, T)
 #define WEFT_ARRAY_ARGUMENTS_FILTER(n, T)
 #define WEFT_ARRAY_ROW_VALUE(n, T) , weft_array_##n + weft_row_
 #define WEFT_ARRAY_ROW_NULLABLE(n, T) , weft_mask_has_(weft_mask_##n, weft_row_) ? weft_array_##n + weft_row_ : (T *)NULL
 #define WEFT_ARRAY_ROW_FLAG(n, T) , weft_mask_has_(weft_mask_##n, weft_row_)
 #define WEFT_ARRAY_ROW_MARKED(n, T) , weft_array_##n + weft_row_, weft_mark_at_(weft_changed_##n, weft_row_)
 #define WEFT_ARRAY_ROW_SINGLE(n, T) , weft_array_##n
+#define WEFT_ARRAY_ROW_PARENT(n, T) , (T *)NULL
 #define WEFT_ARRAY_ROW_FILTER(n, T)
+
+// The regular loop's variables, and its arguments for one row. A shared value is an array in which every row is row 0.
+#define WEFT_REGULAR_LOCALS_VALUE(n, T) \
+    T *const weft_array_##n = (T *)(weft_end_ - (n))->values; \
+    const size_t weft_wrap_##n = (weft_end_ - (n))->form == WEFT_FORM_ARRAY ? SIZE_MAX : 0;
+#define WEFT_REGULAR_LOCALS_NULLABLE(n, T) WEFT_REGULAR_LOCALS_VALUE(n, T)
+#define WEFT_REGULAR_LOCALS_FLAG(n, T)
+#define WEFT_REGULAR_LOCALS_MARKED(n, T) WEFT_REGULAR_LOCALS_SINGLE(n, T)
+#define WEFT_REGULAR_LOCALS_SINGLE(n, T) T *const weft_array_##n = (T *)(weft_end_ - (n))->values;
+#define WEFT_REGULAR_LOCALS_PARENT(n, T) void *const *const weft_array_##n = (void *const *)(weft_end_ - (n))->values;
+#define WEFT_REGULAR_LOCALS_FILTER(n, T)
+#define WEFT_REGULAR_ROW_VALUE(n, T) , weft_array_##n + (weft_row_ & weft_wrap_##n)
+#define WEFT_REGULAR_ROW_NULLABLE(n, T) \
+    , weft_mask_has_((weft_end_ - (n))->mask, weft_row_) ? weft_array_##n + (weft_row_ & weft_wrap_##n) : (T *)NULL
+#define WEFT_REGULAR_ROW_FLAG(n, T) WEFT_ANY_FORM_FLAG(n, T)
+#define WEFT_REGULAR_ROW_MARKED(n, T) , weft_array_##n + weft_row_, weft_mark_at_((weft_end_ - (n))->changed, weft_row_)
+#define WEFT_REGULAR_ROW_SINGLE(n, T) , weft_array_##n
+#define WEFT_REGULAR_ROW_PARENT(n, T) , (T *)weft_array_##n[weft_row_]
+#define WEFT_REGULAR_ROW_FILTER(n, T)
 
 // Calls `function` with whichever of `first` and `entity` it takes, then the rest. The list begins with the entity.
 #ifdef __cplusplus
@@ -155,8 +179,26 @@ template <class Function, class First, class... Terms> struct system_call<Functi
         (void)weft_end_; \
         if (weft_batch_->arrays) { \
             WEFT_PP_CAT_(name, _arrays_)(weft_given_, weft_batch_ WEFT_FOR_TERMS_(WEFT_ARRAY_ARGUMENTS_, __VA_ARGS__)); \
+        } else if (weft_batch_->regular_) { \
+            weft_regular_of_##function(weft_given_, weft_batch_); \
         } else { \
             weft_rows_of_##function(weft_given_, weft_batch_); \
+        } \
+    }
+
+// The loop for arrays beside shared values and those of parents. One row may read what the last wrote.
+#define WEFT_DEFINE_REGULAR_(function, ...) \
+    WEFT_FLATTEN_ WEFT_INLINE_ void weft_regular_of_##function(const weft_step *weft_given_, const weft_batch *weft_batch_) { \
+        const weft_column *const weft_end_ = weft_batch_->columns + weft_batch_->column_count; \
+        const weft_step weft_step_ = *weft_given_; \
+        const weft_entity *const weft_entities_ = weft_batch_->entities; \
+        WEFT_FOR_TERMS_(WEFT_REGULAR_LOCALS_, __VA_ARGS__) \
+        (void)weft_end_; \
+        for (size_t weft_first_ = 0; weft_first_ < WEFT_PAGE_ROWS; weft_first_ += 64) { \
+            for (uint64_t weft_bits_ = weft_batch_->mask[weft_first_ / 64]; weft_bits_; weft_bits_ &= weft_bits_ - 1) { \
+                const size_t weft_row_ = weft_first_ + weft_lowest_bit_(weft_bits_); \
+                WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(WEFT_REGULAR_ROW_, __VA_ARGS__)); \
+            } \
         } \
     }
 
@@ -192,6 +234,7 @@ template <class Function, class First, class... Terms> struct system_call<Functi
 
 #define WEFT_DEFINE_DECLARED_(function, ...) \
     WEFT_DEFINE_ROWS_(function, const weft_step *, __VA_ARGS__) \
+    WEFT_DEFINE_REGULAR_(function, __VA_ARGS__) \
     WEFT_DEFINE_BATCH_(WEFT_PP_CAT_(weft_batch_of_, function), , function, __VA_ARGS__) \
     WEFT_DEFINE_AVX2_(function, __VA_ARGS__) \
     WEFT_DEFINE_ADD_(function, weft_desc_.batch = WEFT_PP_CAT_(weft_batch_of_, function); \

@@ -1,0 +1,80 @@
+// Prefabs, and how their edits reach their instances. An instance may be a prefab in turn, so that recurses, at most
+// WEFT_MAX_PREFAB_DEPTH deep.
+#ifndef WEFT_SRC_SCENE_PREFAB_H
+#define WEFT_SRC_SCENE_PREFAB_H
+
+#include "scene/tree.h"
+
+// Nulls if it is not an instance.
+static inline wf_instance instance_at(const weft_world *world, wf_slot slot) {
+    const wf_instance *instance = column_value(scene_of(world)->instances, slot);
+    return instance ? *instance : (wf_instance){0};
+}
+
+// instances.c
+
+// The slot of the entity with that index if it is an instance of `prefab`, else none.
+wf_slot weft_instance_at(const weft_world *world, weft_entity prefab, uint32_t index);
+
+// Calls `visit` for each instance of a node, in no fixed order, until it returns false. Gives whether it never did.
+typedef bool (*wf_instance_fn)(const weft_world *world, wf_slot slot, void *context);
+bool weft_instances_visit(const weft_world *world, weft_entity prefab, wf_instance_fn visit, void *context);
+
+// Those that were there before the edit, in iteration order. None after any failure.
+size_t weft_instances_gather(wf_edit *edit, weft_entity prefab, weft_entity **instances);
+
+// An instance of any node of the subtree, or null.
+weft_entity weft_instances_any(const weft_world *world, weft_entity root);
+
+// In the instance with that root, which may be dead: the entity that was made for a node, or null.
+weft_entity weft_instance_counterpart(const weft_world *world, weft_entity root, weft_entity node);
+
+// prefab_values.c
+
+// A component of a prefab's node, as its instances are to have it.
+typedef struct wf_offer {
+    const void *value;
+    bool present;
+    bool inner;  // It refers to a node of the prefab.
+    bool marked; // It is meant to be shared.
+} wf_offer;
+
+static inline bool offer_is_lent(wf_offer offer) {
+    return offer.marked && !offer.inner;
+}
+
+wf_offer weft_offer_at(const weft_world *world, wf_slot node, const wf_column *column);
+
+// Points a copy of a node's value into the instance with that root.
+void weft_offer_localise(const weft_world *world, const wf_type *type, void *value, weft_entity node, weft_entity root);
+
+typedef enum wf_action { CHANGE_KEEP, CHANGE_PUT, CHANGE_DROP } wf_action;
+
+typedef struct wf_change {
+    wf_action action; // On the slot's own value.
+    bool shares;      // Whether it is to have the companion tag.
+    wf_source source;
+    const void *from;
+    const wf_offer *lent; // What its prefab offered before, if the edit has changed that.
+} wf_change;
+
+// Changes one component of any entity. If that is a prefab, the instances follow.
+void weft_prefab_change(wf_edit *edit, wf_slot slot, wf_column *column, const wf_change *change);
+
+// Makes the component of an instance what a new instance would have.
+void weft_prefab_revert(wf_edit *edit, wf_slot slot, wf_column *column);
+
+weft_status weft_prefab_check_modify(weft_world *world, wf_slot slot, const wf_column *column, const char *call);
+
+// prefab_nodes.c
+
+// Adding and removing the prefab tag.
+void weft_prefab_make(wf_edit *edit, wf_slot root);
+void weft_prefab_unmake(wf_edit *edit, wf_slot root);
+
+// weft_tree_move for a node of a prefab, or for one that is to be. The instances follow.
+void weft_prefab_move(wf_edit *edit, wf_slot slot, weft_entity parent, weft_entity before);
+
+weft_status weft_prefab_check_destroy(weft_world *world, wf_slot slot, const char *call);
+
+#endif

@@ -1,0 +1,174 @@
+// How a change to the tree of a prefab reaches the instances.
+#include "scene/prefab.h"
+
+static void tag_tree(wf_edit *edit, weft_entity root) {
+    weft_world *world = edit->world;
+    for (weft_entity node = root; node.id && edit_ok(edit); node = weft_tree_next(world, node, root, true)) {
+        const wf_slot slot = slot_of(world, node);
+        const weft_entity prefab = instance_at(world, slot).prefab;
+        weft_edit_put(edit, slot, scene_of(world)->prefabs, SOURCE_DEFAULT, NULL);
+        // What overrides a shared value is shared in turn.
+        for (uint32_t i = prefab.id ? slot.page->column_count : 0; i-- > 0;) {
+            const wf_column *column = world->store.columns[slot.page->columns[i]];
+            if (!column->role && column_cell_with(column, slot) && slot_shares(column, slot_of(world, prefab))) {
+                weft_edit_put(edit, slot, column->shares, SOURCE_DEFAULT, NULL);
+            }
+        }
+    }
+}
+
+static bool check_root(wf_edit *edit, wf_slot slot, const char *what) {
+    if (parent_at(edit->world, slot).id) {
+        EDIT_FAIL(edit, WEFT_ERROR_INVALID_ARGUMENT, "%s: %s has a parent, so it cannot %s a prefab (detach it first)",
+                  edit->call, weft_label_of(edit->world, slot_entity(slot)).text, what);
+    }
+    return edit_ok(edit);
+}
+
+static bool check_unused(wf_edit *edit, weft_entity root, const char *advice) {
+    const weft_entity instance = weft_instances_any(edit->world, root);
+    if (instance.id) {
+        EDIT_FAIL(edit, WEFT_ERROR_BUSY, "%s: the prefab %s has instances, such as entity %u (%s)", edit->call,
+                  weft_label_of(edit->world, root).text, (unsigned)id_index(instance), advice);
+    }
+    return edit_ok(edit);
+}
+
+void weft_prefab_make(wf_edit *edit, wf_slot root) {
+    if (check_root(edit, root, "become")) {
+        tag_tree(edit, slot_entity(root));
+    }
+}
+
+void weft_prefab_unmake(wf_edit *edit, wf_slot root) {
+    weft_world *world = edit->world;
+    if (!check_root(edit, root, "cease to be") ||
+        !check_unused(edit, slot_entity(root), "destroy or unpack them first")) {
+        return;
+    }
+    EACH_NODE (world, slot_entity(root), node) {
+        const wf_slot slot = slot_of(world, node);
+        weft_edit_erase(edit, slot, scene_of(world)->prefabs);
+        for (uint32_t i = 0; i < slot.page->column_count; i++) {
+            wf_column *column = world->store.columns[slot.page->columns[i]];
+            if (column_cell_with(column, slot)) {
+                weft_edit_unshare(edit, slot, column, NULL);
+            }
+        }
+    }
+}
+
+weft_status weft_prefab_check_destroy(weft_world *world, wf_slot slot, const char *call) {
+    if (!is_prefab(world, slot) || parent_at(world, slot).id || is_sealed(slot) || world->closing) {
+        return WEFT_OK;
+    }
+    wf_edit check;
+    weft_edit_begin(&check, world, call);
+    check_unused(&check, slot_entity(slot), "destroy or unpack them first");
+    return weft_edit_end(&check);
+}
+
+static void check_not_held(wf_edit *edit, weft_entity root, weft_entity parent) {
+    const weft_world *world = edit->world;
+    weft_entity top = {0};
+    EACH_NODE (world, root, node) {
+        // The other nodes of an instance derive from the same tree as its root, if that comes along.
+        const wf_instance instance = instance_at(world, slot_of(world, node));
+        const weft_entity above = node.id == root.id ? WEFT_NULL_ENTITY : parent_at(world, slot_of(world, node));
+        const bool judged = above.id && instance_at(world, slot_of(world, above)).root.id == instance.root.id;
+        uint32_t depth = 0;
+        for (weft_entity prefab = instance.prefab; prefab.id;
+             prefab = instance_at(world, slot_of(world, prefab)).prefab) {
+            top = top.id ? top : weft_tree_top(world, parent);
+            if ((depth++ || !judged) && weft_tree_top(world, prefab).id == top.id) {
+                EDIT_FAIL(edit, WEFT_ERROR_CYCLE, "%s: %s cannot go under %s, because the prefab %s would hold itself",
+                          edit->call, weft_label_of(world, root).text, weft_label_of(world, parent).text,
+                          weft_label_of(world, top).text);
+                return;
+            }
+        }
+    }
+}
+
+// Among the children of an instance: the one for `before`, or else for a later sibling of that.
+static weft_entity place_among(const weft_world *world, weft_entity parent, weft_entity before) {
+    for (; before.id; before = weft_next_sibling(world, before)) {
+        WEFT_EACH_CHILD (world, parent, child) {
+            if (instance_at(world, slot_of(world, child)).prefab.id == before.id) {
+                return child;
+            }
+        }
+    }
+    return WEFT_NULL_ENTITY;
+}
+
+static void spread_addition(wf_edit *edit, wf_slot slot, weft_entity parent, weft_entity before) {
+    const weft_world *world = edit->world;
+    weft_entity *instances;
+    for (size_t i = 0, count = weft_instances_gather(edit, parent, &instances); i < count && edit_ok(edit); i++) {
+        const wf_slot above = slot_of(world, instances[i]);
+        const wf_copy copy = {.source = slot, .count = 1, .instances = true, .joins = instance_at(world, above).root};
+        const weft_entity *made = is_sealed(above) ? NULL : weft_tree_copy(edit, &copy);
+        if (made) {
+            weft_tree_attach(edit, slot_of(world, *made), instances[i], place_among(world, instances[i], before));
+        }
+    }
+}
+
+// An instance that has been put under another parent stays there.
+static void spread_move(wf_edit *edit, weft_entity node, weft_entity old, weft_entity parent, weft_entity before) {
+    const weft_world *world = edit->world;
+    weft_entity *instances;
+    for (size_t i = 0, count = weft_instances_gather(edit, node, &instances); i < count && edit_ok(edit); i++) {
+        const wf_slot slot = slot_of(world, instances[i]);
+        const weft_entity root = instance_at(world, slot).root, above = parent_at(world, slot);
+        const wf_instance holder = above.id ? instance_at(world, slot_of(world, above)) : (wf_instance){0};
+        if (holder.prefab.id != old.id || holder.root.id != root.id || is_sealed(slot)) {
+            continue;
+        }
+        const weft_entity target = old.id == parent.id ? above : weft_instance_counterpart(world, root, parent);
+        if (target.id && !is_sealed(slot_of(world, target)) && !weft_tree_holds(world, instances[i], target)) {
+            weft_tree_attach(edit, slot, target, place_among(world, target, before));
+        }
+    }
+}
+
+static void spread_loss(wf_edit *edit, weft_entity root) {
+    EACH_NODE (edit->world, root, node) {
+        weft_entity *instances;
+        for (size_t i = 0, count = weft_instances_gather(edit, node, &instances); i < count; i++) {
+            weft_edit_destroy(edit, instances[i]);
+        }
+    }
+}
+
+void weft_prefab_move(wf_edit *edit, wf_slot slot, weft_entity parent, weft_entity before) {
+    const weft_world *world = edit->world;
+    const weft_entity entity = slot_entity(slot), old = parent_at(world, slot);
+    const bool was_prefab = is_prefab(world, slot);
+    if (parent.id && !is_prefab(world, slot_of(world, parent))) {
+        EDIT_FAIL(edit, WEFT_ERROR_INVALID_ARGUMENT, "%s: %s is a prefab and %s is not (instantiate it there instead)",
+                  edit->call, weft_label_of(world, entity).text, weft_label_of(world, parent).text);
+        return;
+    }
+    const bool within = was_prefab && old.id && parent.id &&
+                        (old.id == parent.id || weft_tree_top(world, old).id == weft_tree_top(world, parent).id);
+    if (was_prefab && !old.id && parent.id) {
+        check_unused(edit, entity, "to nest it, instantiate it there");
+    }
+    if (parent.id && !within) {
+        check_not_held(edit, entity, parent);
+    }
+    if (was_prefab && old.id && !within) {
+        spread_loss(edit, entity);
+    }
+    weft_tree_move(edit, slot, parent, before);
+    if (!was_prefab) {
+        tag_tree(edit, entity);
+    }
+    if (within) {
+        spread_move(edit, entity, old, parent, before);
+    } else if (parent.id) {
+        spread_addition(edit, slot, parent, before);
+    }
+}

@@ -1,0 +1,97 @@
+#include "world/descent.h"
+
+#include <weft/hierarchy.h>
+
+bool weft_descent_plan(weft_world *world, const wf_query *query, wf_arena *arena, wf_descent *descent) {
+    const wf_store *store = &world->store;
+    const wf_levels flat = {0}, *levels = world->scene ? world->scene->levels(world) : &flat;
+    const uint32_t groups = (store->page_count + GROUP_PAGES - 1) / GROUP_PAGES;
+    uint64_t *pages = levels ? weft_arena_allocate(arena, groups * sizeof *pages, sizeof *pages) : NULL;
+    size_t most = pages ? levels->tier_count : 0;
+    for (uint32_t group = 0; pages && group < groups; group++) {
+        pages[group] = weft_query_survey(store, query, group).pages;
+        most += count_bits(pages[group]);
+    }
+    // A tier's number goes into provisional ids in the place of a page's.
+    wf_tier *tiers = pages && most < MAX_PAGES ? weft_arena_allocate(arena, most * sizeof *tiers, 8) : NULL;
+    if (!tiers) {
+        return false;
+    }
+    uint32_t count = 0;
+    for (uint32_t group = 0; group < groups; group++) {
+        for (uint64_t left = pages[group]; left; left &= left - 1) {
+            wf_tier *tier = &tiers[count];
+            *tier = (wf_tier){.page = group * GROUP_PAGES + lowest_bit(left)};
+            EACH_WORD (word) {
+                tier->rows[word] = levels->tier_count ? ~levels->deep.rows[tier->page][word] : UINT64_MAX;
+            }
+            count += !mask_is_empty(tier->rows);
+        }
+    }
+    for (uint32_t i = 0; i < levels->tier_count; i++) {
+        if (bits_has(pages, levels->tiers[i].page)) {
+            tiers[count++] = levels->tiers[i];
+        }
+    }
+    *descent = (wf_descent){tiers, count};
+    return true;
+}
+
+void *weft_column_look_up_(const weft_column *column, size_t row) {
+    const wf_column *source = column->values;
+    const wf_store *store = &source->type->table->world->store;
+    wf_slot slot = {store->pages[column->page_], (uint32_t)row};
+    if (column->of_parent) {
+        const weft_parent *parent = store->parents ? column_value(store->parents, slot) : NULL;
+        slot = parent ? index_locate(store, parent->entity) : (wf_slot){0};
+    }
+    return slot.page ? (void *)slot_value(store, source, slot) : NULL;
+}
+
+static void gather(const wf_store *store, const wf_column *source, const wf_cell *parents, const uint64_t *rows,
+                   const void **values) {
+    // The last page in which every row had the component in an array. Parents tend to lie together.
+    uint32_t known = 0;
+    const char *array = NULL;
+    const size_t size = source->size;
+    EACH_WORD (word) {
+        for (uint64_t left = rows[word] & ~parents->mask[word]; left; left &= left - 1) {
+            values[word * 64 + lowest_bit(left)] = NULL;
+        }
+        for (uint64_t left = rows[word] & parents->mask[word]; left; left &= left - 1) {
+            const uint32_t row = word * 64 + lowest_bit(left);
+            const weft_entity parent = ((const weft_parent *)cell_value(store->parents, parents, row))->entity;
+            const uint32_t number = id_index(LIKELY(store->identity) ? parent : index_record(store, parent));
+            if (number / PAGE_ROWS != known) {
+                const wf_cell *cell = column_cell(source, number / PAGE_ROWS);
+                if (!cell || cell->form != WEFT_FORM_ARRAY || !mask_is_full(cell->mask)) {
+                    values[row] = slot_value(store, source, slot_at(store, number));
+                    continue;
+                }
+                known = number / PAGE_ROWS;
+                array = cell->values;
+            }
+            values[row] = array + number % PAGE_ROWS * size;
+            PREFETCH(values[row]);
+        }
+    }
+}
+
+void weft_batch_gather_parents(weft_batch *batch, const wf_query *query, uint32_t page, wf_arena *arena) {
+    const wf_store *store = query->store;
+    const wf_cell none = {0}, *parents = store->parents ? column_cell(store->parents, page) : NULL;
+    bool regular = true;
+    for (uint32_t i = 0; i < query->term_count; i++) {
+        weft_column *column = (weft_column *)&batch->columns[i];
+        if (column->of_parent && column->form == WEFT_FORM_LOOKUP) {
+            const void **values = weft_arena_allocate(arena, PAGE_ROWS * sizeof(void *), sizeof(void *));
+            if (values) {
+                gather(store, query->terms[i].column, parents ? parents : &none, batch->mask, values);
+                column->values = (void *)values;
+                column->form = WEFT_FORM_POINTERS;
+            }
+        }
+        regular &= column->form != WEFT_FORM_POOLED && column->form != WEFT_FORM_LOOKUP;
+    }
+    batch->regular_ = regular;
+}

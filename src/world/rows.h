@@ -1,0 +1,30 @@
+// Bringing entities to life, without telling anybody.
+#ifndef WEFT_SRC_WORLD_ROWS_H
+#define WEFT_SRC_WORLD_ROWS_H
+
+#include "world/world.h"
+
+typedef struct wf_spawn {
+    const wf_part *parts; // Of different columns.
+    size_t part_count;
+    size_t count;
+    weft_entity prefab; // If they are instances: keeps them apart from those of other prefabs.
+    // NULL, or the ids that they are to have, at best in ascending order. No living entity may have the same index.
+    // The store makes room for every lower index too: 12 bytes and more for each 256.
+    const weft_entity *ids;
+} wf_spawn;
+
+weft_status weft_rows_check(const weft_world *world, const wf_spawn *spawn, wf_error *error, const char *call);
+
+// For a spawn that has been checked. `entities` may be NULL. With `ids`, `records` receives what those replace in the
+// index. Values are moved only on success. Open loops must be refreshed afterwards, whatever the result.
+weft_status weft_rows_spawn(weft_world *world, const wf_spawn *spawn, weft_entity *entities, weft_entity *records,
+                            wf_placement *placement, wf_error *error, const char *call);
+
+static inline const char *part_data(const wf_part *part, size_t entity) {
+    // The copy of a tag has no data.
+    return part->source == SOURCE_DEFAULT || !part->data ? part->column->default_value
+                                                         : (const char *)part->data + entity * part->stride;
+}
+
+#endif
