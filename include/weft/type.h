@@ -173,13 +173,6 @@ WEFT_API weft_component weft_component_at(const weft_world *world, size_t index)
 /// The world's copy of the description, with the defaults filled in, or NULL. Valid until the world is destroyed.
 WEFT_API const weft_component_desc *weft_component_describe(const weft_world *world, weft_component component);
 
-/// Returns a default value that belongs to no entity, or NULL. The caller owns it until weft_value_destroy, which must
-/// come before the world is destroyed.
-WEFT_API void *weft_value_create(weft_world *world, weft_component component);
-
-/// Destroys and frees a value from weft_value_create. A NULL value is allowed.
-WEFT_API weft_status weft_value_destroy(weft_world *world, weft_component component, void *value);
-
 /// The name of a field type as C spells it ("float", "weft_entity"), or of a kind ("struct", "vector"). Never NULL.
 WEFT_API const char *weft_field_type_name(weft_field_type type);
 

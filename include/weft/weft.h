@@ -17,6 +17,7 @@
 #include <weft/commands.h>
 #include <weft/component.h>
 #include <weft/containers.h>
+#include <weft/convert.h>
 #include <weft/entity.h>
 #include <weft/events.h>
 #include <weft/field.h>
@@ -25,6 +26,7 @@
 #include <weft/module.h>
 #include <weft/name.h>
 #include <weft/observer.h>
+#include <weft/path.h>
 #include <weft/phase.h>
 #include <weft/prefab.h>
 #include <weft/profile.h>
@@ -37,6 +39,7 @@
 #include <weft/term.h>
 #include <weft/threads.h>
 #include <weft/type.h>
+#include <weft/value.h>
 #include <weft/world.h>
 
 #endif

@@ -160,6 +160,31 @@ weft_status weft_scalar_convert(void *to, weft_field_type to_type, const void *f
     return WEFT_OK;
 }
 
+bool weft_scalar_nearest(void *to, weft_field_type to_type, const void *from, weft_field_type from_type) {
+    const scalar_info *target = info_of(to_type);
+    double real = 0;
+    (void)weft_scalar_convert(&real, WEFT_TYPE_F64, from, from_type);
+    const bool negative = real < 0;
+    const double magnitude = negative ? -real : real;
+    if (!(magnitude >= 0)) {
+        return false;
+    }
+    scalar out = {.u64 = 0};
+    if (target->class == CLASS_FLOAT) {
+        out.f32 = negative ? -FLT_MAX : FLT_MAX;
+    } else if (to_type == WEFT_TYPE_BOOL) {
+        out.u8 = 1;
+    } else {
+        const uint64_t most = !negative ? target->highest : target->class == CLASS_SIGNED ? target->highest + 1 : 0;
+        uint64_t whole = magnitude < 0x1p64 ? (uint64_t)magnitude : UINT64_MAX;
+        whole += whole < most && magnitude - (double)whole >= 0.5;
+        whole = MIN(whole, most);
+        (void)store_integer(&out, target, (integer){whole, negative && whole});
+    }
+    copy_scalar(to, &out, target->size);
+    return true;
+}
+
 uint64_t weft_scalar_bits(const void *value, weft_field_type type) {
     const scalar_info *info = info_of(type);
     scalar number = load_scalar(value, info);

@@ -7,6 +7,9 @@
 // Writes `to` only on success. Neither pointer needs to be aligned.
 weft_status weft_scalar_convert(void *to, weft_field_type to_type, const void *from, weft_field_type from_type);
 
+// For a number that weft_scalar_convert found out of range: stores the nearest that fits. False for NaN.
+bool weft_scalar_nearest(void *to, weft_field_type to_type, const void *from, weft_field_type from_type);
+
 // The value as a number that is the same on every platform. All NaNs give one number, because their bits are not.
 uint64_t weft_scalar_bits(const void *value, weft_field_type type);
 

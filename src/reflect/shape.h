@@ -70,6 +70,11 @@ static inline bool shape_is_proxy(wf_shape shape) {
     return shape.kind == WEFT_TYPE_OPAQUE_PROXY && !shape.count;
 }
 
+// The scalar type that it is stored as. weft_scalar_convert refuses what this gives for anything else.
+static inline weft_field_type shape_scalar(wf_shape shape) {
+    return shape.count ? WEFT_TYPE_STRUCT : kind_is_enum(shape.kind) ? shape.type->desc.element_type : shape.kind;
+}
+
 // Of a proxy, that of what it stands for.
 weft_category weft_shape_category(wf_shape shape);
 

@@ -43,6 +43,14 @@ const wf_type *weft_types_find(const wf_types *types, weft_component handle) {
     return type && type->handle.id == handle.id ? type : NULL;
 }
 
+const wf_type *weft_types_find_nested(const wf_types *types, weft_component handle) {
+    const wf_type *type = weft_types_find(types, handle);
+    for (uint32_t i = types->retired_count; !type && i-- > 0;) {
+        type = types->retired[i]->handle.id == handle.id ? types->retired[i] : NULL;
+    }
+    return type;
+}
+
 const wf_type *weft_types_find_name(const wf_types *types, const char *name) {
     const wf_type *type = find_by_name_hash(types, weft_name_key(name));
     return type && strcmp(type->desc.name, name) == 0 ? type : NULL;

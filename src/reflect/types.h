@@ -65,6 +65,9 @@ void weft_types_free(wf_types *types, wf_heap *heap);
 const wf_type *weft_types_find(const wf_types *types, weft_component handle);
 const wf_type *weft_types_find_name(const wf_types *types, const char *name);
 
+// Also finds a layout that has been replaced, which the description of another type may still name.
+const wf_type *weft_types_find_nested(const wf_types *types, weft_component handle);
+
 // For names from files: the type that has the name, or else the first that once had it.
 const wf_type *weft_types_find_former(const wf_types *types, const char *name);
 
