@@ -77,6 +77,8 @@ variants = {
                    'schedule/order_test.c', 'schedule/phases_test.c', 'schedule/profile_test.c',
                    'schedule/steady_test.c', 'schedule/system_test.c', 'schedule/terms_test.c',
                    'schedule/threads_test.c'],
+      'tools': ['scene/query_text_test.c', 'scene/sorted_model_test.c', 'scene/sorted_test.c',
+                'scene/tools_cpp_test.cpp'],
       'determinism': ['determinism/determinism_test.c'],
       'model': ['model/model_test.c'],
     },
@@ -84,6 +86,7 @@ variants = {
   'tiny': {
     'library': weft_tiny_dep,
     'tests': {
+      'tiny_tools': ['scene/sorted_model_test.c'],
       'tiny_limits': ['base/number_test.c', 'determinism/determinism_test.c', 'model/model_test.c',
                       'store/ids_test.c', 'world/commands_test.c'],
     },

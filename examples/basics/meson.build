@@ -5,6 +5,8 @@ foreach name : [
   'hello',
   'queries',
   'changing_in_a_loop',
+  'sorted',
+  'query_text',
   'world_systems',
   'commands',
   'phases',

@@ -31,9 +31,11 @@
 #include <weft/prefab.h>
 #include <weft/profile.h>
 #include <weft/query.h>
+#include <weft/query_text.h>
 #include <weft/reflect.h>
 #include <weft/relation.h>
 #include <weft/scene.h>
+#include <weft/sorted.h>
 #include <weft/system.h>
 #include <weft/system_macros.h>
 #include <weft/term.h>
