@@ -15,11 +15,13 @@ bench_sources = files(
   'weft/freelist.c',
   'weft/particles.c',
   'weft/reacting.c',
+  'weft/scene.c',
   'weft/store.c',
   'weft/systems.c',
   'weft/types.c',
   'workloads/core.c',
   'workloads/inputs.c',
+  'workloads/scene.c',
   'workloads/world.c',
 )
 bench_deps = [weft_dep, benchmark_dep, dependency('threads')]
@@ -32,7 +34,8 @@ endif
 # Peers are measured if they are installed, and never fetched or built.
 bench_flecs = dependency('flecs', version: '>=4.1', required: false, allow_fallback: false, include_type: 'system')
 if bench_flecs.found()
-  bench_sources += files('peers/flecs_observers.c', 'peers/flecs_store.c', 'peers/flecs_systems.c', 'peers/flecs_types.c')
+  bench_sources += files('peers/flecs_observers.c', 'peers/flecs_scene.c', 'peers/flecs_store.c',
+    'peers/flecs_systems.c', 'peers/flecs_types.c')
   bench_deps += bench_flecs
   bench_c_args += '-DBENCH_HAVE_FLECS'
 endif

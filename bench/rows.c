@@ -39,5 +39,12 @@ const bench_row bench_rows[] = {
     {"seven-systems", BENCH_NS_PER_ENTITY, "plain-arrays", 1.15, .repeat_until = 3 * UPDATES, .only_entities = 1000000},
     {"small-threads", BENCH_NS_PER_ENTITY, "weft-one-thread", 0.95, .repeat_until = UPDATES,
      .only_entities = SMALL_WORLD},
+
+    {"instantiate", BENCH_NS_PER_ENTITY, "flecs", .target = 2},
+    {"propagate", BENCH_NS_PER_ENTITY, "flecs", 1, .repeat_until = UPDATES},
+    {"propagate-churn", BENCH_NS_PER_FRAME, "flecs", .target = 1},
+    {"reparent", BENCH_NS_PER_ENTITY, "flecs", .target = 3},
+    {"many-targets", BENCH_NS_PER_ENTITY, "weft-no-links", 0.95, .repeat_until = MOVES},
+    {"shared", BENCH_NS_PER_ENTITY, "flecs", 0.9, .repeat_until = MOVES},
     {0},
 };
