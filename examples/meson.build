@@ -1,8 +1,20 @@
 subdir('basics')
 
-sdl2_dep = dependency('sdl2', version: '>=2.0.18', required: get_option('examples'), include_type: 'system')
-stb_dep = dependency('stb', required: get_option('examples'), include_type: 'system')
-if sdl2_dep.found() and stb_dep.found()
+wanted = get_option('examples')
+cglm_dep = dependency('cglm', required: wanted, include_type: 'system')
+sdl2_dep = dependency('sdl2', version: '>=2.0.22', required: wanted, include_type: 'system')
+stb_dep = dependency('stb', required: wanted, include_type: 'system')
+epoxy_dep = dependency('epoxy', required: wanted, include_type: 'system')
+render_libraries = [cglm_dep, sdl2_dep, stb_dep, epoxy_dep,
+  dependency('assimp', required: wanted, include_type: 'system'),
+  dependency('libsquish', required: wanted, include_type: 'system')]
+
+can_draw = add_languages('cpp', native: false, required: wanted)
+foreach library : render_libraries
+  can_draw = can_draw and library.found()
+endforeach
+if can_draw
   subdir('render')
   subdir('sprites')
+  subdir('viewer')
 endif

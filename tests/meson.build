@@ -97,6 +97,7 @@ foreach variant_name, variant : variants
   invariants = static_library('invariants_' + variant_name, 'support/invariants.c',
     include_directories: [weft_private_include, test_include],
     dependencies: variant['library'])
+  set_variable('invariants_' + variant_name, invariants)
   foreach name, sources : variant['tests']
     test(name,
       executable(name + '_test', sources,
@@ -108,6 +109,10 @@ foreach variant_name, variant : variants
       timeout: 300)
   endforeach
 endforeach
+
+if is_variable('render_dep')
+  subdir('render')
+endif
 
 if get_option('b_sanitize').contains('address')
   leak_test = executable('leak_test', 'support/leak_test.c', dependencies: [weft_dep, criterion_dep])
