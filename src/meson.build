@@ -1,6 +1,7 @@
 weft_sources = files(
   'base/arena.c',
   'base/bytes.c',
+  'base/checksum.c',
   'base/error.c',
   'base/file.c',
   'base/freelist.c',
@@ -19,6 +20,7 @@ weft_sources = files(
   'base/sort.c',
   'base/thread.c',
   'base/utf8.c',
+  'base/wire.c',
   'reflect/check.c',
   'reflect/compare.c',
   'reflect/containers.c',
@@ -27,6 +29,7 @@ weft_sources = files(
   'reflect/describe.c',
   'reflect/layout.c',
   'reflect/merge.c',
+  'reflect/pack.c',
   'reflect/path.c',
   'reflect/place.c',
   'reflect/scalar.c',

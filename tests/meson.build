@@ -67,7 +67,7 @@ variants = {
       'base': ['base/error_test.c', 'base/freelist_test.c', 'base/json_test.c', 'base/log_test.c',
                'base/number_test.c', 'base/version_test.c'],
       'reflect': ['reflect/cpp_test.cpp', 'reflect/field_test.c', 'reflect/macros_test.c',
-                  'reflect/nested_hooks_test.c', 'reflect/registration_test.c'],
+                  'reflect/nested_hooks_test.c', 'reflect/pack_test.c', 'reflect/registration_test.c'],
       'store': ['store/ids_test.c', 'store/memory_test.c', 'store/storage_test.c'],
       'world': ['world/arguments_test.c', 'world/changes_test.c', 'world/commands_test.c', 'world/entity_test.c',
                 'world/hash_test.c', 'world/hooks_test.c', 'world/loop_test.c', 'world/observer_test.c',

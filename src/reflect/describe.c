@@ -148,6 +148,19 @@ static void pack_fields(packer *into, const wf_types *types, const weft_componen
     }
 }
 
+// By insertion: checking the fields against each other has been quadratic already.
+static const uint16_t *pack_name_order(packer *into, const weft_component_desc *desc) {
+    uint16_t *order = PACK_ARRAY(into, uint16_t, NULL, desc->field_count);
+    for (size_t i = 0; order && i < desc->field_count; i++) {
+        size_t at = i;
+        for (; at && strcmp(desc->fields[order[at - 1]].name, desc->fields[i].name) > 0; at--) {
+            order[at] = order[at - 1];
+        }
+        order[at] = (uint16_t)i;
+    }
+    return order;
+}
+
 static const weft_enumerator *pack_enumerators(packer *into, const weft_component_desc *desc) {
     weft_enumerator *enumerators = PACK_ARRAY(into, weft_enumerator, NULL, desc->enumerator_count);
     for (size_t i = 0; i < desc->enumerator_count; i++) {
@@ -171,6 +184,7 @@ static void pack_desc(packer *into, const wf_types *types, const weft_component_
     type->desc.accessors = PACK_ARRAY(into, weft_accessors, desc->accessors, desc->accessors != NULL);
     type->desc.default_value = pack_default(into, types, desc);
     pack_fields(into, types, desc, type);
+    type->name_order = pack_name_order(into, desc);
     type->desc.enumerators = pack_enumerators(into, desc);
     type->desc.attributes = pack_attributes(into, desc->attributes);
     type->desc.name = pack_text(into, desc->name);

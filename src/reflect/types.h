@@ -17,6 +17,7 @@ typedef struct wf_type {
     const struct wf_type **nested;   // For each field: its type, or NULL for a scalar or string.
     const struct wf_type *element;   // The same for the elements of a vector or opaque sequence, or for a proxy.
     const struct wf_type **required; // Directly or not, each once and after those that it requires itself.
+    const uint16_t *name_order;      // The indexes of the fields, in order of name.
     const struct wf_types *table;
     uint64_t name_hash; // The same on every platform.
     uint64_t module;

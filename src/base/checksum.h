@@ -1,0 +1,10 @@
+// A checksum against damage to a file or a packet, not against forgery. Saved files hold it, so it must never change.
+#ifndef WEFT_SRC_BASE_CHECKSUM_H
+#define WEFT_SRC_BASE_CHECKSUM_H
+
+#include "base/config.h"
+
+// The same on every platform. To chain pieces, pass one's result as the next one's seed.
+uint64_t weft_checksum(uint64_t seed, const void *bytes, size_t size);
+
+#endif

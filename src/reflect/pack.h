@@ -1,0 +1,60 @@
+// Values as bytes that are the same on every platform, with no padding or address in them.
+//
+//     number, enum, flags   little-endian, in its own width; a bool is one byte, 0 or 1
+//     entity                as weft_put_entity writes it
+//     any text              a varint length, then the bytes
+//     fixed array           its elements; any other sequence has a varint count first
+//     proxy                 what it stands for
+//     struct                its saved fields in order of name, byte by byte; nothing if none is described
+//
+// Two types with one weft_type_signature read each other's bytes, however their fields are listed or laid out.
+#ifndef WEFT_SRC_REFLECT_PACK_H
+#define WEFT_SRC_REFLECT_PACK_H
+
+#include "base/wire.h"
+#include "reflect/value.h"
+
+typedef struct wf_packer {
+    wf_bytes *bytes;
+    wf_remap_fn map; // NULL, or what to write for each entity, null ones too.
+    void *context;
+    // Fields go in the order of their description instead, which is mostly that of memory, so more types are copied
+    // whole. It suits a file that describes its types.
+    bool as_listed;
+    size_t cut; // Counts each char[N] that had no terminator, and so lost its last byte.
+} wf_packer;
+
+// Appends `count` values that lie in a row. It fails only when memory runs out, and may have appended a part.
+bool weft_pack_values(wf_packer *packer, const wf_type *type, const void *values, size_t count);
+
+// The same for any place in a value.
+bool weft_pack_shape(wf_packer *packer, wf_shape shape, const void *value);
+
+typedef struct wf_unpacker {
+    wf_cursor *cursor;
+    wf_remap_fn map; // NULL, or what to store for each entity, null ones too.
+    void *context;
+    bool as_listed;
+    // The bytes by which sequences may still grow. An element can be far larger in memory than it is packed, so the
+    // bytes that are left are not bound enough.
+    size_t budget;
+} wf_unpacker;
+
+static inline size_t unpack_budget(size_t packed_bytes) {
+    return ((size_t)64 << 20) + MIN(packed_bytes, SIZE_MAX / 512) * 256;
+}
+
+// Overwrites the saved parts of `count` values that lie in a row and are already built. Bad bytes are
+// WEFT_ERROR_SYNTAX, and a spent budget is WEFT_ERROR_LIMIT. After any failure the values are valid, and some of their
+// parts may have changed.
+weft_status weft_unpack_values(wf_unpacker *unpacker, const wf_type *type, void *values, size_t count);
+weft_status weft_unpack_shape(wf_unpacker *unpacker, wf_shape shape, void *value);
+
+// Whether a value's bytes in memory are just its packed bytes, and any bytes make a valid value.
+bool weft_shape_is_flat(wf_shape shape, bool as_listed);
+
+// A hash of what is saved: the names of fields, kinds, lengths and enumerators. The names of types do not count, nor
+// how a text or a sequence that can grow is stored.
+uint64_t weft_type_signature(const wf_type *type);
+
+#endif
