@@ -310,7 +310,11 @@ const char *import_model(assets *self, const char *path, model *result) {
     bool is_library = has_extension(path, ".mtl");
 import job = {self, path, is_library ? open_library(full) :open_model(full), result };
     if (!job.scene) {
-        return aiGetErrorString()[0] ? aiGetErrorString() : "it is not a model that Assimp can read";
+        const char *why = aiGetErrorString();
+        if (strstr(why, "No meshes remaining")) {
+            return "it has only points and lines, and no triangles";
+        }
+        return why[0] ? why : "it is not a model that Assimp can read";
     }
     const char *problem = convert(&job, is_library) ? NULL : "out of memory";
     aiReleaseImport(job.scene);

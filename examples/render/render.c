@@ -90,29 +90,29 @@ static bool try_backends(render_device *device, render_desc desc, render_output 
     return false;
 }
 
-render_device *render_open(const render_desc *wanted) {
+render_device *render_open(const render_desc *desc) {
     render_device *device = calloc(1, sizeof *device);
     if (!device) {
         return NULL;
     }
-    render_desc desc = *wanted;
-    desc.title = desc.title ? desc.title : "";
-    desc.size = desc.size.width || desc.size.height ? desc.size : (render_size){1280, 720};
-    desc.backend = !desc.backend && desc.output == RENDER_HOSTED ? "gl" : desc.backend;
+    render_desc chosen = *desc;
+    chosen.title = chosen.title ? chosen.title : "";
+    chosen.size = chosen.size.width || chosen.size.height ? chosen.size : (render_size){1280, 720};
+    chosen.backend = !chosen.backend && chosen.output == RENDER_HOSTED ? "gl" : chosen.backend;
 
-    if (!image_size_is_valid(desc.size)) {
+    if (!image_size_is_valid(chosen.size)) {
         render_fail(device, "cannot open a device", "its width and height must be from 1 to 16384");
-    } else if (desc.output == RENDER_HOSTED && strcmp(desc.backend, "gl") != 0) {
-        render_fail(device, desc.backend, "only gl can draw in a host's context");
-    } else if (desc.backend && strcmp(desc.backend, none.name) == 0) {
-        *device = (render_device){.backend = &none, .info = {none.name, desc.size, .draws = false}};
-    } else if (desc.output != RENDER_ANYWHERE) {
-        try_backends(device, desc, desc.output);
-    } else if (!try_backends(device, desc, RENDER_ON_SCREEN)) {
-        try_backends(device, desc, RENDER_OFF_SCREEN);
+    } else if (chosen.output == RENDER_HOSTED && strcmp(chosen.backend, "gl") != 0) {
+        render_fail(device, chosen.backend, "only gl can draw in a host's context");
+    } else if (chosen.backend && strcmp(chosen.backend, none.name) == 0) {
+        *device = (render_device){.backend = &none, .info = {none.name, chosen.size, .draws = false}};
+    } else if (chosen.output != RENDER_ANYWHERE) {
+        try_backends(device, chosen, chosen.output);
+    } else if (!try_backends(device, chosen, RENDER_ON_SCREEN)) {
+        try_backends(device, chosen, RENDER_OFF_SCREEN);
     }
     if (!device->backend) {
-        render_fail(device, desc.backend, "there is no such backend (choose gl, sdl, term or none)");
+        render_fail(device, chosen.backend, "there is no such backend (choose gl, sdl, term or none)");
     }
     return device;
 }

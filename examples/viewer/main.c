@@ -2,6 +2,7 @@
 #include "render/orbit.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -106,10 +107,9 @@ static const char *show(viewer *self, const char *screenshot) {
             }
             break;
         }
-        char path[256] = "";
-        weft_get_path(self->world, self->picked, path, sizeof path);
-        render_print(self->device, 0, 0, (render_color){220, 225, 235, 255}, " %zu draw calls \n%s",
-                     render_get_info(self->device).draw_calls, path);
+        const char *name = weft_get_name(self->world, self->picked);
+        render_print(self->device, 1, 0, (render_color){220, 225, 235, 255}, "draw calls: %zu\n%s",
+                     render_get_info(self->device).draw_calls, name ? name : "");
         render_present(self->device);
     }
     return render_error(self->device);
@@ -138,6 +138,9 @@ static const char *run(viewer *self, const options *chosen) {
     }
     render_info info = render_get_info(self->device);
     self->camera = orbit_around(bounds);
+    if (!isfinite(self->camera.reach)) {
+        return "the model has a vertex at infinity";
+    }
     self->camera.from_above = info.flat;
     self->camera.yaw = info.flat ? 0 : self->camera.yaw;
     return show(self, info.visible ? NULL : chosen->screenshot ? chosen->screenshot : DEFAULT_SCREENSHOT);

@@ -32,6 +32,7 @@ Test(device, says_why_it_cannot_open) {
     assert_refused((render_desc){.backend = "sdl", .output = RENDER_ON_SCREEN}, "there is no display");
     assert_refused((render_desc){.backend = "term", .output = RENDER_ON_SCREEN}, "not a terminal");
     assert_refused((render_desc){.backend = "sdl", .output = RENDER_HOSTED}, "only gl");
+    assert_refused((render_desc){.output = RENDER_HOSTED}, "the context is missing");
     assert_refused((render_desc){.size = {-1, 5}}, "from 1 to 16384");
 }
 

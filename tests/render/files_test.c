@@ -147,6 +147,7 @@ Test(models, that_are_missing_or_broken_are_named_with_the_cause) {
     assert_no_model("half.fbx", "cannot read half.fbx: FBX-Tokenize");
     assert_no_model("notes.txt", "cannot read notes.txt: No suitable reader");
     assert_no_model("bad.gltf", "cannot read bad.gltf: ");
+    assert_no_model(MODELS "/OBJ/testline.obj", "it has only points and lines");
     assert_no_model("models/squares.mtl", "holds no meshes");
 
     write_text("models/textures/two words.png", "Not a picture.\n");

@@ -157,8 +157,13 @@ static void fill(term_state *term, flat_sprite *sprite, const render_image *imag
                 const float *tint = sprite->color;
                 render_color color = pack((vec3){texel.r * tint[0], texel.g * tint[1], texel.b * tint[2]}, 1);
                 float alpha = tint[3] * texel.a / 255;
-                render_color *ground = &term->cells.items[y / 2 * term->columns + x].ground[y % 2];
-                *ground = mix(*ground, blend == RENDER_ADD ? 1 : 1 - alpha, color, alpha);
+                float keep = blend == RENDER_ADD ? 1 : 1 - alpha;
+                cell *at = &term->cells.items[y / 2 * term->columns + x];
+                at->ground[y % 2] = mix(at->ground[y % 2], keep, color, alpha);
+                if (keep < 0.5F) {
+                    at->letter = 0;
+                    at->rank = RANK_DOT;
+                }
             }
         }
     }
