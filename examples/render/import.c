@@ -149,6 +149,8 @@ static void finish_classic(const import *job, const struct aiMaterial *material,
     } else if (look->color[3] < 1 || aiGetMaterialTextureCount(material, aiTextureType_OPACITY) > 0) {
         look->blend = RENDER_ALPHA;
     }
+    // These formats do not say, and their tools show both sides. A library's materials take the quicker way.
+    look->two_sided = look->two_sided || (look->blend == RENDER_SOLID && !has_extension(job->path, ".mtl"));
 }
 
 static bool add_material(const import *job, const struct aiMaterial *material) {

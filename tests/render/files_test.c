@@ -112,7 +112,8 @@ Test(models, become_prefabs_whose_instances_share_batches) {
     ASSERT_COLOR(2, 0, 0, 0, 0);
     ASSERT_EQUAL(render_get_info(stage.device).draw_calls, 2);
 
-    spawn_mesh("models/squares.obj", "models/squares.obj#yellow", 0, 0, 1);
+    weft_entity whole = spawn_mesh("models/squares.obj", "models/squares.obj#yellow", 0, 0, 1);
+    transform_face(WEFT_MODIFY(world, whole, Transform), (float[]){0, 0, 1}); // Seen from behind.
     draw_frame();
     ASSERT_COLOR(-2, 0, 255, 255, 0);
     ASSERT_COLOR(2, 0, 255, 255, 0);
