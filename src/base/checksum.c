@@ -1,46 +1,53 @@
-// Eight lanes with one multiplication a word, so that the multiplier never waits. A lane alone would forget damage that
-// its next word happens to undo, so every state that the lanes pass through is also summed.
+// Fletcher's two sums over 32-bit words, in eight lanes of 64 bits. They are exact, so damage to one or two words of a
+// lane always changes them, and they take nothing but additions, which every processor does several at a time.
 #include "base/checksum.h"
 
 #include "base/wire.h"
 
-#define LANES 8
-#define STRIPE (LANES * sizeof(uint64_t))
-#define ODD UINT64_C(0x9e3779b97f4a7c15)
+#define PAIRS 4
+#define STRIPE (PAIRS * sizeof(uint64_t))
 
-FORCE_INLINE uint64_t stir(uint64_t lane, uint64_t word) {
-    lane = (lane ^ word) * ODD;
-    return lane << 29 | lane >> 35;
+// Of two lanes at once. The sums of the low words are those of the pairs less those of the high words, which spares the
+// loop a mask.
+typedef struct wf_sums {
+    uint64_t pair[PAIRS], pair_trail[PAIRS];
+    uint64_t high[PAIRS], high_trail[PAIRS];
+} wf_sums;
+
+FORCE_INLINE void add_pair(wf_sums *sums, size_t i, const unsigned char *stripe) {
+    const uint64_t pair = load_u64(stripe + i * sizeof pair);
+    sums->pair_trail[i] += sums->pair[i] += pair;
+    sums->high_trail[i] += sums->high[i] += pair >> 32;
 }
 
-// Spelled out, because the lanes must stay in registers at any level of optimisation.
-FORCE_INLINE uint64_t absorb(uint64_t *lanes, const unsigned char *stripe) {
-    lanes[0] = stir(lanes[0], load_u64(stripe));
-    lanes[1] = stir(lanes[1], load_u64(stripe + 8));
-    lanes[2] = stir(lanes[2], load_u64(stripe + 16));
-    lanes[3] = stir(lanes[3], load_u64(stripe + 24));
-    lanes[4] = stir(lanes[4], load_u64(stripe + 32));
-    lanes[5] = stir(lanes[5], load_u64(stripe + 40));
-    lanes[6] = stir(lanes[6], load_u64(stripe + 48));
-    lanes[7] = stir(lanes[7], load_u64(stripe + 56));
-    return lanes[0] + lanes[1] + lanes[2] + lanes[3] + lanes[4] + lanes[5] + lanes[6] + lanes[7];
+static NOINLINE void add_stripes(wf_sums *total, const unsigned char *at, size_t count) {
+    wf_sums sums = *total;
+    for (; count; count--, at += STRIPE) {
+        add_pair(&sums, 0, at);
+        add_pair(&sums, 1, at);
+        add_pair(&sums, 2, at);
+        add_pair(&sums, 3, at);
+    }
+    *total = sums;
+}
+
+static uint64_t stir(uint64_t sum, uint64_t number) {
+    sum = (sum ^ number) * UINT64_C(0x9e3779b97f4a7c15);
+    return sum ^ sum >> 32;
 }
 
 uint64_t weft_checksum(uint64_t seed, const void *bytes, size_t size) {
-    const unsigned char *at = bytes;
-    uint64_t lanes[LANES] = {1, 2, 3, 4, 5, 6, 7, 8}, trail = 0;
-    size_t left = size;
-    for (; left >= STRIPE; left -= STRIPE, at += STRIPE) {
-        trail += absorb(lanes, at);
+    wf_sums sums = {.pair = {0}};
+    add_stripes(&sums, bytes, size / STRIPE);
+    if (size % STRIPE) {
+        unsigned char last[STRIPE] = {0};
+        memcpy(last, (const char *)bytes + size - size % STRIPE, size % STRIPE);
+        add_stripes(&sums, last, 1);
     }
-    unsigned char last[STRIPE] = {0};
-    if (left) {
-        memcpy(last, at, left);
+    uint64_t sum = stir(~seed, size);
+    for (size_t i = 0; i < PAIRS; i++) {
+        sum = stir(stir(sum, sums.pair[i] - (sums.high[i] << 32)), sums.pair_trail[i] - (sums.high_trail[i] << 32));
+        sum = stir(stir(sum, sums.high[i]), sums.high_trail[i]);
     }
-    trail += absorb(lanes, last);
-
-    uint64_t sum = stir(stir(seed, size), trail);
-    sum = stir(stir(stir(stir(sum, lanes[0]), lanes[1]), lanes[2]), lanes[3]);
-    sum = stir(stir(stir(stir(sum, lanes[4]), lanes[5]), lanes[6]), lanes[7]);
-    return stir(sum, sum >> 32);
+    return sum;
 }
