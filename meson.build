@@ -5,6 +5,11 @@ project('weft', 'c',
 
 weft_include = include_directories('include')
 
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 subdir('src')
 
 install_subdir('include/weft', install_dir: get_option('includedir'))
@@ -15,7 +20,9 @@ if get_option('examples').allowed()
 endif
 
 criterion_dep = dependency('criterion', required: get_option('tests'))
-if criterion_dep.found() and add_languages('cpp', native: false, required: get_option('tests'))
+if get_option('fuzzers')
+  subdir('tests/fuzz')
+elif criterion_dep.found() and add_languages('cpp', native: false, required: get_option('tests'))
   subdir('tests')
 endif
 

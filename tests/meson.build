@@ -110,6 +110,8 @@ foreach variant_name, variant : variants
   endforeach
 endforeach
 
+subdir('fuzz')
+
 if is_variable('render_dep')
   subdir('render')
 endif
