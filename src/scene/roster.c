@@ -6,7 +6,7 @@
 // A sort leaves room in each block, so that the moves after it seldom split one.
 #define SORTED_BLOCK_ROWS (BLOCK_ROWS / 4 * 3)
 // Moving one member costs about as much as sorting this many.
-#define SORTS_PER_MOVE 24
+#define SORTS_PER_MOVE 32
 
 void weft_roster_init(wf_roster *roster, uint32_t masks_in_sheet) {
     uint32_t bits = 0, lead = 0;
@@ -14,6 +14,7 @@ void weft_roster_init(wf_roster *roster, uint32_t masks_in_sheet) {
         bits += roster->parts[lead++].bits;
     }
     roster->lead_parts = lead;
+    roster->lead_bits = bits;
     roster->record_bytes = (uint32_t)(sizeof(wf_roster_record) + (roster->part_count - lead) * sizeof(wf_key_word));
     roster->records_offset = (uint32_t)(sizeof(wf_sheet) + masks_in_sheet * sizeof(uint64_t[WEFT_MASK_WORDS]));
     weft_blocks_init(&roster->sheet_pool, roster->records_offset + (size_t)PAGE_ROWS * roster->record_bytes, 8);
@@ -145,6 +146,27 @@ bool weft_roster_put(wf_roster *roster, uint32_t slot, weft_entity entity, const
         note_move(roster, (wf_roster_move){record->block, slot, true});
     }
     return true;
+}
+
+void weft_roster_put_leads(wf_roster *roster, uint32_t page, const uint64_t *rows, const weft_entity *entities,
+                           const uint64_t *leads) {
+    wf_roster_record *first = roster_record(roster, page * PAGE_ROWS);
+    uint64_t *members = roster->sheets[page]->members;
+    EACH_WORD (word) {
+        const uint64_t newcomers = rows[word] & ~members[word];
+        for (uint64_t left = rows[word]; left; left &= left - 1) {
+            const uint32_t row = word * 64 + lowest_bit(left);
+            wf_roster_record *record = (void *)((char *)first + row * sizeof *first);
+            const bool member = !(newcomers & bit_of(row));
+            if (!roster->unsorted && (!member || record->lead != leads[row] || record->entity.id != entities[row].id)) {
+                note_move(roster, (wf_roster_move){member ? record->block : NULL, page * PAGE_ROWS + row, true});
+            }
+            record->lead = leads[row];
+            record->entity = entities[row];
+        }
+        members[word] |= newcomers;
+        roster->count += count_bits(newcomers);
+    }
 }
 
 void weft_roster_drop(wf_roster *roster, uint32_t slot) {
@@ -295,7 +317,8 @@ static bool enter_block(wf_roster *roster, uint32_t slot) {
 static bool refill_blocks(wf_roster *roster) {
     enum { RECORDS_AHEAD = 16 };
     const uint32_t count = roster->count;
-    if (!weft_roster_sort(roster)) {
+    const uint32_t *slots = weft_roster_sort(roster);
+    if (!slots) {
         return false;
     }
     keep_blocks(roster, (count + SORTED_BLOCK_ROWS - 1) / SORTED_BLOCK_ROWS);
@@ -306,8 +329,8 @@ static bool refill_blocks(wf_roster *roster) {
         }
         block->count = MIN(SORTED_BLOCK_ROWS, count - first);
         for (uint32_t row = 0; row < block->count; row++) {
-            const uint32_t slot = roster->items[first + row].slot;
-            PREFETCH(roster_record(roster, roster->items[MIN(first + row + RECORDS_AHEAD, count - 1)].slot));
+            const uint32_t slot = slots[first + row];
+            PREFETCH(roster_record(roster, slots[MIN(first + row + RECORDS_AHEAD, count - 1)]));
             fill_block_row(block, row, slot, roster_record(roster, slot));
         }
     }

@@ -70,7 +70,7 @@ typedef struct wf_sort_item {
 typedef struct wf_roster {
     wf_heap *heap;
     wf_key_part parts[MAX_KEY_PARTS];
-    uint32_t part_count, lead_parts;
+    uint32_t part_count, lead_parts, lead_bits;
     uint32_t record_bytes, records_offset;
     uint32_t count;
 
@@ -105,11 +105,14 @@ void weft_roster_close_sheet(wf_roster *roster, uint32_t page);
 bool weft_roster_begin(wf_roster *roster);
 bool weft_roster_put(wf_roster *roster, uint32_t slot, weft_entity entity, const uint64_t *numbers,
                      const wf_span *texts);
+// The same for rows of one page, where the lead is all of the key. `entities` and `leads` are indexed by row.
+void weft_roster_put_leads(wf_roster *roster, uint32_t page, const uint64_t *rows, const weft_entity *entities,
+                           const uint64_t *leads);
 void weft_roster_drop(wf_roster *roster, uint32_t slot);
 bool weft_roster_settle(wf_roster *roster);
 
-// Lists the members in order in `items`. False if memory ran out.
-bool weft_roster_sort(wf_roster *roster);
+// The members' slots in order, which last until the next sort. NULL if memory ran out.
+const uint32_t *weft_roster_sort(wf_roster *roster);
 
 // How many members, from the one at `place` on, agree with it in the first `parts` parts.
 uint32_t weft_roster_run(const wf_roster *roster, wf_roster_place place, uint32_t parts);

@@ -139,18 +139,57 @@ static void sort_run(wf_roster *roster, wf_sort_item *items, uint32_t count) {
     mark_runs(roster, items, count, part + 1, offset);
 }
 
-bool weft_roster_sort(wf_roster *roster) {
-    const uint32_t count = roster->count;
-    if (!ARRAY_RESERVE(roster->heap, roster->items, roster->item_capacity, count + 1) ||
-        !ARRAY_RESERVE(roster->heap, roster->spare_items, roster->spare_capacity, count + 1)) {
-        return false;
+// The commonest case, in half the memory: a key of 32 bits or fewer shares a word with its slot, and all digits are
+// counted at once. NULL if the slots are not in the order of the indexes.
+static const uint32_t *sort_short_keys(const wf_roster *roster) {
+    enum { DIGITS = 3, DIGIT_VALUES = 1 << WIDE_DIGIT_BITS };
+    uint32_t places[DIGITS][DIGIT_VALUES] = {{0}};
+    uint64_t *from = (void *)roster->items, *to = from + roster->count;
+    uint32_t count = 0, last_index = 0;
+    for (uint32_t page = 0; page < roster->sheet_capacity; page++) {
+        for (uint32_t word = 0; roster->sheets[page] && word < WEFT_MASK_WORDS; word++) {
+            for (uint64_t rows = roster->sheets[page]->members[word]; rows; rows &= rows - 1) {
+                const uint32_t slot = page * PAGE_ROWS + word * 64 + lowest_bit(rows);
+                const wf_roster_record *record = roster_record(roster, slot);
+                const uint64_t key = record->lead;
+                if (id_index(record->entity) < last_index) {
+                    return NULL;
+                }
+                last_index = id_index(record->entity);
+                from[count++] = key << 32 | slot;
+                places[0][key % DIGIT_VALUES]++;
+                places[1][key / DIGIT_VALUES % DIGIT_VALUES]++;
+                places[2][key / DIGIT_VALUES / DIGIT_VALUES]++;
+            }
+        }
     }
-    list_members(roster);
-    sort_all_items(roster);
-    if (roster->lead_parts == roster->part_count) {
-        return true;
+    for (uint32_t digit = 0; digit < DIGITS; digit++) {
+        uint32_t largest = 0;
+        for (uint32_t value = 0, place = 0; value < DIGIT_VALUES; value++) {
+            const uint32_t size = places[digit][value];
+            places[digit][value] = place;
+            place += size;
+            largest = MAX(largest, size);
+        }
+        if (largest < count) {
+            for (uint32_t i = 0; i < count; i++) {
+                to[places[digit][(from[i] >> (32 + digit * WIDE_DIGIT_BITS)) % DIGIT_VALUES]++] = from[i];
+            }
+            uint64_t *sorted = to;
+            to = from;
+            from = sorted;
+        }
     }
+    uint32_t *slots = (void *)roster->spare_items;
+    for (uint32_t i = 0; i < count; i++) {
+        slots[i] = (uint32_t)from[i];
+    }
+    return slots;
+}
+
+static void sort_runs(wf_roster *roster) {
     wf_sort_item *items = roster->items;
+    const uint32_t count = roster->count;
     mark_runs(roster, items, count, roster->lead_parts, 0);
     for (uint32_t first = 0; first < count;) {
         uint32_t end = first + 1;
@@ -163,5 +202,28 @@ bool weft_roster_sort(wf_roster *roster) {
             sort_run(roster, items + first, end - first);
         }
     }
-    return true;
+}
+
+const uint32_t *weft_roster_sort(wf_roster *roster) {
+    const uint32_t count = roster->count;
+    if (!ARRAY_RESERVE(roster->heap, roster->items, roster->item_capacity, count + 1) ||
+        !ARRAY_RESERVE(roster->heap, roster->spare_items, roster->spare_capacity, count + 1)) {
+        return NULL;
+    }
+    const bool only_lead = roster->lead_parts == roster->part_count;
+    const uint32_t *sorted =
+        only_lead && roster->lead_bits <= 32 && count >> WIDE_DIGIT_BITS ? sort_short_keys(roster) : NULL;
+    if (sorted) {
+        return sorted;
+    }
+    list_members(roster);
+    sort_all_items(roster);
+    if (!only_lead) {
+        sort_runs(roster);
+    }
+    uint32_t *slots = (void *)roster->spare_items;
+    for (uint32_t i = 0; i < count; i++) {
+        slots[i] = roster->items[i].slot;
+    }
+    return slots;
 }

@@ -30,6 +30,7 @@ typedef struct wf_sorted {
     const wf_column *sides[WEFT_MAX_TERMS];
     uint32_t side_count;
     bool blind; // Nothing marks an entity that takes the slot of another, so the ids are compared.
+    bool plain; // The keys can be read a page at a time.
     bool always, invalid;
 
     wf_sort_key keys[WEFT_MAX_SORT_KEYS];

@@ -25,10 +25,12 @@ void weft_sorted_lay_out(wf_sorted *view) {
     wf_roster *roster = &view->roster;
     weft_roster_free(roster);
     roster->part_count = 0;
+    view->plain = true;
     for (uint32_t i = 0; i < view->key_count; i++) {
         wf_sort_key *key = &view->keys[i];
         const bool text = !key->function && key->probe.kind == PROBE_TEXT;
         key->may_miss = key->optional || key->probe.may_miss;
+        view->plain &= !key->function && !key->may_miss && !key->probe.hop_count;
         if (key->may_miss) {
             roster->parts[roster->part_count++] = (wf_key_part){.bits = 1};
         }
@@ -37,6 +39,7 @@ void weft_sorted_lay_out(wf_sorted *view) {
         view->group_parts = i < view->group_keys ? roster->part_count : view->group_parts;
     }
     weft_roster_init(roster, SHEET_FIRST_SIDE + view->side_count);
+    view->plain &= roster->lead_parts == roster->part_count;
     view->invalid = true;
 }
 
@@ -79,6 +82,31 @@ static bool put_keys(sorted_round *round, wf_slot slot) {
         }
     }
     return weft_roster_put(&view->roster, slot.page->number * PAGE_ROWS + slot.row, slot_entity(slot), numbers, texts);
+}
+
+// For keys that are all numbers at fixed offsets and fit in the lead.
+static void put_plain_keys(const sorted_round *round, wf_page *page, const uint64_t *rows) {
+    wf_sorted *view = round->view;
+    uint64_t leads[PAGE_ROWS];
+    for (const wf_sort_key *key = view->keys; key < view->keys + view->key_count; key++) {
+        const wf_probe *probe = &key->probe;
+        const wf_cell *cell = column_cell(key->column, page->number);
+        const char *array = cell && cell->form == WEFT_FORM_ARRAY ? cell->values : NULL;
+        const uint64_t flip = key->descending ? probe_last_key(probe) : 0;
+        const size_t size = key->column->size;
+        EACH_WORD (word) {
+            const uint64_t in_array = array ? cell->mask[word] : 0;
+            for (uint64_t left = rows[word]; left; left &= left - 1) {
+                const uint32_t row = word * 64 + lowest_bit(left);
+                const char *value = LIKELY(array && in_array & bit_of(row))
+                                        ? array + row * size
+                                        : slot_value(round->store, key->column, (wf_slot){page, row});
+                leads[row] = (key == view->keys ? 0 : leads[row] << probe->bits) |
+                             (probe_key(probe, value + probe->offset) ^ flip);
+            }
+        }
+    }
+    weft_roster_put_leads(&view->roster, page->number, rows, page->entities, leads);
 }
 
 // Adds the rows in which `now` differs from what the sheet remembers, and remembers it.
@@ -131,11 +159,14 @@ static bool update_rows(sorted_round *round, uint32_t number, const uint64_t *sh
         for (uint64_t rows = dirty[word] & members[word] & ~matching[word]; rows; rows &= rows - 1) {
             weft_roster_drop(&view->roster, number * PAGE_ROWS + word * 64 + lowest_bit(rows));
         }
-        for (uint64_t rows = page ? matching[word] : 0; rows; rows &= rows - 1) {
+        for (uint64_t rows = page && !view->plain ? matching[word] : 0; rows; rows &= rows - 1) {
             if (!put_keys(round, (wf_slot){page, word * 64 + lowest_bit(rows)})) {
                 return false;
             }
         }
+    }
+    if (page && view->plain) {
+        put_plain_keys(round, page, matching);
     }
     return true;
 }

@@ -81,20 +81,21 @@ WORLD_TEST(sorted, puts_a_missing_key_last_in_either_direction) {
 }
 
 WORLD_TEST(sorted, keeps_its_order_of_ties_through_compaction) {
-    weft_entity entities[600], before[600], after[600];
-    spawn_numbered(world, entities, 600);
-    for (size_t i = 0; i < 600; i += 3) {
+    static weft_entity entities[2400], before[2400], after[2400];
+    spawn_numbered(world, entities, 2400);
+    for (size_t i = 0; i < 2400; i += 3) {
         WEFT_ADD(world, entities[i], Enemy);
+        WEFT_MODIFY(world, entities[i + i % 2], Position)->y = (float)(i % 7) / -3;
     }
     const weft_sorted sorted = sorted_by("Position.y");
-    ASSERT_EQUAL(weft_sorted_list(world, sorted, 0, before, 600), 600);
+    ASSERT_EQUAL(weft_sorted_list(world, sorted, 0, before, 2400), 2400);
     ASSERT_OK(weft_compact(world));
     ASSERT_OK(weft_sorted_update(world, sorted));
-    ASSERT_EQUAL(weft_sorted_list(world, sorted, 0, after, 600), 600);
+    ASSERT_EQUAL(weft_sorted_list(world, sorted, 0, after, 2400), 2400);
     ASSERT_TRUE(memcmp(before, after, sizeof after) == 0);
-    ASSERT_EQUAL(weft_sorted_list(world, sorted, 590, after, 600), 10);
-    ASSERT_EQUAL(after[0].id, before[590].id);
-    ASSERT_EQUAL(weft_sorted_list(world, sorted, SIZE_MAX, after, 600), 0);
+    ASSERT_EQUAL(weft_sorted_list(world, sorted, 2390, after, 2400), 10);
+    ASSERT_EQUAL(after[0].id, before[2390].id);
+    ASSERT_EQUAL(weft_sorted_list(world, sorted, SIZE_MAX, after, 2400), 0);
 }
 
 WORLD_TEST(sorted, stays_in_order_while_one_end_empties_and_one_place_fills) {
