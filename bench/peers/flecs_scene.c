@@ -48,6 +48,11 @@ static void set_vector(const scene *s, ecs_entity_t entity, ecs_entity_t compone
     ecs_set_id(s->ecs, entity, component, sizeof *value, value);
 }
 
+static void keep_ref(const scene *s, ecs_entity_t child, ecs_entity_t parent) {
+    const ecs_ref_t ref = ecs_ref_init_id(s->ecs, parent, s->global);
+    ecs_set_id(s->ecs, child, s->ref, sizeof ref, &ref);
+}
+
 static inline void set_parent(const scene *s, ecs_entity_t child, ecs_entity_t parent) {
     if (s->setting == CHILD_OF) {
         ecs_add_pair(s->ecs, child, EcsChildOf, parent);
@@ -55,8 +60,7 @@ static inline void set_parent(const scene *s, ecs_entity_t child, ecs_entity_t p
     }
     ecs_set(s->ecs, child, EcsParent, {parent});
     if (s->setting == PARENT_REF) {
-        const ecs_ref_t ref = ecs_ref_init_id(s->ecs, parent, s->global);
-        ecs_set_id(s->ecs, child, s->ref, sizeof ref, &ref);
+        keep_ref(s, child, parent);
     }
 }
 
@@ -136,6 +140,12 @@ static void build_forest(bench_trial *trial) {
         set_vector(s, s->entities[i], s->local, &trial->inputs->positions[i]);
         if (forest.parents[i] != BENCH_NO_PARENT) {
             set_parent(s, s->entities[i], s->entities[forest.parents[i]]);
+        }
+    }
+    // Among a million nodes, some refs that were made while the tables grew give wrong values, so all are made again.
+    for (size_t i = 0; s->setting == PARENT_REF && i < trial->inputs->entities; i++) {
+        if (forest.parents[i] != BENCH_NO_PARENT) {
+            keep_ref(s, s->entities[i], s->entities[forest.parents[i]]);
         }
     }
 }
