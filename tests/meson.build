@@ -75,7 +75,7 @@ variants = {
       'schedule': ['schedule/arguments_test.c', 'schedule/avx2_test.c', 'schedule/checking_test.c',
                    'schedule/clock_test.c', 'schedule/events_test.c', 'schedule/module_test.c',
                    'schedule/order_test.c', 'schedule/phases_test.c', 'schedule/profile_test.c',
-                   'schedule/steady_test.c', 'schedule/system_test.c', 'schedule/terms_test.c',
+                   'schedule/sharing_test.c', 'schedule/steady_test.c', 'schedule/system_test.c', 'schedule/terms_test.c',
                    'schedule/threads_test.c'],
       'tools': ['scene/query_text_test.c', 'scene/sorted_model_test.c', 'scene/sorted_test.c',
                 'scene/tools_cpp_test.cpp'],

@@ -39,7 +39,7 @@ typedef struct weft_batch {
     uint32_t column_count;
     /// The entities' own values are all in arrays, and none that the batch writes can be reached in another way.
     bool arrays;
-    bool regular_;        // No column is pooled or looked up.
+    bool regular_;        // No column is pooled or looked up, and no look-up term names one that is written.
     uint32_t *unvisited_; // In a loop that may change the world: the first row whose turn has not come.
     void *reserved[2];
 } weft_batch;

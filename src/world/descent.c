@@ -48,31 +48,29 @@ void *weft_column_look_up_(const weft_column *column, size_t row) {
     return slot.page ? (void *)slot_value(store, source, slot) : NULL;
 }
 
+static NOINLINE const void *value_of_parent(const wf_store *store, const wf_column *source, weft_entity parent) {
+    return slot_value(store, source, slot_at(store, id_index(store->identity ? parent : index_record(store, parent))));
+}
+
 static void gather(const wf_store *store, const wf_column *source, const wf_cell *parents, const uint64_t *rows,
                    const void **values) {
-    // The last page in which every row had the component in an array. Parents tend to lie together.
-    uint32_t known = 0;
-    const char *array = NULL;
-    const size_t size = source->size;
+    // A parent is alive, so the short cut serves wherever it is open, with no look at the id.
+    const wf_direct *direct = source->direct;
+    const weft_parent *links = parents->form == WEFT_FORM_ARRAY ? parents->values : NULL;
+    const size_t size = source->size, direct_count = source->direct_count;
     EACH_WORD (word) {
         for (uint64_t left = rows[word] & ~parents->mask[word]; left; left &= left - 1) {
             values[word * 64 + lowest_bit(left)] = NULL;
         }
         for (uint64_t left = rows[word] & parents->mask[word]; left; left &= left - 1) {
-            const uint32_t row = word * 64 + lowest_bit(left);
-            const weft_entity parent = ((const weft_parent *)cell_value(store->parents, parents, row))->entity;
-            const uint32_t number = id_index(LIKELY(store->identity) ? parent : index_record(store, parent));
-            if (number / PAGE_ROWS != known) {
-                const wf_cell *cell = column_cell(source, number / PAGE_ROWS);
-                if (!cell || cell->form != WEFT_FORM_ARRAY || !mask_is_full(cell->mask)) {
-                    values[row] = slot_value(store, source, slot_at(store, number));
-                    continue;
-                }
-                known = number / PAGE_ROWS;
-                array = cell->values;
-            }
-            values[row] = array + number % PAGE_ROWS * size;
-            PREFETCH(values[row]);
+            const size_t row = (size_t)word * 64 + lowest_bit(left);
+            const weft_parent *link = LIKELY(links) ? &links[row] : cell_value(store->parents, parents, (uint32_t)row);
+            const size_t page = id_index(link->entity) / PAGE_ROWS;
+            const void *value = LIKELY(page < direct_count && direct[page].values)
+                                    ? direct[page].values + id_index(link->entity) % PAGE_ROWS * size
+                                    : value_of_parent(store, source, link->entity);
+            PREFETCH(value);
+            values[row] = value;
         }
     }
 }
@@ -80,7 +78,7 @@ static void gather(const wf_store *store, const wf_column *source, const wf_cell
 void weft_batch_gather_parents(weft_batch *batch, const wf_query *query, uint32_t page, wf_arena *arena) {
     const wf_store *store = query->store;
     const wf_cell none = {0}, *parents = store->parents ? column_cell(store->parents, page) : NULL;
-    bool regular = true;
+    bool regular = !query->aliased;
     for (uint32_t i = 0; i < query->term_count; i++) {
         weft_column *column = (weft_column *)&batch->columns[i];
         if (column->of_parent && column->form == WEFT_FORM_LOOKUP) {

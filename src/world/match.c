@@ -243,7 +243,7 @@ void weft_batch_prepare(weft_batch *batch, weft_column *columns, const wf_store 
 bool weft_batch_fill(weft_batch *batch, const wf_store *store, const wf_query *query, const wf_page *page) {
     batch->entities = page->entities;
     const unsigned forms = match_page(query, page, batch->mask, (weft_column *)batch->columns);
-    batch->regular_ = !(forms & (1U << WEFT_FORM_POOLED | 1U << WEFT_FORM_LOOKUP));
+    batch->regular_ = !query->aliased && !(forms & (1U << WEFT_FORM_POOLED | 1U << WEFT_FORM_LOOKUP));
     batch->arrays = forms < 1U << WEFT_FORM_POOLED && !query->aliased && !query->descends;
     return (!query->has_singleton || weft_batch_fill_singletons(batch, store, query)) && !mask_is_empty(batch->mask);
 }

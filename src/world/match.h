@@ -85,7 +85,7 @@ FORCE_INLINE bool batch_fill_easy(weft_batch *batch, const wf_store *store, cons
     batch->mask[3] = rows3;
     batch->entities = LIKELY(store->identity) ? page->records : page->entities;
     batch->arrays = !query->aliased;
-    batch->regular_ = true;
+    batch->regular_ = !query->aliased;
     return rows0 | rows1 | rows2 | rows3;
 }
 

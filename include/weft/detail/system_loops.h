@@ -73,10 +73,27 @@ WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_de
 #define WEFT_ARRAY_ROW_PARENT(n, T) , (T *)NULL
 #define WEFT_ARRAY_ROW_FILTER(n, T)
 
+// The same where the last term reads a shared value and the rest are arrays, and the conditions for that. A loop
+// vectorises only if the compiler knows which value is shared, and one for each combination would be too many.
+#define WEFT_SHARING_ROW_VALUE(n, T) , weft_array_##n + ((n) == 1 ? 0 : weft_row_)
+#define WEFT_SHARING_ROW_NULLABLE WEFT_ARRAY_ROW_NULLABLE
+#define WEFT_SHARING_ROW_FLAG WEFT_ARRAY_ROW_FLAG
+#define WEFT_SHARING_ROW_MARKED WEFT_ARRAY_ROW_MARKED
+#define WEFT_SHARING_ROW_SINGLE WEFT_ARRAY_ROW_SINGLE
+#define WEFT_SHARING_ROW_PARENT WEFT_ARRAY_ROW_PARENT
+#define WEFT_SHARING_ROW_FILTER WEFT_ARRAY_ROW_FILTER
+#define WEFT_SHARING_FITS_VALUE(n, T) && (WEFT_IS_CONST_(T) && (weft_end_ - (n))->form == WEFT_FORM_SHARED) == ((n) == 1)
+#define WEFT_SHARING_FITS_NULLABLE(n, T) && (n) != 1 && (weft_end_ - (n))->form != WEFT_FORM_SHARED
+#define WEFT_SHARING_FITS_FLAG(n, T) && (n) != 1
+#define WEFT_SHARING_FITS_MARKED(n, T) && (n) != 1
+#define WEFT_SHARING_FITS_SINGLE(n, T) && (n) != 1
+#define WEFT_SHARING_FITS_PARENT(n, T) && false
+#define WEFT_SHARING_FITS_FILTER(n, T) && (n) != 1
+
 // The regular loop's variables, and its arguments for one row. A shared value is an array in which every row is row 0.
 #define WEFT_REGULAR_LOCALS_VALUE(n, T) \
     T *const weft_array_##n = (T *)(weft_end_ - (n))->values; \
-    const size_t weft_wrap_##n = (weft_end_ - (n))->form == WEFT_FORM_ARRAY ? SIZE_MAX : 0;
+    const size_t weft_wrap_##n = WEFT_IS_CONST_(T) && (weft_end_ - (n))->form == WEFT_FORM_SHARED ? 0 : SIZE_MAX;
 #define WEFT_REGULAR_LOCALS_NULLABLE(n, T) WEFT_REGULAR_LOCALS_VALUE(n, T)
 #define WEFT_REGULAR_LOCALS_FLAG(n, T)
 #define WEFT_REGULAR_LOCALS_MARKED(n, T) WEFT_REGULAR_LOCALS_SINGLE(n, T)
@@ -94,6 +111,8 @@ WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_de
 
 // Calls `function` with whichever of `first` and `entity` it takes, then the rest. The list begins with the entity.
 #ifdef __cplusplus
+
+#define WEFT_IS_CONST_(T) std::is_const<T>::value
 
 namespace weft_detail {
 template <class Function, class First, class Full> struct system_call;
@@ -122,6 +141,9 @@ template <class Function, class First, class... Terms> struct system_call<Functi
 #define WEFT_CALL_(function, first, ...) weft_call_of_##function::call<&function>(first, __VA_ARGS__)
 
 #else
+
+// Beside a void pointer that is not null, a pointer keeps only its qualifiers.
+#define WEFT_IS_CONST_(T) _Generic(1 ? (T *)NULL : (void *)(char *)NULL, const void *: true, default: false)
 
 #define WEFT_DECLARE_CALL_(function, First, ...) \
     typedef void (*weft_form3_of_##function)(First, __VA_ARGS__); \
@@ -153,9 +175,9 @@ template <class Function, class First, class... Terms> struct system_call<Functi
 // Two loops over arrays: a plain one for a full word of the mask, which vectorises, and one that steps from bit to bit.
 // The second is counted, so that the processor knows early where it ends.
 // The step is copied and the arrays are restrict, so that no store can be thought to change what the next row reads.
-#define WEFT_DEFINE_BATCH_(name, target, function, ...) \
-    WEFT_FLATTEN_ target WEFT_INLINE_ void WEFT_PP_CAT_(name, _arrays_)(const weft_step *weft_given_, const weft_batch *weft_batch_ \
-                                                          WEFT_FOR_TERMS_(WEFT_ARRAY_PARAMETERS_, __VA_ARGS__)) { \
+#define WEFT_DEFINE_ARRAYS_(name, target, place, function, ...) \
+    WEFT_FLATTEN_ target WEFT_INLINE_ void name(const weft_step *weft_given_, const weft_batch *weft_batch_ \
+                                                WEFT_FOR_TERMS_(WEFT_ARRAY_PARAMETERS_, __VA_ARGS__)) { \
         const weft_step weft_step_ = *weft_given_; \
         const weft_entity *const weft_entities_ = weft_batch_->entities; \
         for (size_t weft_first_ = 0; weft_first_ < WEFT_PAGE_ROWS; weft_first_ += 64) { \
@@ -163,22 +185,28 @@ template <class Function, class First, class... Terms> struct system_call<Functi
             if (weft_bits_ == UINT64_MAX) { \
                 for (size_t weft_bit_ = 0; weft_bit_ < 64; weft_bit_++) { \
                     const size_t weft_row_ = weft_first_ + weft_bit_; \
-                    WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(WEFT_ARRAY_ROW_, __VA_ARGS__)); \
+                    WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(place, __VA_ARGS__)); \
                 } \
                 continue; \
             } \
             WEFT_UNROLL_ \
             for (uint32_t weft_left_ = weft_count_bits_(weft_bits_); weft_left_; weft_left_--, weft_bits_ &= weft_bits_ - 1) { \
                 const size_t weft_row_ = weft_first_ + weft_lowest_bit_(weft_bits_); \
-                WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(WEFT_ARRAY_ROW_, __VA_ARGS__)); \
+                WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(place, __VA_ARGS__)); \
             } \
         } \
-    } \
+    }
+
+#define WEFT_DEFINE_BATCH_(name, target, function, ...) \
+    WEFT_DEFINE_ARRAYS_(WEFT_PP_CAT_(name, _arrays_), target, WEFT_ARRAY_ROW_, function, __VA_ARGS__) \
+    WEFT_DEFINE_ARRAYS_(WEFT_PP_CAT_(name, _sharing_), target, WEFT_SHARING_ROW_, function, __VA_ARGS__) \
     target WEFT_INLINE_ void name(const weft_step *weft_given_, const weft_batch *weft_batch_) { \
         const weft_column *const weft_end_ = weft_batch_->columns + weft_batch_->column_count; \
         (void)weft_end_; \
         if (weft_batch_->arrays) { \
             WEFT_PP_CAT_(name, _arrays_)(weft_given_, weft_batch_ WEFT_FOR_TERMS_(WEFT_ARRAY_ARGUMENTS_, __VA_ARGS__)); \
+        } else if (weft_batch_->regular_ WEFT_FOR_TERMS_(WEFT_SHARING_FITS_, __VA_ARGS__)) { \
+            WEFT_PP_CAT_(name, _sharing_)(weft_given_, weft_batch_ WEFT_FOR_TERMS_(WEFT_ARRAY_ARGUMENTS_, __VA_ARGS__)); \
         } else if (weft_batch_->regular_) { \
             weft_regular_of_##function(weft_given_, weft_batch_); \
         } else { \
