@@ -16,6 +16,7 @@ bench_sources = files(
   'weft/particles.c',
   'weft/reacting.c',
   'weft/scene.c',
+  'weft/saving.c',
   'weft/store.c',
   'weft/systems.c',
   'weft/types.c',
@@ -36,6 +37,7 @@ bench_flecs = dependency('flecs', version: '>=4.1', required: false, allow_fallb
 if bench_flecs.found()
   bench_sources += files('peers/flecs_observers.c', 'peers/flecs_scene.c', 'peers/flecs_store.c',
     'peers/flecs_systems.c', 'peers/flecs_types.c')
+  bench_sources += files('peers/flecs_json.c')
   bench_deps += bench_flecs
   bench_c_args += '-DBENCH_HAVE_FLECS'
 endif

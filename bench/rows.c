@@ -46,5 +46,8 @@ const bench_row bench_rows[] = {
     {"reparent", BENCH_NS_PER_ENTITY, "flecs", .target = 3},
     {"many-targets", BENCH_NS_PER_ENTITY, "weft-no-links", 0.95, .repeat_until = MOVES},
     {"shared", BENCH_NS_PER_ENTITY, "flecs", 0.9, .repeat_until = MOVES},
+
+    {"json-save", BENCH_NS_PER_ENTITY, "flecs", 3, .only_entities = 100000},
+    {"json-load", BENCH_NS_PER_ENTITY, "flecs", 3, .only_entities = 100000},
     {0},
 };

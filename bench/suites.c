@@ -8,7 +8,9 @@ extern const bench_case bench_weft_system_cases[];
 extern const bench_case bench_weft_reacting_cases[];
 extern const bench_case bench_weft_particle_cases[];
 extern const bench_case bench_weft_scene_cases[];
+extern const bench_case bench_weft_saving_cases[];
 extern const bench_case bench_flecs_cases[];
+extern const bench_case bench_flecs_json_cases[];
 extern const bench_case bench_flecs_type_cases[];
 extern const bench_case bench_flecs_system_cases[];
 extern const bench_case bench_flecs_observer_cases[];
@@ -26,12 +28,14 @@ const bench_suite bench_suites[] = {
     {BENCH_SUBJECT, bench_weft_reacting_cases},
     {BENCH_SUBJECT, bench_weft_particle_cases},
     {BENCH_SUBJECT, bench_weft_scene_cases},
+    {BENCH_SUBJECT, bench_weft_saving_cases},
 #ifdef BENCH_HAVE_FLECS
     {"flecs", bench_flecs_cases},
     {"flecs", bench_flecs_type_cases},
     {"flecs", bench_flecs_system_cases},
     {"flecs", bench_flecs_observer_cases},
     {"flecs", bench_flecs_scene_cases},
+    {"flecs", bench_flecs_json_cases},
 #else
     {"flecs", NULL},
 #endif

@@ -79,6 +79,7 @@ variants = {
                    'schedule/threads_test.c'],
       'tools': ['scene/query_text_test.c', 'scene/sorted_model_test.c', 'scene/sorted_test.c',
                 'scene/tools_cpp_test.cpp'],
+      'saving': ['persist/scene_test.c', 'persist/scenes.c', 'persist/text_test.c', 'support/sample.c'],
       'determinism': ['determinism/determinism_test.c'],
       'model': ['model/model_test.c'],
     },

@@ -34,11 +34,13 @@
 #include <weft/query_text.h>
 #include <weft/reflect.h>
 #include <weft/relation.h>
+#include <weft/save.h>
 #include <weft/scene.h>
 #include <weft/sorted.h>
 #include <weft/system.h>
 #include <weft/system_macros.h>
 #include <weft/term.h>
+#include <weft/text.h>
 #include <weft/threads.h>
 #include <weft/type.h>
 #include <weft/value.h>

@@ -120,6 +120,13 @@ static inline wf_json_list json_enter(wf_json *json) {
 bool weft_json_member(wf_json *json, wf_json_list *object);
 bool weft_json_item(wf_json *json, wf_json_list *array);
 
+// Ends the text for a failure that has been recorded elsewhere. Returns false.
+static inline bool json_stop(wf_json *json, weft_status status) {
+    json->status = status;
+    json->at = json->end;
+    return false;
+}
+
 // Goes back, or forward, to where a value starts.
 static inline void json_seek(wf_json *json, const char *at) {
     json->at = json->status == WEFT_OK ? at : json->end;

@@ -98,7 +98,7 @@ static NOINLINE int compare_with_midpoint(const wf_decimal *decimal, uint64_t mi
     weft_big_set(&exact, decimal->digits);
     int tens = decimal->exponent;
     const char *at = decimal->rest;
-    for (int count = 19; at != decimal->rest_end && count < DECIDING_DIGITS; at++) {
+    for (int count = 19; at && at != decimal->rest_end && count < DECIDING_DIGITS; at++) {
         if (*at != '.') {
             weft_big_multiply_add(&exact, 10, (uint32_t)(*at - '0'));
             count++;

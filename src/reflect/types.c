@@ -179,6 +179,14 @@ void weft_types_insert(wf_types *types, wf_type *type) {
     *name_entry(types, type->handle.id) = (uint16_t)types->count;
 }
 
+void weft_types_remove_last(wf_types *types) {
+    wf_type *type = types->all[types->count - 1];
+    // It was entered last, so no other name's search passes over it.
+    *name_entry(types, type->handle.id) = 0;
+    types->count--;
+    weft_type_free(type, types->heap);
+}
+
 void weft_type_free(wf_type *type, wf_heap *heap) {
     HEAP_DELETE(heap, const wf_type *, type->required, type->required_count);
     weft_heap_free(heap, type, type->bytes, type->block_alignment);

@@ -60,6 +60,8 @@ typedef struct wf_types {
 weft_status weft_types_prepare(wf_types *types, wf_heap *heap, const weft_component_desc *desc, wf_type **type,
                                wf_error *error);
 void weft_types_insert(wf_types *types, wf_type *type);
+// Frees the newest type, to which nothing may refer.
+void weft_types_remove_last(wf_types *types);
 void weft_type_free(wf_type *type, wf_heap *heap);
 void weft_types_free(wf_types *types, wf_heap *heap);
 

@@ -24,7 +24,7 @@ void weft_crew_free(weft_world *world, wf_crew *crew) {
     for (uint32_t i = 0; crew->workers && i < crew->desc.count; i++) {
         wf_worker *worker = &crew->workers[i];
         if (worker->commands) {
-            weft_buffer_free(worker->commands);
+            weft_commands_free(worker->commands);
         }
         ARRAY_FREE(&world->heap, worker->zones, worker->zone_capacity);
     }

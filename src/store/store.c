@@ -37,6 +37,20 @@ bool weft_store_add_column(wf_store *store, const wf_type *type) {
     return true;
 }
 
+void weft_store_remove_last_column(wf_store *store) {
+    wf_column *column = store->columns[store->column_count - 1];
+    EACH_CELL_PAGE (column, number) {
+        weft_cell_keep_living(store, column, store->pages[number]);
+    }
+    store_forget_recent(store, short_cut_of(column->handle));
+    store->recent[short_cut_of(column->handle)].key = 0;
+    store->readers[short_cut_of(column->handle)] = (wf_reader){0};
+    weft_keymap_remove(&store->by_handle, column->handle.id);
+    weft_column_free(store, column);
+    HEAP_DELETE(store->heap, wf_column, column, 1);
+    store->column_count--;
+}
+
 void weft_store_free(wf_store *store) {
     wf_heap *heap = store->heap;
     for (uint32_t i = 0; i < store->column_count; i++) {

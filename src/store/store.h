@@ -188,6 +188,8 @@ typedef struct wf_slot {
 bool weft_store_init(wf_store *store, wf_heap *heap);
 void weft_store_free(wf_store *store);
 bool weft_store_add_column(wf_store *store, const wf_type *type);
+// Frees the newest column, which no living entity may have.
+void weft_store_remove_last_column(wf_store *store);
 void weft_store_trim(wf_store *store);
 
 // False, with nothing moved, if memory ran out.

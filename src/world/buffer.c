@@ -48,7 +48,7 @@ static void free_arrays(weft_commands *buffer) {
     ARRAY_FREE(&buffer->world->heap, buffer->spawned.items, buffer->spawned.capacity);
 }
 
-void weft_buffer_free(weft_commands *buffer) {
+void weft_commands_free(weft_commands *buffer) {
     weft_world *world = buffer->world;
     weft_commands **link = &world->buffers;
     while (*link != buffer) {
@@ -82,7 +82,7 @@ void weft_buffers_trim(weft_world *world) {
 
 void weft_buffers_free(weft_world *world) {
     while (world->buffers) {
-        weft_buffer_free(world->buffers);
+        weft_commands_free(world->buffers);
     }
 }
 
@@ -110,7 +110,7 @@ weft_status weft_commands_destroy(weft_commands *commands) {
     weft_status status = commands ? check_own_buffer(commands, __func__) : WEFT_OK;
     if (commands && status == WEFT_OK) {
         weft_buffer_discard(commands);
-        weft_buffer_free(commands);
+        weft_commands_free(commands);
     }
     return status;
 }

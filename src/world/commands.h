@@ -118,7 +118,7 @@ static inline wf_call *command_call(wf_command *command) {
 weft_commands *weft_buffer_create(weft_world *world, bool for_systems);
 
 // Its commands have been applied or discarded.
-void weft_buffer_free(weft_commands *buffer);
+void weft_commands_free(weft_commands *buffer);
 
 // Returns room for a command of that many bytes, as the last of the open segment, or NULL.
 wf_command *weft_buffer_extend(weft_commands *buffer, size_t bytes);

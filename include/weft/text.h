@@ -1,0 +1,47 @@
+// Values and entities as text, for inspectors, consoles and logs.
+//
+// The text is JSON as in a scene: fields and enums by name, shortest exact numbers, and an entity as "#256", or
+// "#256v3" in its third generation. What is read may also be typed loosely: `{x: 1, mode: Fast}`. A single string,
+// enum, set of flags or entity needs no quotes, and is printed without them unless they are needed to read it back.
+#ifndef WEFT_TEXT_H
+#define WEFT_TEXT_H
+
+#include <weft/base.h>
+
+WEFT_BEGIN_DECLS_
+
+/// Bytes that Weft has made for the caller. Start with a zeroed one. Each call replaces its contents and reuses its
+/// memory; a failed one leaves it empty. It keeps the allocator of the first world that filled it, and may outlive that
+/// world.
+typedef struct weft_buffer {
+    char *data; ///< After a call that succeeded: `size` bytes and then a zero.
+    size_t size;
+    size_t capacity_;
+    weft_allocator allocator_;
+} weft_buffer;
+
+/// Leaves it zeroed. NULL is allowed.
+WEFT_API void weft_buffer_free(weft_buffer *buffer);
+
+/// Prints the part of a value that `path` names, such as "items[2].count", on one line. NULL or "" is the whole value.
+WEFT_API weft_status weft_value_get_text(weft_world *world, weft_component component, const void *value,
+                                         const char *path, weft_buffer *text);
+
+/// Writes that part of a value, or on failure nothing. Fields that the text leaves out keep what they have, and a list
+/// gives a vector its length. An entity may also be given by its path or name.
+/// A number outside its field's range is WEFT_ERROR_OUT_OF_RANGE, and so that an editor can write back what it has
+/// printed, a read-only field is refused (WEFT_ERROR_READ_ONLY) as part of a larger value only if it would change.
+WEFT_API weft_status weft_value_set_text(weft_world *world, weft_component component, void *value, const char *path,
+                                         const char *text);
+
+/// The same for a component of an entity, with whose name the path begins: "Inventory.items[2].count". Writing is done
+/// to a copy that is then set, so it is observed, and overrides a prefab's value.
+WEFT_API weft_status weft_get_text(weft_world *world, weft_entity entity, const char *path, weft_buffer *text);
+WEFT_API weft_status weft_set_text(weft_world *world, weft_entity entity, const char *path, const char *text);
+
+/// Prints all the entity's components as one JSON object, a line each, in order of name. Null gives the singletons.
+WEFT_API weft_status weft_entity_get_text(weft_world *world, weft_entity entity, weft_buffer *text);
+
+WEFT_END_DECLS_
+
+#endif

@@ -1,0 +1,478 @@
+// Reading a JSON scene into a document. docs/json-format.md is the specification.
+//
+// Values of plain bytes are read at once. The others are passed over, and read when their entities exist.
+#include "persist/json_load.h"
+
+#include "persist/json_keys.h"
+
+// "children" may nest this deep, whatever the limit on brackets. A flat list has no limit.
+#define MOST_CHILDREN_DEEP 256
+#define KEY_NONE 31U
+
+typedef struct wf_scene_reader {
+    wf_document *document;
+    wf_loading *loading;
+    wf_json *json;
+    wf_item *items; // Of the entities that are being read, the innermost last.
+    uint32_t item_count, item_capacity;
+    wf_file_type *previous_type;
+    uint32_t children_deep;
+} wf_scene_reader;
+
+static bool reading(wf_scene_reader *reader) {
+    return loading_sync(reader->loading, reader->json) || json_stop(reader->json, reader->loading->edit.status);
+}
+
+static bool expect(wf_scene_reader *reader, wf_json_kind kind, const char *key) {
+    static const wf_word wanted[] = {
+        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "a list", [JSON_STRING] = "a text in quotes"};
+    if (LIKELY(json_peek(reader->json) == kind)) {
+        return true;
+    }
+    char subject[48] = "";
+    weft_text_append(subject, sizeof subject, "\"%s\"", key);
+    return weft_json_expected(reader->json, reader->json->at, subject, wanted[kind]);
+}
+
+static bool read_scalar(wf_scene_reader *reader, const char *key, wf_shape shape, void *value) {
+    wf_parser parser = {.json = reader->json, .subject = key};
+    return weft_parse_shape(&parser, shape, value);
+}
+
+static NOINLINE unsigned find_unusual_key(wf_scene_reader *reader, const wf_json_list *members, const wf_word *keys,
+                                          unsigned first, unsigned end) {
+    wf_nearest nearest = {.wanted = members->key};
+    for (unsigned key = first; key < end; key++) {
+        if (weft_span_is_like(members->key, keys[key])) {
+            return key;
+        }
+        weft_nearest_offer(&nearest, keys[key]);
+    }
+    const wf_spelling type = weft_spell_type(&reader->loading->world->types, members->key);
+    if (keys == entity_keys && type.likeness) {
+        weft_document_fail(reader->document, members->key_at, WEFT_ERROR_SYNTAX,
+                           "%s is a component, so it belongs in \"components\"", type.name);
+    } else if (nearest.name && !reader->loading->desc->allow_misspelt) {
+        weft_document_fail(reader->document, members->key_at, WEFT_ERROR_NOT_FOUND,
+                           "the format has no key \"%.*s\" here" NEAREST_FORMAT, SPAN_SHOWN(members->key),
+                           NEAREST_SHOWN(nearest));
+    } else if (weft_document_note(reader->document, members->key_at, WEFT_NOTE_DROPPED,
+                                  "the format has no key \"%.*s\" here, so it was dropped", SPAN_SHOWN(members->key))) {
+        weft_json_skip(reader->json);
+    }
+    reading(reader);
+    return KEY_NONE;
+}
+
+// Which of the keys from `first` to before `end` the member has. KEY_NONE if it has been dropped, or on failure.
+static unsigned find_key(wf_scene_reader *reader, const wf_json_list *members, const wf_word *keys, unsigned first,
+                         unsigned end, uint32_t *seen) {
+    const wf_span text = members->key;
+    unsigned key = text.size && text.size < sizeof(wf_word) ? first : end;
+    while (key < end && (keys[key][0] != text.text[0] || keys[key][text.size] || !keys[key][text.size - 1] ||
+                         memcmp(keys[key], text.text, text.size) != 0)) {
+        key++;
+    }
+    key = key < end ? key : find_unusual_key(reader, members, keys, first, end);
+    if (key != KEY_NONE && *seen >> key & 1) {
+        weft_json_fail(reader->json, members->key_at, WEFT_ERROR_SYNTAX, "\"%s\" is given twice (keep one)", keys[key]);
+        return KEY_NONE;
+    }
+    *seen |= 1U << key;
+    return key;
+}
+
+static bool read_reference(wf_scene_reader *reader, const char *key, wf_reference *reference) {
+    wf_json *json = reader->json;
+    const wf_json_kind kind = json_peek(json);
+    *reference = (wf_reference){.at = json->at};
+    wf_span text;
+    if (kind != JSON_STRING) {
+        return read_scalar(reader, key, shape_make(NULL, WEFT_TYPE_ENTITY, NULL, 0), &reference->id);
+    }
+    if (weft_json_text(json, &text) && !weft_parse_id(text, &reference->id)) {
+        reference->label = weft_loading_keep(reader->loading, text);
+    }
+    return reading(reader);
+}
+
+static wf_item *add_item(wf_scene_reader *reader, wf_file_type *type, wf_claim claim) {
+    if (!type || !weft_loading_check(reader->loading, ARRAY_RESERVE(&reader->loading->world->heap, reader->items,
+                                                                    reader->item_capacity, reader->item_count + 1))) {
+        reading(reader);
+        return NULL;
+    }
+    wf_item *item = &reader->items[reader->item_count++];
+    *item = (wf_item){.type = type, .claim = (uint8_t)claim};
+    return item;
+}
+
+// Entities mostly list the same components as the one before.
+static wf_file_type *find_type(wf_scene_reader *reader, wf_span name, const char *at) {
+    wf_file_type *previous = reader->previous_type, *type = previous ? previous->follower : NULL;
+    if (UNLIKELY(!type || !span_is(name, type->name))) {
+        type = weft_document_type(reader->document, name, at);
+        if (previous) {
+            previous->follower = type;
+        }
+    }
+    return reader->previous_type = type;
+}
+
+static bool read_later(wf_document *document, wf_item *item, void *value, bool overrides) {
+    json_seek(&document->json, item->data);
+    return weft_json_read_component(item->type, &document->json, value, overrides);
+}
+
+static void read_item(wf_scene_reader *reader, wf_item *item, bool later) {
+    const wf_column *column = item->type->column;
+    if (!column ||
+        (column->size && (later || column->type->managed || column->type->has_entities || item->type->migrates))) {
+        json_peek(reader->json);
+        item->data = reader->json->at;
+        item->unread = true;
+        weft_json_skip(reader->json);
+        return;
+    }
+    void *value = weft_loading_allocate(reader->loading, 1, column->size, column->type->desc.alignment);
+    if (value) {
+        copy_bytes(value, column->default_value, column->size);
+        item->data = value;
+        weft_json_read_component(item->type, reader->json, value, false);
+    }
+}
+
+// `first` is the entity's first item.
+static void read_values(wf_scene_reader *reader, const char *key, wf_claim claim, uint32_t first, bool later) {
+    wf_json *json = reader->json;
+    if (weft_json_take_word(json, "null") || !expect(reader, JSON_OBJECT, key)) {
+        return;
+    }
+    for (wf_json_list members = json_enter(json); reading(reader) && weft_json_member(json, &members);) {
+        wf_item *item = add_item(reader, find_type(reader, members.key, members.key_at), claim);
+        for (const wf_item *other = reader->items + first; item && other < item; other++) {
+            if (UNLIKELY(other->type->column == item->type->column) && item->type->column &&
+                other->claim <= CLAIM_OVERRIDE) {
+                weft_json_fail(json, members.key_at, WEFT_ERROR_SYNTAX, "%s is given twice (keep one)",
+                               item->type->name);
+            }
+        }
+        if (item) {
+            read_item(reader, item, later);
+        }
+    }
+}
+
+static void read_names(wf_scene_reader *reader, const char *key, wf_claim claim) {
+    wf_json *json = reader->json;
+    wf_span name;
+    if (!expect(reader, JSON_ARRAY, key)) {
+        return;
+    }
+    for (wf_json_list items = json_enter(json); weft_json_item(json, &items) && expect(reader, JSON_STRING, key);) {
+        const char *at = json->at;
+        if (weft_json_text(json, &name)) {
+            add_item(reader, weft_document_type(reader->document, name, at), claim);
+        }
+    }
+}
+
+static void read_name(wf_scene_reader *reader, wf_node *node, wf_details *details) {
+    wf_json *json = reader->json;
+    const wf_json_kind kind = json_peek(json);
+    const char *at = json->at;
+    wf_span name = {0};
+    if (weft_json_take_word(json, "null") || (kind != JSON_STRING && !expect(reader, JSON_STRING, "name")) ||
+        !weft_json_text(json, &name)) {
+        return;
+    }
+    if (!weft_utf8_valid(name.text, name.size) || memchr(name.text, 0, name.size) || name.size > WEFT_MAX_LENGTH) {
+        weft_json_fail(json, at, WEFT_ERROR_SYNTAX, "a name must be UTF-8, with no zero byte");
+        return;
+    }
+    details->name = weft_loading_keep(reader->loading, name);
+    weft_string *value = node->import ? NULL : LOADING_NEW(reader->loading, weft_string, 1);
+    wf_item *item = value ? add_item(reader, weft_document_type(reader->document, span_of("weft.Name"), at),
+                                     details->name.size ? CLAIM_VALUE : CLAIM_WITHOUT)
+                          : NULL;
+    if (item) {
+        *value = (weft_string){details->name.text, (uint32_t)details->name.size, 0};
+        item->data = value;
+    }
+}
+
+static void read_lost_nodes(wf_scene_reader *reader, wf_details *details) {
+    wf_json *json = reader->json;
+    if (!expect(reader, JSON_ARRAY, entity_keys[KEY_WITHOUT_NODES])) {
+        return;
+    }
+    wf_json_list items = json_enter(json);
+    while (weft_json_item(json, &items) && weft_json_skip(json)) {
+    }
+    details->lost_nodes = reading(reader) ? LOADING_NEW(reader->loading, wf_reference, items.count) : NULL;
+    if (details->lost_nodes) {
+        json_seek(json, items.start);
+        for (items = json_enter(json); weft_json_item(json, &items);) {
+            read_reference(reader, entity_keys[KEY_WITHOUT_NODES], &details->lost_nodes[details->lost_count++]);
+        }
+    }
+}
+
+static void read_nodes(wf_scene_reader *reader, const char *key, wf_node *parent, bool imports);
+
+static NOINLINE void read_detail(wf_scene_reader *reader, wf_node *node, unsigned key) {
+    wf_details *details = weft_node_details(reader->loading, node);
+    const wf_shape flag = shape_make(NULL, WEFT_TYPE_BOOL, NULL, 0);
+    const char *word = entity_keys[key];
+    wf_reference reference;
+    wf_span text;
+    bool enabled = true;
+    switch (details ? key : KEY_NONE) {
+    case KEY_FILE:
+        details->file = expect(reader, JSON_STRING, word) && weft_json_text(reader->json, &text)
+                            ? weft_loading_keep(reader->loading, text).text
+                            : NULL;
+        break;
+    case KEY_NAME:
+        read_name(reader, node, details);
+        break;
+    case KEY_KEY:
+        read_reference(reader, word, &reference);
+        details->key = reference.id;
+        break;
+    case KEY_PREFAB:
+        read_scalar(reader, word, flag, &node->prefab);
+        break;
+    case KEY_ENABLED:
+        if (read_scalar(reader, word, flag, &enabled)) {
+            add_item(reader, weft_document_type(reader->document, span_of("weft.Off"), node->at),
+                     enabled ? CLAIM_WITHOUT : CLAIM_VALUE);
+        }
+        break;
+    case KEY_PARENT:
+    case KEY_INSTANCE_OF:
+    case KEY_INSTANCE_ROOT:
+        details->unusual_root |= key == KEY_INSTANCE_ROOT;
+        read_reference(reader, word,
+                       key == KEY_PARENT        ? &details->parent
+                       : key == KEY_INSTANCE_OF ? &details->instance_of
+                                                : &details->root);
+        break;
+    case KEY_WITHOUT_NODES:
+        read_lost_nodes(reader, details);
+        break;
+    default:
+        break;
+    }
+}
+
+static void read_id(wf_scene_reader *reader, wf_node *node) {
+    wf_reference id;
+    wf_details *details = read_reference(reader, entity_keys[KEY_ID], &id) && id.label.size
+                              ? weft_node_details(reader->loading, node)
+                              : NULL;
+    node->id = id.id;
+    if (details) {
+        details->label = id.label;
+    }
+}
+
+// Values that came before "instance_of" were read over their defaults, and have to be read over the prefab's instead.
+static void put_off_values(wf_scene_reader *reader, const char *at, uint32_t first, uint32_t end) {
+    wf_json *json = reader->json;
+    const char *resume = json->at;
+    json_seek(json, at);
+    if (json_peek(json) == JSON_OBJECT) {
+        for (wf_json_list members = json_enter(json); weft_json_member(json, &members) && first < end; first++) {
+            read_item(reader, &reader->items[first], true);
+        }
+    }
+    json_seek(json, resume);
+}
+
+static void keep_items(wf_scene_reader *reader, wf_node *node, uint32_t first) {
+    const uint32_t count = reader->item_count - first;
+    node->items = count ? LOADING_NEW(reader->loading, wf_item, count) : NULL;
+    if (node->items) {
+        memcpy(node->items, reader->items + first, count * sizeof *node->items);
+        node->item_count = count;
+    }
+    reader->item_count = first;
+}
+
+static void read_node(wf_scene_reader *reader, wf_node *node) {
+    wf_json *json = reader->json;
+    const uint32_t first = reader->item_count;
+    uint32_t seen = 0, early_first = 0, early_end = 0;
+    const char *early_at = NULL;
+    for (wf_json_list members = json_enter(json); reading(reader) && weft_json_member(json, &members);) {
+        const unsigned key = find_key(reader, &members, entity_keys, node->import ? KEY_FILE : KEY_ID,
+                                      node->import ? KEY_COMPONENTS : COUNT_OF(entity_keys), &seen);
+        if (key == KEY_ID) {
+            read_id(reader, node);
+        } else if (key == KEY_COMPONENTS && !(seen >> KEY_INSTANCE_OF & 1)) {
+            early_at = json->at;
+            early_first = reader->item_count;
+            read_values(reader, entity_keys[key], CLAIM_VALUE, first, false);
+            early_end = reader->item_count;
+        } else if (key == KEY_COMPONENTS || key == KEY_OVERRIDES) {
+            read_values(reader, entity_keys[key], (wf_claim)(key - KEY_COMPONENTS), first, true);
+        } else if (key >= KEY_WITHOUT && key <= KEY_OWNED) {
+            read_names(reader, entity_keys[key], (wf_claim)(key - KEY_COMPONENTS));
+        } else if (key == KEY_CHILDREN) {
+            read_nodes(reader, entity_keys[key], node, false);
+        } else if (key != KEY_NONE) {
+            read_detail(reader, node, key);
+        }
+    }
+    if (early_at && seen >> KEY_INSTANCE_OF & 1 && reading(reader)) {
+        put_off_values(reader, early_at, early_first, early_end);
+    }
+    keep_items(reader, node, first);
+}
+
+static void read_nodes(wf_scene_reader *reader, const char *key, wf_node *parent, bool imports) {
+    wf_json *json = reader->json;
+    if (weft_json_take_word(json, "null") || !expect(reader, JSON_ARRAY, key)) {
+        return;
+    }
+    if (++reader->children_deep > MOST_CHILDREN_DEEP) {
+        weft_json_fail(json, json->at, WEFT_ERROR_LIMIT, "\"children\" are nested more than %d deep (use \"parent\")",
+                       MOST_CHILDREN_DEEP);
+        return;
+    }
+    for (wf_json_list items = json_enter(json); reading(reader) && weft_json_item(json, &items);) {
+        if (json_peek(json) != JSON_OBJECT) {
+            weft_json_expected(json, json->at, "an entity", "an object");
+            break;
+        }
+        wf_node *node = weft_document_add_node(reader->document, json->at);
+        if (node && (!imports || weft_node_details(reader->loading, node))) {
+            node->parent = parent;
+            node->import = imports;
+            read_node(reader, node);
+        }
+    }
+    reader->children_deep--;
+}
+
+static void read_clock(wf_scene_reader *reader) {
+    wf_json *json = reader->json;
+    uint32_t seen = 0;
+    reader->document->has_clock = true;
+    for (wf_json_list members = json_enter(json); weft_json_member(json, &members);) {
+        const unsigned key = find_key(reader, &members, clock_keys, 0, COUNT_OF(clock_keys), &seen);
+        if (key != KEY_NONE) {
+            read_scalar(reader, clock_keys[key], clock_shape(key),
+                        (char *)&reader->document->clock + clock_offsets[key]);
+        }
+    }
+}
+
+static void read_systems(wf_scene_reader *reader) {
+    wf_json *json = reader->json;
+    for (wf_json_list members = json_enter(json); reading(reader) && weft_json_member(json, &members);) {
+        const wf_span name = weft_loading_keep(reader->loading, members.key);
+        const wf_json_kind kind = json_peek(json);
+        const char *at = json->at;
+        wf_span text = {"", 0};
+        if (kind == JSON_STRING || kind == JSON_WORD) {
+            weft_json_text(json, &text);
+        }
+        uint32_t state = weft_span_is_like(text, "true")    ? 0
+                         : weft_span_is_like(text, "false") ? SYSTEM_DISABLED
+                                                            : UINT32_MAX;
+        for (uint32_t i = 0; i < COUNT_OF(system_states); i++) {
+            state = weft_span_is_like(text, system_states[i]) ? i : state;
+        }
+        if (state == UINT32_MAX) {
+            weft_json_expected(json, at, name.text, "\"enabled\", \"disabled\" or \"removed\"");
+        } else {
+            weft_document_add_system(reader->document, name, state);
+        }
+    }
+}
+
+static void read_section(wf_scene_reader *reader, unsigned key) {
+    wf_document *document = reader->document;
+    const char *word = scene_keys[key];
+    if (key == KEY_ENTITIES || key == KEY_IMPORTS) {
+        read_nodes(reader, word, NULL, key == KEY_IMPORTS);
+    } else if (key == KEY_SINGLETONS && document == reader->loading->main && !reader->loading->desc->no_singletons) {
+        document->singletons.at = reader->json->at;
+        read_values(reader, word, CLAIM_VALUE, 0, true);
+        keep_items(reader, &document->singletons, 0);
+    } else if (key == KEY_CLOCK || key == KEY_SYSTEMS) {
+        if (expect(reader, JSON_OBJECT, word)) {
+            (key == KEY_CLOCK ? read_clock : read_systems)(reader);
+        }
+    } else {
+        weft_json_skip(reader->json);
+    }
+}
+
+// The versions and the descriptions must be known before anything else is read. A file that Weft wrote starts with
+// them, so the search ends at the entities if the descriptions have come by then.
+static void read_preamble(wf_scene_reader *reader) {
+    wf_json *json = reader->json;
+    const char *types = NULL;
+    bool has_format = false, has_version = false, known = false;
+    wf_json_list members = json_enter(json);
+    while (reading(reader) && weft_json_member(json, &members)) {
+        for (size_t key = 0; key < COUNT_OF(scene_keys); key++) {
+            known |= weft_span_is_like(members.key, scene_keys[key]);
+        }
+        uint64_t version = 0;
+        if (weft_span_is_like(members.key, scene_keys[KEY_WEFT])) {
+            has_format =
+                read_scalar(reader, "the format's version", shape_make(NULL, WEFT_TYPE_U64, NULL, 0), &version) &&
+                weft_document_check_version(reader->document, members.key_at, version);
+        } else if (weft_span_is_like(members.key, scene_keys[KEY_VERSION])) {
+            read_scalar(reader, scene_keys[KEY_VERSION], shape_make(NULL, WEFT_TYPE_U32, NULL, 0),
+                        &reader->document->version);
+            has_version = true;
+        } else if (has_format && types && (has_version || !reader->loading->desc->migrate) &&
+                   span_is(members.key, scene_keys[KEY_ENTITIES])) {
+            json->depth--;
+            break;
+        } else {
+            types = !types && weft_span_is_like(members.key, scene_keys[KEY_TYPES]) ? json->at : types;
+            weft_json_skip(json);
+        }
+    }
+    if (members.count && !known) {
+        weft_json_fail(json, members.start, WEFT_ERROR_SYNTAX, "this is not a scene: it has no \"entities\"");
+    }
+    if (types && reading(reader)) {
+        json_seek(json, types);
+        weft_document_read_types(reader->document);
+    }
+    json_seek(json, members.start);
+}
+
+bool weft_json_read_scene(wf_document *document) {
+    wf_json *json = &document->json;
+    wf_scene_reader reader = {.document = document, .loading = document->loading, .json = json};
+    document->read = read_later;
+    if (!weft_document_open_json(document, document->bytes)) {
+        return false;
+    }
+    if (json_peek(json) != JSON_OBJECT) {
+        weft_json_expected(json, json->at, NULL, "a scene, which starts with '{'");
+        return reading(&reader);
+    }
+    read_preamble(&reader);
+    uint32_t seen = 0;
+    for (wf_json_list members = reading(&reader) ? json_enter(json) : (wf_json_list){0};
+         reading(&reader) && weft_json_member(json, &members);) {
+        const unsigned key = find_key(&reader, &members, scene_keys, 0, COUNT_OF(scene_keys), &seen);
+        if (key == KEY_VERSION) {
+            read_scalar(&reader, scene_keys[key], shape_make(NULL, WEFT_TYPE_U32, NULL, 0), &document->version);
+        } else if (key != KEY_NONE) {
+            read_section(&reader, key);
+        }
+    }
+    weft_json_finish(json);
+    ARRAY_FREE(&reader.loading->world->heap, reader.items, reader.item_capacity);
+    return reading(&reader);
+}

@@ -1,0 +1,83 @@
+// The public calls that save.
+#include "persist/descriptions.h"
+#include "persist/saving.h"
+#include "persist/streams.h"
+
+typedef struct wf_save_job {
+    wf_saving saving;
+    const wf_type *type; // NULL for a scene.
+    const void *value;
+} wf_save_job;
+
+static void write_json_value(const wf_save_job *job, wf_output *output) {
+    wf_printer printer = {.output = output, .breaks_lists = true, .breaks_structs = true};
+    weft_print_stored(&printer, job->type, job->value, NULL);
+    OUTPUT_LITERAL(output, "\n");
+}
+
+static weft_status write_job(wf_output *output, void *context) {
+    wf_save_job *job = context;
+    if (job->type) {
+        write_json_value(job, output);
+    } else {
+        weft_json_write_scene(&job->saving, output);
+    }
+    return job->saving.status;
+}
+
+static weft_status check_save(weft_world *world, const weft_save_desc *desc, const char *call) {
+    const weft_status status = check_changeable(world, call);
+    if (status != WEFT_OK) {
+        return status;
+    }
+    if (!desc) {
+        return FAIL_ARGUMENT(world, "%s: the description is NULL", call);
+    }
+    if (USES_RESERVED(desc)) {
+        return FAIL_ARGUMENT(world, "%s: the description " RESERVED_ADVICE, call);
+    }
+    if (desc->format != WEFT_FORMAT_JSON) {
+        return FAIL_ARGUMENT(world, "%s: %d is not a weft_format that this build writes", call, (int)desc->format);
+    }
+    return WEFT_OK;
+}
+
+static weft_status run_job(weft_world *world, wf_save_job *job, const weft_save_desc *desc, const char *call) {
+    wf_saving *saving = &job->saving;
+    world->guards += GUARD_LOCK;
+    if (job->type ? weft_saving_begin_value(saving, world, desc, job->type, call)
+                  : weft_saving_begin(saving, world, desc, NULL, call)) {
+        saving->status = weft_destination_fill(world, &desc->to, write_job, job, &saving->error, call);
+    }
+    if (saving_ok(saving)) {
+        weft_notes_tell(&saving->notes, world, desc->report, desc->context);
+    } else if (desc->to.buffer && desc->to.buffer->capacity_) {
+        desc->to.buffer->data[desc->to.buffer->size = 0] = '\0';
+    }
+    weft_saving_free(saving);
+    world->guards -= GUARD_LOCK;
+    return saving_ok(saving) ? WEFT_OK : weft_world_report(world, &saving->error);
+}
+
+weft_status weft_save(weft_world *world, const weft_save_desc *desc) {
+    const weft_status status = check_save(world, desc, __func__);
+    wf_save_job job = {.type = NULL};
+    return status == WEFT_OK ? run_job(world, &job, desc, __func__) : status;
+}
+
+weft_status weft_save_value(weft_world *world, weft_component component, const void *value,
+                            const weft_save_desc *desc) {
+    const weft_status status = check_save(world, desc, __func__);
+    if (status != WEFT_OK) {
+        return status;
+    }
+    const wf_column *column = check_component(world, component, NULL);
+    if (!column) {
+        return WEFT_ERROR_UNKNOWN_COMPONENT;
+    }
+    if (!value || !column->size) {
+        return FAIL_ARGUMENT(world, "%s: %s", __func__, value ? "a tag has no value" : "the value is NULL");
+    }
+    wf_save_job job = {.type = column->type, .value = value};
+    return run_job(world, &job, desc, __func__);
+}

@@ -1,0 +1,367 @@
+// Linking nodes into trees, bringing instances up to date with their prefabs, and putting prefabs before their
+// instances.
+#include "persist/loading.h"
+
+enum { PROGRESS_NONE, PROGRESS_IN_A_TREE, PROGRESS_COMPLETING, PROGRESS_COMPLETE, PROGRESS_ORDERED };
+
+bool weft_node_attach(wf_loading *loading, wf_node *node, wf_node *parent, wf_node *after) {
+    wf_details *own = weft_node_details(loading, node), *above = weft_node_details(loading, parent);
+    if (!own || !above) {
+        return false;
+    }
+    node->parent = parent;
+    own->previous = after;
+    own->next = after ? after->details->next : above->first_child;
+    *(after ? &after->details->next : &above->first_child) = node;
+    *(own->next ? &own->next->details->previous : &above->last_child) = node;
+    return true;
+}
+
+static void detach_node(wf_node *node) {
+    const wf_details *own = node->details;
+    wf_details *above = node->parent->details;
+    *(own->previous ? &own->previous->details->next : &above->first_child) = own->next;
+    *(own->next ? &own->next->details->previous : &above->last_child) = own->previous;
+    node->parent = NULL;
+}
+
+typedef struct wf_called {
+    char text[96];
+} wf_called;
+
+static wf_called called(const wf_node *node) {
+    wf_called shown = {""};
+    const wf_span name = !node->details             ? (wf_span){0}
+                         : node->details->name.size ? node->details->name
+                                                    : node->details->label;
+    if (name.size) {
+        weft_text_append(shown.text, sizeof shown.text, "\"%.*s\"", SPAN_SHOWN(name));
+    } else {
+        weft_text_append(shown.text, sizeof shown.text, node->id.id ? "#%lu" : "an entity",
+                         (unsigned long)id_index(node->id));
+    }
+    return shown;
+}
+
+static bool is_given(const wf_reference *reference) {
+    return reference->id.id || reference->label.size;
+}
+
+static bool find_parent(wf_document *document, wf_node *node) {
+    const wf_reference *reference = &node->details->parent;
+    if (node->parent) {
+        return weft_document_fail(document, reference->at, WEFT_ERROR_SYNTAX,
+                                  "%s is among \"children\", so it takes no \"parent\"", called(node).text);
+    }
+    node->parent = weft_document_find(document, reference, false);
+    if (!node->parent || node->parent->import != node->import) {
+        return weft_document_fail(document, reference->at, WEFT_ERROR_NOT_FOUND,
+                                  "the parent of %s is not among the file's %s", called(node).text,
+                                  node->import ? "imports" : "entities");
+    }
+    return true;
+}
+
+static void refuse_cycle(wf_document *document, const wf_node *node) {
+    // Going up from below a circle comes into it, and then meets a node again.
+    const wf_node *ahead = node->parent;
+    for (; ahead != node; ahead = ahead->parent->parent) {
+        node = node->parent;
+    }
+    weft_document_fail(document, node->at, WEFT_ERROR_CYCLE,
+                       "%s cannot be a child of %s, because it would be its own ancestor", called(node).text,
+                       called(node->parent).text);
+}
+
+bool weft_document_link_trees(wf_document *document) {
+    wf_loading *loading = document->loading;
+    // Ids first: a path needs the parents of the entities on it.
+    for (int labels = 0; labels < 2; labels++) {
+        EACH_LISTED_NODE (document, node) {
+            if (node->details && is_given(&node->details->parent) && (node->details->parent.label.size > 0) == labels &&
+                !find_parent(document, node)) {
+                return false;
+            }
+        }
+    }
+    EACH_LISTED_NODE (document, node) {
+        if (node->parent && !weft_node_attach(loading, node, node->parent,
+                                              node->parent->details ? node->parent->details->last_child : NULL)) {
+            return false;
+        }
+    }
+    EACH_LISTED_NODE (document, root) {
+        for (wf_node *node = root->parent ? NULL : root; node; node = node_next(node, root, true)) {
+            if (node->prefab && !root->prefab) {
+                return weft_document_fail(document, node->at, WEFT_ERROR_SYNTAX,
+                                          "%s has a parent, so it cannot be a prefab of its own", called(node).text);
+            }
+            node->progress = PROGRESS_IN_A_TREE;
+            node->prefab = root->prefab;
+            // Of another file, only the prefabs are wanted.
+            node->dropped = document != loading->main && !root->prefab && !root->import;
+        }
+    }
+    EACH_LISTED_NODE (document, node) {
+        if (node->progress == PROGRESS_NONE) {
+            refuse_cycle(document, node);
+            break;
+        }
+    }
+    return loading_ok(loading);
+}
+
+static void drop_tree(wf_node *root) {
+    if (root->parent) {
+        detach_node(root);
+    }
+    for (wf_node *node = root; node; node = node_next(node, root, true)) {
+        node->dropped = true;
+    }
+}
+
+static void drop_lost_node(wf_node *node, const wf_node *prefab) {
+    size_t count = 0;
+    for (const wf_node *below = node; below; below = node_next(below, node, true)) {
+        count++;
+    }
+    weft_document_note(node->document, node->at, WEFT_NOTE_DROPPED,
+                       "the node %s has left its prefab, so its instance was dropped%s",
+                       prefab ? called(prefab).text : "that was saved", count > 1 ? " with all below it" : "");
+    drop_tree(node);
+}
+
+// The node of a prefab that a reference means, or NULL. `import` receives the import that it goes through, if any.
+static wf_node *find_prefab(wf_document *document, const wf_reference *reference, wf_node **import) {
+    wf_node *node = weft_document_find(document, reference, true);
+    if (reference->label.size && (!node || !(node->prefab || node->import))) {
+        wf_node *existing = weft_loading_find_prefab(document->loading, reference->label.text);
+        node = existing ? existing : weft_document_find(document, reference, false);
+    }
+    *import = node && node->import ? node : NULL;
+    return *import ? node->details->prefab : node;
+}
+
+static void link_instance(wf_document *document, wf_node *node) {
+    const wf_reference *reference = &node->details->instance_of;
+    wf_node *import, *prefab = node->details->prefab = find_prefab(document, reference, &import);
+    const wf_node *top = import;
+    while (!prefab && top && top->parent) {
+        top = top->parent;
+    }
+    if (prefab && !prefab->prefab) {
+        weft_document_fail(document, reference->at, WEFT_ERROR_TYPE_MISMATCH,
+                           "%s is not a prefab (give it \"prefab\": true)", called(prefab).text);
+    } else if (!prefab && top && !top->details->prefab) {
+        weft_document_fail(document, top->at, WEFT_ERROR_NOT_FOUND, "there is no prefab %s in %s", called(top).text,
+                           top->details->file ? top->details->file : "the world (make or load it first)");
+    } else if (!prefab && !import && !(node->parent && is_given(&node->parent->details->instance_of))) {
+        weft_document_fail(document, reference->at, WEFT_ERROR_NOT_FOUND, "the prefab of %s is not in the file",
+                           called(node).text);
+    } else if (!prefab) {
+        drop_lost_node(node, import);
+    }
+}
+
+static uint64_t key_of_member(const wf_node *root, const wf_node *prefab) {
+    return member_key((uintptr_t)root, (uintptr_t)prefab);
+}
+
+static wf_node *member_of(const wf_loading *loading, wf_node *root, const wf_node *prefab) {
+    wf_node *member = prefab == root->details->prefab ? root : map_find(&loading->members, key_of_member(root, prefab));
+    return member && !member->dropped ? member : NULL;
+}
+
+// Its parent has been given its root already.
+static void join_instance(wf_loading *loading, wf_node *node) {
+    wf_details *details = node->details;
+    if (details->unusual_root) {
+        details->instance_root = weft_document_find(node->document, &details->root, false);
+        details->instance_root =
+            details->instance_root && details->instance_root->import ? NULL : details->instance_root;
+    } else {
+        details->instance_root = !details->prefab->parent ? node
+                                 : node->parent           ? node->parent->details->instance_root
+                                                          : NULL;
+    }
+    if (details->instance_root && details->instance_root != node) {
+        weft_loading_enter(loading, &loading->members, key_of_member(details->instance_root, details->prefab), node);
+    }
+}
+
+static void link_instances(wf_document *document) {
+    wf_loading *loading = document->loading;
+    for (wf_node *node = document->first; node && loading_ok(loading); node = node->next) {
+        if (node->details && !node->dropped && is_given(&node->details->instance_of) &&
+            weft_loading_open_scene(loading)) {
+            link_instance(document, node);
+        }
+    }
+    for (wf_node *root = document->first; root && loading_ok(loading); root = root->next) {
+        for (wf_node *node = root->parent || root->dropped || root->import ? NULL : root; node;
+             node = node_next(node, root, true)) {
+            if (node_prefab(node)) {
+                join_instance(loading, node);
+            }
+        }
+    }
+}
+
+static wf_node *top_of(wf_node *node) {
+    while (node->parent) {
+        node = node->parent;
+    }
+    return node;
+}
+
+static bool holds(const wf_node *root, const wf_node *node) {
+    while (node && node != root) {
+        node = node->parent;
+    }
+    return node;
+}
+
+// Where a member belongs among the children of `parent`: after the one for the node before its own.
+static wf_node *sibling_before(const wf_loading *loading, wf_node *root, const wf_node *prefab, const wf_node *parent) {
+    for (const wf_node *before = prefab->details->previous; before; before = before->details->previous) {
+        wf_node *member = member_of(loading, root, before);
+        if (member && member->parent == parent) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+// Whether the member is where its node was when the file was saved, and that node has since been moved.
+static bool follows_move(wf_node *member, const wf_node *prefab) {
+    const wf_node *import = weft_document_find(member->document, &member->details->instance_of, true);
+    const wf_node *was_under = import && import->import && import->parent ? import->parent->details->prefab : NULL;
+    return was_under && was_under != prefab->parent && member->parent && node_prefab(member->parent) == was_under &&
+           member->parent->details->instance_root == member->details->instance_root;
+}
+
+static wf_node *add_member(wf_loading *loading, wf_node *root, wf_node *prefab, wf_node *parent) {
+    wf_node *member = weft_document_add_node(root->document, root->at);
+    if (!member || !weft_node_attach(loading, member, parent, sibling_before(loading, root, prefab, parent))) {
+        return NULL;
+    }
+    member->prefab = parent->prefab;
+    member->progress = PROGRESS_IN_A_TREE;
+    member->details->prefab = prefab;
+    member->details->instance_root = root;
+    weft_loading_enter(loading, &loading->members, key_of_member(root, prefab), member);
+    return member;
+}
+
+static void complete_instance(wf_loading *loading, wf_node *root) {
+    const wf_details *details = root->details;
+    for (uint32_t i = 0; i < details->lost_count; i++) {
+        wf_node *import, *lost = find_prefab(root->document, &details->lost_nodes[i], &import);
+        if (lost) {
+            weft_loading_enter(loading, &loading->members, key_of_member(root, lost), &loading->nobody);
+        }
+    }
+    wf_node *const top = details->prefab;
+    for (wf_node *prefab = node_next(top, top, true); prefab && loading_ok(loading);) {
+        wf_node *member = member_of(loading, root, prefab), *parent = member_of(loading, root, prefab->parent);
+        if (!member && parent && !map_find(&loading->members, key_of_member(root, prefab))) {
+            member = add_member(loading, root, prefab, parent);
+        } else if (member && parent && member->parent != parent && follows_move(member, prefab) &&
+                   !holds(member, parent) && parent->prefab == member->prefab) {
+            detach_node(member);
+            weft_node_attach(loading, member, parent, sibling_before(loading, root, prefab, parent));
+        }
+        prefab = node_next(prefab, top, member);
+    }
+}
+
+static void complete_tree(wf_loading *loading, wf_node *top, uint32_t depth);
+
+// The tree that the node is an instance of comes first. Its other members mostly have the same.
+static void need_prefab_of(wf_loading *loading, wf_node *node, uint32_t depth) {
+    wf_node *prefab = node->details->prefab;
+    if (!prefab->document || prefab->progress >= PROGRESS_COMPLETE) {
+        return;
+    }
+    wf_node *top = top_of(prefab);
+    if (top->progress == PROGRESS_COMPLETING) {
+        weft_document_fail(node->document, node->at, WEFT_ERROR_CYCLE,
+                           "%s cannot be an instance of %s, because the prefab %s would hold itself", called(node).text,
+                           called(prefab).text, called(top).text);
+    } else if (depth == WEFT_MAX_PREFAB_DEPTH) {
+        weft_document_fail(node->document, node->at, WEFT_ERROR_LIMIT, "%s derives from more than %d prefabs in a row",
+                           called(node).text, WEFT_MAX_PREFAB_DEPTH);
+    } else if (top->progress < PROGRESS_COMPLETING) {
+        complete_tree(loading, top, depth + 1);
+    }
+}
+
+static void complete_tree(wf_loading *loading, wf_node *top, uint32_t depth) {
+    top->progress = PROGRESS_COMPLETING;
+    for (wf_node *node = top; node && loading_ok(loading);) {
+        wf_node *prefab = node_prefab(node);
+        if (prefab) {
+            need_prefab_of(loading, node, depth);
+        }
+        if (prefab && prefab->dropped) {
+            wf_node *lost = node;
+            node = node_next(node, top, false);
+            drop_lost_node(lost, prefab);
+            continue;
+        }
+        if (prefab && node->details->instance_root == node && loading_ok(loading)) {
+            complete_instance(loading, node);
+        }
+        node = node_next(node, top, true);
+    }
+    for (wf_node *node = top; node; node = node_next(node, top, true)) {
+        node->progress = PROGRESS_COMPLETE;
+    }
+}
+
+// A member that has been moved to another tree may have given that tree more nodes, so the order is a pass of its own.
+static void order_tree(wf_loading *loading, wf_node *top, uint32_t depth) {
+    top->progress = PROGRESS_COMPLETING;
+    for (wf_node *node = top; node && loading_ok(loading); node = node_next(node, top, true)) {
+        wf_node *prefab = node_prefab(node);
+        if (prefab && prefab->document && prefab->progress != PROGRESS_ORDERED) {
+            if (prefab->dropped || top_of(prefab)->progress == PROGRESS_COMPLETING || depth == WEFT_MAX_PREFAB_DEPTH) {
+                weft_document_fail(node->document, node->at, WEFT_ERROR_CYCLE,
+                                   "the prefab of %s cannot be made before it", called(node).text);
+            } else {
+                order_tree(loading, top_of(prefab), depth + 1);
+            }
+        }
+    }
+    for (wf_node *node = top; node; node = node_next(node, top, true)) {
+        node->progress = PROGRESS_ORDERED;
+        *loading->last_built = node;
+        loading->last_built = &node->next_built;
+    }
+}
+
+static bool is_top(const wf_node *node) {
+    return !node->parent && !node->dropped && !node->import;
+}
+
+bool weft_loading_order(wf_loading *loading) {
+    loading->nobody.dropped = true;
+    EACH_DOCUMENT (loading, document) {
+        link_instances(document);
+    }
+    EACH_DOCUMENT (loading, document) {
+        for (wf_node *node = document->first; node && loading_ok(loading); node = node->next) {
+            if (is_top(node) && node->progress < PROGRESS_COMPLETE) {
+                complete_tree(loading, node, 0);
+            }
+        }
+    }
+    EACH_DOCUMENT (loading, document) {
+        for (wf_node *node = document->first; node && loading_ok(loading); node = node->next) {
+            if (is_top(node) && node->progress != PROGRESS_ORDERED) {
+                order_tree(loading, node, 0);
+            }
+        }
+    }
+    return loading_ok(loading);
+}
