@@ -243,7 +243,7 @@ static bool take_member(wf_definition *job, wf_span key) {
 static void lay_out_fields(wf_definition *job) {
     weft_component_desc *desc = &job->desc;
     uint64_t size = 0;
-    for (int firsts = 1; desc->field_count && firsts >= 0; firsts--) {
+    for (int firsts = 1; desc->fields && firsts >= 0; firsts--) {
         for (weft_field_desc *field = (weft_field_desc *)desc->fields; field < desc->fields + desc->field_count;
              field++) {
             if ((job->first && strcmp(field->name, job->first) == 0) == firsts) {
@@ -255,7 +255,7 @@ static void lay_out_fields(wf_definition *job) {
                 desc->alignment = MAX(desc->alignment, alignment);
             }
         }
-        desc->size = align_up((size_t)size, MAX(desc->alignment, 1));
+        desc->size = align_up(MAX((size_t)size, 1), MAX(desc->alignment, 1));
     }
 }
 

@@ -85,6 +85,11 @@ static void print_fields(wf_inline *description, const wf_type *type) {
         }
     }
     inline_end(&fields);
+    if (!fields.begun && type->desc.size) {
+        // Unlike a tag, it can be part of another type.
+        inline_key(description, "fields");
+        OUTPUT_LITERAL(fields.printer->output, "{}");
+    }
     if (first) {
         inline_key(description, "first");
         weft_output_quoted(fields.printer->output, first, strlen(first));

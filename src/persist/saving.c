@@ -52,7 +52,8 @@ static void use_parts(wf_saving *saving) {
             const wf_type *required = weft_types_find(types, type->desc.required[k]);
             use_type(saving, required && !required->desc.transient ? required : NULL);
         }
-        if (type->desc.kind == WEFT_TYPE_STRUCT && type->desc.size && !type->desc.field_count && !saving->copying) {
+        if (type->desc.kind == WEFT_TYPE_STRUCT && type->desc.size && !type->desc.field_count && !type->foreign &&
+            !saving->copying) {
             weft_saving_drop(
                 saving,
                 "%s has no fields described, so its contents were not saved (describe them, or mark it transient)",
