@@ -37,6 +37,7 @@ WEFT_API const char *weft_version_text(void);
     X(WEFT_ERROR_SYNTAX, "malformed text or file")                                                                     \
     X(WEFT_ERROR_VERSION, "made by a newer version")                                                                   \
     X(WEFT_ERROR_DATA_LOSS, "data would be lost")                                                                      \
+    X(WEFT_ERROR_WRONG_BASE, "delta for another state")                                                                \
     X(WEFT_ERROR_IO, "input or output failed")                                                                         \
     X(WEFT_ERROR_PLATFORM, "refused by the platform")
 

@@ -17,11 +17,12 @@ typedef struct weft_observer {
 } weft_observer;
 
 typedef enum weft_change {
-    WEFT_ON_ADD = 1,    ///< The entity has gained the component, which has its value already.
-    WEFT_ON_SET = 2,    ///< It has been given a value other than the default by a set, spawn or clone. Follows an add.
-    WEFT_ON_REMOVE = 4, ///< It has lost the component, whose value is destroyed when the observers have seen it.
-    WEFT_ON_ENTER = 8,  ///< It has begun to match the terms.
-    WEFT_ON_LEAVE = 16  ///< It has ceased to. If it is being destroyed or cleared, it still has all its components.
+    WEFT_ON_ADD = 1,     ///< The entity has gained the component, which has its value already.
+    WEFT_ON_SET = 2,     ///< It has been given a value other than the default by a set, spawn or clone. Follows an add.
+    WEFT_ON_REMOVE = 4,  ///< It has lost the component, whose value is destroyed when the observers have seen it.
+    WEFT_ON_ENTER = 8,   ///< It has begun to match the terms.
+    WEFT_ON_LEAVE = 16,  ///< It has ceased to. If it is being destroyed or cleared, it still has all its components.
+    WEFT_ON_RESTORE = 32 ///< A snapshot has been restored, so anything may have changed. No other notice tells of that.
 } weft_change;
 
 typedef struct weft_notice {
@@ -35,7 +36,7 @@ typedef struct weft_notice {
 typedef void (*weft_observer_fn)(weft_world *world, const weft_notice *notice);
 
 typedef struct weft_observer_desc {
-    uint32_t on;              ///< weft_change bits: some of the first three, or some of the last two.
+    uint32_t on;              ///< weft_change bits: some of add, set and remove; or of enter and leave; or restore.
     weft_component component; ///< For add, set and remove.
     /// For enter and leave: all-of, any-of, none-of and optional terms, at least one of the first two sorts.
     const weft_term *terms;

@@ -18,6 +18,7 @@
 #include <weft/component.h>
 #include <weft/containers.h>
 #include <weft/convert.h>
+#include <weft/delta.h>
 #include <weft/entity.h>
 #include <weft/events.h>
 #include <weft/field.h>
@@ -36,6 +37,7 @@
 #include <weft/relation.h>
 #include <weft/save.h>
 #include <weft/scene.h>
+#include <weft/snapshot.h>
 #include <weft/sorted.h>
 #include <weft/system.h>
 #include <weft/system_macros.h>
@@ -43,6 +45,7 @@
 #include <weft/text.h>
 #include <weft/threads.h>
 #include <weft/type.h>
+#include <weft/undo.h>
 #include <weft/value.h>
 #include <weft/world.h>
 

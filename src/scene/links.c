@@ -59,6 +59,7 @@ static void link_in_place(wf_edit *edit, wf_slot slot, wf_column *relation, weft
     const bool grows = position == vector->count;
     weft_edit_put(edit, slot_of(world, target), scene->targeted, SOURCE_DEFAULT, NULL);
     weft_edit_touch(edit, slot, relation);
+    weft_edit_keep(edit, slot, relation);
     if (!edit_ok(edit)) {
         return;
     }
@@ -70,7 +71,6 @@ static void link_in_place(wf_edit *edit, wf_slot slot, wf_column *relation, weft
     } else if (grows) {
         weft_edit_fail_memory(edit);
     }
-    world_will_change(world, slot, relation);
     store_link(edit, relation->type, vector, position, link);
     if (entry && !edit_ok(edit)) {
         weft_multimap_remove(&scene->index, key, slot_entity(slot).id);
@@ -156,6 +156,9 @@ weft_status weft_unlink(weft_world *world, weft_entity entity, weft_component re
     if (!is_prefab(world, slot)) {
         if (!loops_before_change(world, slot, column)) {
             return FAIL_MEMORY(world, __func__);
+        }
+        if (check_recorded(world, slot, column, __func__) != WEFT_OK) {
+            return world->error.status;
         }
         weft_link_drop(world, slot, column, target);
         return WEFT_OK;

@@ -90,7 +90,7 @@ static void give_family(wf_edit *edit, wf_slot slot) {
     }
 }
 
-static void drop_idle_family(wf_edit *edit, wf_slot slot) {
+void weft_tree_tidy(wf_edit *edit, wf_slot slot) {
     const wf_family *family = family_at(edit->world, slot);
     if (family && !family->first.id && !family->previous.id) {
         weft_edit_erase(edit, slot, scene_of(edit->world)->families);
@@ -112,10 +112,10 @@ void weft_tree_move(wf_edit *edit, wf_slot slot, weft_entity parent, weft_entity
         weft_edit_put(edit, slot, scene_of(world)->parents, SOURCE_COPY, &(weft_parent){parent});
     } else {
         weft_edit_erase(edit, slot, scene_of(world)->parents);
-        drop_idle_family(edit, slot);
+        weft_tree_tidy(edit, slot);
     }
     if (old.id) {
-        drop_idle_family(edit, slot_of(world, old));
+        weft_tree_tidy(edit, slot_of(world, old));
     }
 }
 

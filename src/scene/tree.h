@@ -29,6 +29,9 @@ weft_entity weft_tree_next(const weft_world *world, weft_entity entity, weft_ent
 void weft_tree_unlink(weft_world *world, wf_edit *edit, wf_slot slot, weft_entity parent);
 void weft_tree_link(weft_world *world, wf_edit *edit, wf_slot slot, weft_entity parent, weft_entity before);
 
+// Takes the family away from an entity that has neither a parent nor a child.
+void weft_tree_tidy(wf_edit *edit, wf_slot slot);
+
 // Changes the entity's place and nothing else. The caller has checked that there is such a place.
 void weft_tree_move(wf_edit *edit, wf_slot slot, weft_entity parent, weft_entity before);
 

@@ -14,6 +14,14 @@ static void update_alpha(weft_clock *clock) {
     clock->alpha = (float)MIN(clock->accumulator / clock->fixed_dt, 1 - FLT_EPSILON);
 }
 
+void weft_clock_set_time(weft_clock *clock, const weft_clock *other) {
+    clock->time = other->time;
+    clock->accumulator = MIN(other->accumulator, clock->fixed_dt);
+    clock->frames = other->frames;
+    clock->fixed_steps = other->fixed_steps;
+    update_alpha(clock);
+}
+
 // Takes the whole steps out of the accumulator, and gives back the part of `elapsed` that was not dropped.
 static double take_steps(weft_world *world, weft_clock *clock, double elapsed, bool capped) {
     const double step = clock->fixed_dt, total = clock->accumulator + elapsed, due = total / step + STEP_TOLERANCE;

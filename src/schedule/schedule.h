@@ -182,6 +182,10 @@ typedef struct wf_tick {
 } wf_tick;
 
 weft_clock weft_clock_defaults(void);
+
+// Takes the time and the counts of another clock, and keeps the settings.
+void weft_clock_set_time(weft_clock *clock, const weft_clock *other);
+
 wf_tick weft_clock_tick(weft_world *world, float dt, bool has_fixed_systems);
 
 // Workers

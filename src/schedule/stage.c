@@ -234,6 +234,9 @@ weft_status weft_stage_run(wf_stage *stage) {
     }
     EACH_MEMBER (members, i) {
         const wf_body *body = &stage->members[i].system->body;
+        for (uint32_t k = 0; k < body->reduce_count; k++) {
+            world_will_change(world, store_singletons(&world->store), body->query->terms[body->reduce_terms[k]].column);
+        }
         if (body->reduce_count) {
             weft_partials_combine(world, body);
         }

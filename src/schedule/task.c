@@ -169,7 +169,7 @@ void weft_task_run(const wf_stage *stage, const wf_task *task, uint32_t worker) 
             continue;
         }
         runner *run = &runners[count++];
-        weft_pass_init(&run->pass, columns + terms, lanes + terms, job.store, body->query);
+        weft_pass_init(&run->pass, columns + terms, lanes + terms, stage->world, body->query);
         terms += body->query->term_count;
         run->step = *stage->step;
         run->step.dt = member->dt;

@@ -191,7 +191,7 @@ static void choose_form(const wf_store *store, const wf_column *column, const wf
     cell->form = array || cell->gamble ? WEFT_FORM_ARRAY : WEFT_FORM_POOLED;
 }
 
-static wf_cell *reserve_cell(wf_heap *heap, wf_column *column, uint32_t page) {
+wf_cell *weft_cell_reserve(wf_heap *heap, wf_column *column, uint32_t page) {
     if (!ARRAY_RESERVE(heap, column->groups, column->group_capacity, page / GROUP_PAGES + 1)) {
         return NULL;
     }
@@ -207,7 +207,7 @@ static wf_freelist *values_pool(wf_store *store, wf_column *column, const wf_cel
 }
 
 wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint32_t expected, bool exact) {
-    wf_cell *cell = reserve_cell(store->heap, column, page->number);
+    wf_cell *cell = weft_cell_reserve(store->heap, column, page->number);
     if (!cell || cell->open) {
         return cell;
     }

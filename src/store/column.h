@@ -107,6 +107,9 @@ void weft_column_set_needs(wf_store *store, wf_column *column, bool plain, bool 
 // For a column that has no values yet.
 void weft_column_set_role(wf_store *store, wf_column *column, wf_role role);
 
+// Makes room for the page's cell in the directory, and returns it or NULL.
+wf_cell *weft_cell_reserve(wf_heap *heap, wf_column *column, uint32_t page);
+
 // Returns the page's cell, opening it if need be, or NULL. `expected` is how many rows are known to be coming, and
 // `exact` says that no others are: then the form follows from that number alone.
 wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint32_t expected, bool exact);

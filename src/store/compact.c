@@ -27,20 +27,6 @@ typedef struct compaction {
     wf_keymap tribe_by_key; // Points at the entry of `slots` for the tribe's first entity.
 } compaction;
 
-static uint32_t next_living(const wf_store *store, uint32_t slot) {
-    for (; slot / PAGE_ROWS < store->page_count; slot = (slot | (PAGE_ROWS - 1)) + 1) {
-        const wf_page *page = store->pages[slot / PAGE_ROWS];
-        uint32_t row = page ? weft_mask_next_(page->alive, slot % PAGE_ROWS) : PAGE_ROWS;
-        if (row < PAGE_ROWS) {
-            return page->number * PAGE_ROWS + row;
-        }
-    }
-    return 0;
-}
-
-#define EACH_LIVING(store, slot)                                                                                       \
-    for (uint32_t slot = next_living(store, PAGE_ROWS); slot; (slot) = next_living(store, (slot) + 1))
-
 static bool find_tribes(compaction *work) {
     const wf_store *old = work->old;
     for (uint32_t i = 0; i < old->column_count; i++) {
@@ -243,6 +229,7 @@ static void move_marks(const compaction *work) {
             }
         }
         moved->next = marks->next;
+        moved->reader = marks->reader;
         SWAP(wf_marks, *marks, *moved);
     }
 }

@@ -73,6 +73,12 @@ void weft_index_revoke(wf_store *store, weft_entity entity) {
     free_index(store, id_index(entity), id_generation(entity));
 }
 
+void weft_index_let_go(wf_store *store, uint32_t index) {
+    if (--store->keepers[index] == 0 && record_is_dead(*record_at(store, index))) {
+        free_index(store, index, id_generation(*record_at(store, index)));
+    }
+}
+
 static bool id_is_possible(weft_entity entity) {
     return id_index(entity) >= PAGE_ROWS && !record_is_dead(entity) && id_generation(entity) &&
            id_generation(entity) <= LAST_GENERATION;

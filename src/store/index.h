@@ -63,6 +63,9 @@ weft_entity weft_index_issue(wf_store *store, wf_slot slot);
 
 void weft_index_revoke(wf_store *store, weft_entity entity);
 
+// Ends the claim of one keeper.
+void weft_index_let_go(wf_store *store, uint32_t index);
+
 // Takes the indexes of chosen ids, which weft_index_seat then gives slots, and writes what they held to `records`.
 // After a failure, the first `claimed` must be retracted.
 weft_status weft_index_claim(wf_store *store, const weft_entity *ids, size_t count, weft_entity *records,

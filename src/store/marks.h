@@ -10,6 +10,7 @@ typedef struct wf_marks {
     uint64_t (*rows)[WEFT_MASK_WORDS]; // By page.
     uint64_t *summary;                 // The pages that may have a mark.
     uint32_t row_capacity, summary_capacity;
+    uint64_t reader; // If they are the changes that a query has yet to visit: its serial. A snapshot holds those.
     struct wf_marks *next;
 } wf_marks;
 

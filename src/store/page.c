@@ -195,3 +195,25 @@ void weft_pages_release_held(wf_store *store) {
         weft_page_set_taken(store, page, mask_count(page->alive));
     }
 }
+
+void weft_page_revive(wf_store *store, wf_slot slot) {
+    const weft_entity entity = slot_entity(slot);
+    weft_entity record;
+    size_t claimed;
+    (void)weft_index_claim(store, &entity, 1, &record, &claimed);
+    weft_index_seat(store, slot, entity);
+    // The row stays held as well, which is harmless, because its page is on the list of those that have such rows.
+    bits_set(slot.page->alive, slot.row);
+    store->entity_count++;
+}
+
+uint32_t weft_next_living(const wf_store *store, uint32_t slot) {
+    for (; slot / PAGE_ROWS < store->page_count; slot = (slot | (PAGE_ROWS - 1)) + 1) {
+        const wf_page *page = store->pages[slot / PAGE_ROWS];
+        uint32_t row = page ? weft_mask_next_(page->alive, slot % PAGE_ROWS) : PAGE_ROWS;
+        if (row < PAGE_ROWS) {
+            return page->number * PAGE_ROWS + row;
+        }
+    }
+    return 0;
+}

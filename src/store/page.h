@@ -22,6 +22,12 @@ void weft_page_set_taken(wf_store *store, wf_page *page, uint32_t taken);
 bool weft_page_own_ids(wf_store *store, wf_page *page);
 void weft_page_share_ids(wf_store *store, wf_page *page);
 
+// The first slot from `slot` on that has a living entity, or 0.
+uint32_t weft_next_living(const wf_store *store, uint32_t slot);
+
+#define EACH_LIVING(store, slot)                                                                                       \
+    for (uint32_t slot = weft_next_living(store, PAGE_ROWS); slot; (slot) = weft_next_living(store, (slot) + 1))
+
 // Clears the presence bits of dead rows.
 void weft_page_sweep(wf_store *store, wf_page *page);
 void weft_pages_sweep(wf_store *store);
@@ -29,6 +35,9 @@ void weft_pages_sweep(wf_store *store);
 // Ends the life of the entity in the slot. A held row is not reused before weft_pages_release_held.
 void weft_page_vacate(wf_store *store, wf_slot slot, bool hold);
 void weft_pages_release_held(wf_store *store);
+
+// Undoes the vacating of a row that is still held, in a page with ids of its own.
+void weft_page_revive(wf_store *store, wf_slot slot);
 
 // Undoes the birth of the newest entity, so that its id and row come next again. See weft_index_retract for `record`.
 void weft_page_retract(wf_store *store, wf_slot slot, const weft_entity *record);

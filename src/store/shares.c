@@ -32,3 +32,13 @@ void weft_column_holders(const wf_store *store, const wf_column *column, uint32_
         rows[word] &= rows[word] ? store->pages[page]->alive[word] : 0;
     }
 }
+
+uint64_t weft_column_count_holders(const wf_store *store, const wf_column *column) {
+    uint64_t count = 0;
+    for (uint32_t number = 1; number < store->page_count; number++) {
+        uint64_t rows[WEFT_MASK_WORDS];
+        weft_column_holders(store, column, number, rows);
+        count += mask_count(rows);
+    }
+    return count;
+}

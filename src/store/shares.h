@@ -47,6 +47,9 @@ static inline const void *slot_value(const wf_store *store, const wf_column *col
 // The living rows of a page that own or borrow the component. The page need not exist.
 void weft_column_holders(const wf_store *store, const wf_column *column, uint32_t page, uint64_t *rows);
 
+// The entities among them, in all pages.
+uint64_t weft_column_count_holders(const wf_store *store, const wf_column *column);
+
 static inline bool slot_is_prefab(const wf_store *store, wf_slot slot) {
     return slot.page->has_prefabs && column_cell_with(store->prefabs, slot);
 }

@@ -93,6 +93,8 @@ static void take_back(wf_edit *edit) {
     for (const wf_step *step = edit->last; step; step = step->previous) {
         if (is_spawn(step)) {
             take_back_spawn(world, step);
+        } else if (step->deed == DEED_VACATED) {
+            weft_page_revive(&world->store, step_slot(step));
         } else if (step->deed == DEED_TEMPORARY && step->moved_from) {
             weft_value_build(step->type, step->moved_from, SOURCE_MOVE, step->old);
         } else if (step->deed == DEED_TEMPORARY) {
@@ -226,6 +228,8 @@ static void commit(wf_edit *edit) {
     for (const wf_step *step = edit->notifies ? edit->first : NULL; step; step = step->next) {
         if (step->deed == DEED_SPAWNED) {
             tell_spawn(world, step->spawned);
+        } else if (step->deed == DEED_VACATED) {
+            weft_notify_matchers_of_death(world, step_slot(step));
         } else if (step->column && step->news) {
             tell_change(world, step);
         }
@@ -243,7 +247,9 @@ weft_status weft_edit_end(wf_edit *edit) {
     if (edit_ok(edit)) {
         commit(edit);
     } else {
+        world_hold(edit->world);
         take_back(edit);
+        world_let_go(edit->world);
         loops_after_change(edit->world, NULL, NULL);
     }
     weft_arena_release(&edit->arena);

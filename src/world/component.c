@@ -190,8 +190,8 @@ static void *modify_slot(weft_world *world, wf_slot slot, weft_component compone
         return NULL;
     }
     void *value = column ? column_value(column, slot) : NULL;
-    if (value) {
-        world_will_change(world, slot, column);
+    if (value && check_recorded(world, slot, column, call) != WEFT_OK) {
+        return NULL;
     }
     if (value && UNLIKELY(column->watch)) {
         watch_record_change(column->watch, slot.page->number, slot.row);

@@ -93,6 +93,25 @@ static void set_news(wf_edit *edit, wf_step *step, wf_news news) {
     }
 }
 
+static bool recorded(wf_edit *edit, weft_status status) {
+    if (status != WEFT_OK && edit_ok(edit)) {
+        edit->status = weft_explain_unrecorded(&edit->error, edit->world, status, edit->call);
+    }
+    return status == WEFT_OK;
+}
+
+void weft_edit_keep(wf_edit *edit, wf_slot slot, const wf_column *column) {
+    if (edit_ok(edit)) {
+        recorded(edit, world_may_change(edit->world, slot, column));
+    }
+}
+
+void weft_edit_keep_tree(wf_edit *edit, wf_slot slot) {
+    if (edit_ok(edit) && edit->world->recorder) {
+        recorded(edit, edit->world->recorder->keep_tree(edit->world, slot));
+    }
+}
+
 static bool before_change(wf_edit *edit, wf_slot slot, wf_column *column, bool structural) {
     weft_world *world = edit->world;
     const wf_column *cause = column->role == ROLE_PREFAB ? NULL : column_meant(column);
@@ -100,7 +119,9 @@ static bool before_change(wf_edit *edit, wf_slot slot, wf_column *column, bool s
         weft_edit_fail_memory(edit);
         return false;
     }
-    world_will_change(world, slot, column);
+    if (!recorded(edit, world_may_change(world, slot, column))) {
+        return false;
+    }
     if (column_is_listed(column)) {
         world->scene->unlist(world, slot, column);
         edit->lists = true;
@@ -188,8 +209,7 @@ void weft_edit_unshare(wf_edit *edit, wf_slot slot, wf_column *column, const voi
 void weft_edit_save(wf_edit *edit, wf_slot slot, wf_column *column) {
     wf_step *step = add_step(edit, slot, column);
     void *old = room_for(edit, column->type);
-    if (step && old) {
-        world_will_change(edit->world, slot, column);
+    if (step && old && recorded(edit, world_may_change(edit->world, slot, column))) {
         step->old = memcpy(old, column_value(column, slot), column->size);
         step->deed = DEED_SAVED;
     }
@@ -208,6 +228,23 @@ void weft_edit_destroy(wf_edit *edit, weft_entity entity) {
         step->entity = entity;
         step->deed = DEED_DESTROY;
     }
+}
+
+void weft_edit_vacate(wf_edit *edit, wf_slot slot) {
+    weft_world *world = edit->world;
+    wf_step *step = add_step(edit, slot, NULL);
+    // The row goes on naming the entity, for the notices, while its index is another's.
+    if (!step || !weft_page_own_ids(&world->store, slot.page)) {
+        weft_edit_fail_memory(edit);
+        return;
+    }
+    weft_index_leave_identity(&world->store);
+    if (world->recorder) {
+        world->recorder->will_die(world, slot);
+    }
+    weft_page_vacate(&world->store, slot, true);
+    step->deed = DEED_VACATED;
+    edit->notifies = true;
 }
 
 static void find_watched(wf_edit *edit, wf_spawned *spawned) {
@@ -253,7 +290,7 @@ weft_entity *weft_edit_spawn(wf_edit *edit, const wf_spawn *spawn) {
     }
     step->deed = edit_ok(edit) ? DEED_SPAWNED : DEED_NONE;
     if (edit_ok(edit) && edit->world->recorder) {
-        edit->world->recorder->spawned(edit->world, entities, spawn->count);
+        recorded(edit, edit->world->recorder->born(edit->world, entities, spawn->count));
     }
     return edit_ok(edit) ? entities : NULL;
 }

@@ -76,6 +76,13 @@ void weft_edit_touch(wf_edit *edit, wf_slot slot, wf_column *column);
 // Destroys the entity as weft_destroy does, when the rest has been committed and notified.
 void weft_edit_destroy(wf_edit *edit, weft_entity entity);
 
+// Ends the life of an entity that has no component left, at once, and frees its index. No loop is open.
+void weft_edit_vacate(wf_edit *edit, wf_slot slot);
+
+// For an open transaction: these come before a write in place and before a death, which are then sure to be recorded.
+void weft_edit_keep(wf_edit *edit, wf_slot slot, const wf_column *column);
+void weft_edit_keep_tree(wf_edit *edit, wf_slot slot);
+
 // weft_add or weft_set, and weft_remove, with all their rules.
 void weft_edit_set(wf_edit *edit, wf_slot slot, wf_column *column, wf_source source, const void *from);
 void weft_edit_remove(wf_edit *edit, wf_slot slot, wf_column *column);

@@ -6,7 +6,7 @@ wf_loop *weft_loop_open(weft_world *world, wf_query *query) {
     wf_loop *loop = blocks_take(&world->loop_pool, &world->heap);
     if (loop) {
         memset(loop, 0, offsetof(wf_loop, columns));
-        weft_pass_init(&loop->pass, loop->columns, loop->lanes, &world->store, query);
+        weft_pass_init(&loop->pass, loop->columns, loop->lanes, world, query);
         loop->pass.batch.unvisited_ = &loop->unvisited;
         loop->page_end = world->store.page_count;
         loop->stream_end = query->queue ? query->queue->end : 0;

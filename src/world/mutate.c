@@ -128,7 +128,9 @@ weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf
     if (needs_edit(world, slot, column)) {
         return weft_ruled_put(world, slot, column, source, from, call);
     }
-    world_will_change(world, slot, column);
+    if (check_recorded(world, slot, column, call) != WEFT_OK) {
+        return world->error.status;
+    }
     const wf_type *type = column->type;
     wf_cell *cell = column_cell_with(column, slot);
     const char *reason = !cell && world->guards ? weft_reason_not_to_add(world, slot, column) : NULL;
@@ -206,6 +208,9 @@ weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, 
         if (!loops_before_change(world, slot, column)) {
             return FAIL_MEMORY(world, call);
         }
+        if (check_recorded(world, slot, column, call) != WEFT_OK) {
+            return world->error.status;
+        }
         erase_value(world, slot, column, cell);
     }
     return WEFT_OK;
@@ -275,6 +280,13 @@ weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call) {
     }
     if (!loops_before_change(world, slot, NULL)) {
         return FAIL_MEMORY(world, call);
+    }
+    for (uint32_t i = 0; world->recorder && i < slot.page->column_count; i++) {
+        const wf_column *column = world->store.columns[slot.page->columns[i]];
+        if (!column_is_structure(column) && column_cell_with(column, slot) &&
+            check_recorded(world, slot, column, call) != WEFT_OK) {
+            return world->error.status;
+        }
     }
     world_hold(world);
     erase_values(world, slot, ERASE_ALL);

@@ -50,6 +50,18 @@ void weft_notify_matchers(weft_world *world, wf_slot slot, const wf_column *colu
     }
 }
 
+void weft_notify_matchers_of_death(weft_world *world, wf_slot slot) {
+    for (uint32_t i = 0, count = world->matchers.count; i < count; i++) {
+        judge(world, world->matchers.items[i], slot, NULL, NULL);
+    }
+}
+
+void weft_notify_restore(weft_world *world) {
+    for (uint32_t i = 0, count = world->restore_observers.count; i < count; i++) {
+        call(world, world->restore_observers.items[i], WEFT_ON_RESTORE, WEFT_NULL_ENTITY, NULL, NULL);
+    }
+}
+
 static void update_active(wf_observer *observer) {
     observer->active = observer->disabled || observer->muted || observer->removed ? 0 : observer->on;
 }
@@ -101,6 +113,7 @@ void weft_observers_purge(weft_world *world) {
         }
     }
     purge_list(world, &world->matchers);
+    purge_list(world, &world->restore_observers);
 }
 
 static void retire(weft_world *world, wf_observer *observer) {
@@ -143,6 +156,7 @@ void weft_observers_free(weft_world *world) {
     }
     weft_observers_purge(world);
     ARRAY_FREE(&world->heap, world->matchers.items, world->matchers.capacity);
+    ARRAY_FREE(&world->heap, world->restore_observers.items, world->restore_observers.capacity);
     handles_free(&world->observers, &world->heap);
 }
 
@@ -153,11 +167,15 @@ static weft_status check_observer_desc(weft_world *world, const weft_observer_de
     if (USES_RESERVED(desc)) {
         return FAIL_ARGUMENT(world, "%s: the description " RESERVED_ADVICE, call_name);
     }
+    if (desc->on == WEFT_ON_RESTORE && !desc->component.id && !desc->term_count && !desc->catch_up) {
+        return WEFT_OK;
+    }
     bool of_terms = desc->on & QUERY_CHANGES;
     if (!desc->on || desc->on & ~(uint32_t)(of_terms ? QUERY_CHANGES : COMPONENT_CHANGES) ||
         (of_terms ? desc->component.id : desc->term_count)) {
         return FAIL_ARGUMENT(
-            world, "%s: observe either add, set and remove of a component, or enter and leave of terms", call_name);
+            world, "%s: observe either add, set and remove of a component, enter and leave of terms, or restore alone",
+            call_name);
     }
     return WEFT_OK;
 }
@@ -188,8 +206,8 @@ static weft_status prepare_matcher(weft_world *world, wf_observer *observer, con
 
 static weft_status prepare_observer(weft_world *world, wf_observer *observer, const weft_observer_desc *desc,
                                     const char *call_name) {
-    if (desc->on & QUERY_CHANGES) {
-        return prepare_matcher(world, observer, desc, call_name);
+    if (desc->on & ~(uint32_t)COMPONENT_CHANGES) {
+        return desc->on == WEFT_ON_RESTORE ? WEFT_OK : prepare_matcher(world, observer, desc, call_name);
     }
     observer->column = check_component(world, desc->component, NULL);
     if (!observer->column) {
@@ -213,6 +231,12 @@ static void mark_existing(const weft_world *world, const wf_observer *observer, 
         EACH_WORD (word) {
             marks->rows[number][word] &= page ? ~page->sealed[word] : 0;
         }
+    }
+}
+
+void weft_matchers_reset(weft_world *world) {
+    for (uint32_t i = 0; i < world->matchers.count; i++) {
+        mark_existing(world, world->matchers.items[i], &world->matchers.items[i]->members);
     }
 }
 
@@ -250,7 +274,9 @@ weft_observer weft_observer_add(weft_world *world, const weft_observer_desc *des
         free_observer(world, observer);
         return none;
     }
-    wf_observers *list = observer->query ? &world->matchers : &observer->column->watch->observers;
+    wf_observers *list = observer->query    ? &world->matchers
+                         : observer->column ? &observer->column->watch->observers
+                                            : &world->restore_observers;
     wf_marks existing = {0};
     if (!ARRAY_RESERVE(&world->heap, list->items, list->capacity, list->count + 1) ||
         !handles_reserve(&world->observers, &world->heap) ||
@@ -269,7 +295,7 @@ weft_observer weft_observer_add(weft_world *world, const weft_observer_desc *des
     list->items[list->count++] = observer;
     if (observer->query) {
         count_matcher(world, observer->query, true);
-    } else {
+    } else if (observer->column) {
         weft_watch_update(world, observer->column);
     }
     if (desc->catch_up) {

@@ -4,8 +4,24 @@
 
 #define LARGEST_COMPARED 1024
 
-void weft_pass_init(wf_pass *pass, weft_column *columns, wf_lane *lanes, const wf_store *store, wf_query *query) {
-    weft_batch_prepare(&pass->batch, columns, store, query);
+// Lets an open transaction keep what the batch may write, or with page 0 the singletons. Any thread may call it.
+static COLD void record_writes(const wf_pass *pass, uint32_t page) {
+    weft_world *world = pass->recorded;
+    heap_lock(&world->heap);
+    EACH_TERM (pass->query, term) {
+        const wf_cell *cell =
+            term_writes(term) && term_is_local(term) == (page != 0) ? column_cell(term->column, page) : NULL;
+        for (uint32_t row = 0; cell && (row = weft_mask_next_(cell->mask, row)) < PAGE_ROWS; row++) {
+            if (!page || bits_has(pass->batch.mask, row)) {
+                world_will_change(world, (wf_slot){world->store.pages[page], row}, term->column);
+            }
+        }
+    }
+    heap_unlock(&world->heap);
+}
+
+void weft_pass_init(wf_pass *pass, weft_column *columns, wf_lane *lanes, weft_world *world, wf_query *query) {
+    weft_batch_prepare(&pass->batch, columns, &world->store, query);
     pass->query = query;
     pass->lanes = lanes;
     pass->tracked = 0;
@@ -20,7 +36,11 @@ void weft_pass_init(wf_pass *pass, weft_column *columns, wf_lane *lanes, const w
                 (uint32_t)(term_is_local(term) && term->column->watch && term->column->watch->tracks_changes) << i;
         }
     }
-    pass->watchful = pass->tracked || query->tracks;
+    pass->recorded = world->recorder ? world : NULL;
+    pass->watchful = pass->tracked || query->tracks || pass->recorded;
+    if (UNLIKELY(pass->recorded)) {
+        record_writes(pass, 0);
+    }
 }
 
 static void copy_values(const weft_column *column, const uint64_t *rows, char *copy) {
@@ -39,6 +59,9 @@ static void copy_values(const weft_column *column, const uint64_t *rows, char *c
 void weft_pass_enter(wf_pass *pass, uint32_t page, wf_arena *arena) {
     wf_query *query = pass->query;
     memcpy(pass->rows, pass->batch.mask, sizeof pass->rows);
+    if (UNLIKELY(pass->recorded) && page) {
+        record_writes(pass, page);
+    }
     if (query->tracks) {
         uint64_t *marked = query->marks.rows[page];
         EACH_WORD (word) {

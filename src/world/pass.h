@@ -14,13 +14,14 @@ typedef struct wf_pass {
     weft_batch batch;
     wf_query *query;
     wf_lane *lanes;
+    weft_world *recorded;           // The world, if it has a transaction open.
     uint32_t tracked;               // A bit for each term that writes a component whose changes are tracked.
     bool shared;                    // Other threads may be visiting other pages of the same query.
     bool watchful;                  // weft_pass_enter and weft_pass_leave have work to do.
     uint64_t rows[WEFT_MASK_WORDS]; // The batch's rows when it was entered.
 } wf_pass;
 
-void weft_pass_init(wf_pass *pass, weft_column *columns, wf_lane *lanes, const wf_store *store, wf_query *query);
+void weft_pass_init(wf_pass *pass, weft_column *columns, wf_lane *lanes, weft_world *world, wf_query *query);
 
 // Around the visit to a filled batch. Entering consumes the query's marks on its rows; leaving marks, for other
 // queries, what was changed. Without memory for a copy to compare with, every row counts as changed.

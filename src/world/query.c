@@ -146,6 +146,7 @@ wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t t
     query->term_count = (uint32_t)term_count;
     query->disabled = world->disabled;
     query->store = &world->store;
+    query->serial = query->marks.reader = ++world->query_serial;
     query->skips_prefabs = true;
     bool room = bitset_add(&query->signature, &world->heap, world->disabled->index);
     for (uint32_t i = 0; room && i < term_count; i++) {

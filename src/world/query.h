@@ -18,6 +18,7 @@ typedef struct wf_term {
 } wf_term;
 
 typedef struct wf_query {
+    uint64_t serial; // Never 0, and never used again.
     uint32_t term_count;
     uint32_t open_loops;
     bool has_all;

@@ -115,6 +115,19 @@ void weft_world_fail_value(weft_world *world, weft_status status, const wf_type 
     weft_world_report(world, &error);
 }
 
+weft_status weft_explain_unrecorded(wf_error *error, const weft_world *world, weft_status status, const char *call) {
+    const wf_type *type = world->recorder->failed;
+    return ERROR_SET(error, status, "%s: the transaction cannot keep the old %s: %s%s", call,
+                     type ? type->desc.name : "state", weft_status_text(status),
+                     status == WEFT_ERROR_NOT_COPYABLE ? " (give it a copy hook, or make it transient)" : "");
+}
+
+weft_status weft_world_fail_unrecorded(weft_world *world, weft_status status, const char *call) {
+    wf_error error;
+    weft_explain_unrecorded(&error, world, status, call);
+    return weft_world_report(world, &error);
+}
+
 weft_status weft_last_error(const weft_world *world) {
     return world ? world->error.status : WEFT_ERROR_INVALID_ARGUMENT;
 }

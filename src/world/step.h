@@ -12,6 +12,7 @@ typedef enum wf_deed {
     DEED_ERASED,
     DEED_SAVED,
     DEED_SPAWNED,
+    DEED_VACATED,
     DEED_TEMPORARY,
     DEED_DESTROY
 } wf_deed;

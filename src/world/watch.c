@@ -37,16 +37,6 @@ static bool is_tracking(const wf_term *term) {
     return term->given_match == WEFT_MATCH_ADDED || term->given_match == WEFT_MATCH_CHANGED;
 }
 
-static uint64_t count_holders(const wf_store *store, const wf_column *column) {
-    uint64_t count = 0;
-    for (uint32_t number = 1; number < store->page_count; number++) {
-        uint64_t rows[WEFT_MASK_WORDS];
-        weft_column_holders(store, column, number, rows);
-        count += mask_count(rows);
-    }
-    return count;
-}
-
 static bool subscribe_to_queue(weft_world *world, wf_query *query) {
     wf_column *column = query->stream->column;
     wf_watch *watch = weft_watch_ensure(world, column);
@@ -55,7 +45,7 @@ static bool subscribe_to_queue(weft_world *world, wf_query *query) {
         return false;
     }
     if (!queue->type && !queue->reader_count) {
-        uint64_t holders = count_holders(&world->store, column);
+        uint64_t holders = weft_column_count_holders(&world->store, column);
         if (!weft_queue_reserve(world, queue, holders)) {
             return false;
         }

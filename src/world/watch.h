@@ -102,6 +102,13 @@ void weft_notify_removal(weft_world *world, weft_entity entity, const wf_column 
 // Tells the observers of terms whose verdict on the slot has changed. `column` is the cause, or NULL for any.
 void weft_notify_matchers(weft_world *world, wf_slot slot, const wf_column *column, const void *removed_value);
 
+// For a row that is dead already, and still held.
+void weft_notify_matchers_of_death(weft_world *world, wf_slot slot);
+
+// When the store has been replaced: takes what matches now as known, and later tells those who asked.
+void weft_matchers_reset(weft_world *world);
+void weft_notify_restore(weft_world *world);
+
 // Frees the observers that have been removed, which has to wait until none is being called.
 void weft_observers_purge(weft_world *world);
 void weft_observers_mute(weft_world *world, uint64_t module, bool muted);

@@ -83,6 +83,9 @@ weft_status weft_world_destroy(weft_world *world) {
     }
     // Nothing can be created or recorded from here on, so the hooks cannot keep the world alive.
     world->closing = true;
+    if (world->timeline) {
+        world->end_timeline(world);
+    }
     world_enter_callback(world);
     weft_buffers_discard(world);
     weft_watches_drain(world);
@@ -117,6 +120,7 @@ weft_status weft_check_idle(weft_world *world, const char *call) {
     if (world->guards) {
         return FAIL(world, WEFT_ERROR_BUSY, "%s: not allowed inside %s", call,
                     world->callbacks || world_locked(world) ? "a system or callback"
+                    : world->guards == GUARD_RECORD         ? "a transaction (commit or cancel it first)"
                                                             : "a loop (close it with weft_iter_end)");
     }
     return WEFT_OK;

@@ -36,12 +36,22 @@ typedef struct wf_entities {
     uint32_t count, capacity;
 } wf_entities;
 
-// Hears of changes while a transaction is open. It calls no user, and keeps its failures to itself.
+// Hears of changes, before they happen, while a transaction is open. It records no errors.
 typedef struct wf_recorder {
-    void (*will_change)(weft_world *world, wf_slot slot, wf_column *column);
+    weft_status (*keep)(weft_world *world, wf_slot slot, const wf_column *column);
+    weft_status (*keep_tree)(weft_world *world, wf_slot slot); // All of an entity and its subtree.
     void (*will_die)(weft_world *world, wf_slot slot);
-    void (*spawned)(weft_world *world, const weft_entity *entities, size_t count);
+    weft_status (*born)(weft_world *world, const weft_entity *entities, size_t count);
+    weft_status lost;                  // The first failure that could not stop its change.
+    const wf_type *failed, *lost_type; // What the last failure and that one were about, or NULL.
 } wf_recorder;
+
+static inline void recorder_note(wf_recorder *recorder, weft_status status) {
+    if (status != WEFT_OK && recorder->lost == WEFT_OK) {
+        recorder->lost = status;
+        recorder->lost_type = recorder->failed;
+    }
+}
 
 struct weft_world {
     wf_store store;
@@ -60,12 +70,14 @@ struct weft_world {
     uint32_t part_capacity;
 
     wf_handles queries;
+    uint64_t query_serial;
     struct wf_loop *loops; // The open ones.
     wf_freelist loop_pool, veto_pool;
 
     struct wf_watch *watches;
     wf_handles observers;
     wf_observers matchers; // The observers of terms, in order.
+    wf_observers restore_observers;
     bool observers_removed;
     wf_checker *checker;
     uint64_t importing; // The module that new types and observers belong to.
@@ -80,6 +92,8 @@ struct weft_world {
     // The layers above hang their state here.
     wf_scene_hooks *scene;
     wf_recorder *recorder;
+    struct wf_timeline *timeline;
+    void (*end_timeline)(weft_world *world); // Before the entities go.
     struct wf_schedule *schedule;
     void (*end_schedule)(weft_world *world); // When the entities have gone, but the world can still be read.
     void (*trim_schedule)(weft_world *world);
@@ -183,11 +197,25 @@ static inline void world_note_read(const weft_world *world, const wf_column *col
     }
 }
 
-// To be called before the slot's own value is added, written or removed.
-static inline void world_will_change(weft_world *world, wf_slot slot, wf_column *column) {
+// One of these comes before the slot's own value is added, written or removed: the first if the change can be refused.
+static inline weft_status world_may_change(weft_world *world, wf_slot slot, const wf_column *column) {
+    return UNLIKELY(world->recorder) ? world->recorder->keep(world, slot, column) : WEFT_OK;
+}
+
+static inline void world_will_change(weft_world *world, wf_slot slot, const wf_column *column) {
     if (UNLIKELY(world->recorder)) {
-        world->recorder->will_change(world, slot, column);
+        recorder_note(world->recorder, world->recorder->keep(world, slot, column));
     }
+}
+
+// For a failure of the recorder.
+COLD weft_status weft_explain_unrecorded(wf_error *error, const weft_world *world, weft_status status,
+                                         const char *call);
+COLD weft_status weft_world_fail_unrecorded(weft_world *world, weft_status status, const char *call);
+
+static inline weft_status check_recorded(weft_world *world, wf_slot slot, const wf_column *column, const char *call) {
+    const weft_status status = world_may_change(world, slot, column);
+    return UNLIKELY(status != WEFT_OK) ? weft_world_fail_unrecorded(world, status, call) : WEFT_OK;
 }
 
 // Without the clock, which belongs to the layer above.

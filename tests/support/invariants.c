@@ -85,7 +85,8 @@ static void check_index(checker *check) {
         } else if (store->identity || index < PAGE_ROWS) {
             HOLDS(record.id == dead_record(index, id_generation(record)).id && id_generation(record) < LAST_GENERATION);
         } else {
-            free_below_cursor += index < store->index_cursor && id_generation(record) < LAST_GENERATION;
+            free_below_cursor +=
+                index < store->index_cursor && id_generation(record) < LAST_GENERATION && !index_is_kept(store, index);
         }
     }
     HOLDS(living == store->entity_count && free_below_cursor == store->free_index_count);

@@ -1,0 +1,159 @@
+#include "persist/patch.h"
+
+#include "scene/prefab.h"
+
+static uint32_t *table_place(const wf_patch *patch, weft_entity entity) {
+    size_t at = (size_t)(entity.id * 0x9e3779b97f4a7c15U >> 32) & patch->mask;
+    while (patch->table[at] && patch->subjects[patch->table[at] - 1].entity.id != entity.id) {
+        at = (at + 1) & patch->mask;
+    }
+    return &patch->table[at];
+}
+
+wf_subject *weft_patch_find(const wf_patch *patch, weft_entity entity) {
+    const uint32_t number = *table_place(patch, entity);
+    return number ? &patch->subjects[number - 1] : NULL;
+}
+
+static void fill_table(wf_patch *patch) {
+    memset(patch->table, 0, (patch->mask + 1) * sizeof *patch->table);
+    for (size_t i = 0; i < patch->count; i++) {
+        if (patch->subjects[i].fate != FATE_NEW) {
+            *table_place(patch, patch->subjects[i].entity) = (uint32_t)i + 1;
+        }
+    }
+}
+
+static wf_slot subject_slot(const weft_world *world, const wf_subject *subject) {
+    return subject->entity.id ? locate(world, subject->entity) : store_singletons(&world->store);
+}
+
+// What comes goes in before what leaves goes out, so that a value which turns from owned to shared is never missing.
+static void change_components(wf_edit *edit, const wf_subject *subject) {
+    const wf_slot slot = subject_slot(edit->world, subject);
+    const wf_item *const end = subject->items + (slot.page ? subject->item_count : 0);
+    for (const wf_item *item = subject->items; item < end; item++) {
+        if (item->present && (item->value || !column_cell_with(item->column, slot))) {
+            weft_edit_put(edit, slot, item->column, item->value ? SOURCE_COPY : SOURCE_DEFAULT, item->value);
+        }
+    }
+    for (const wf_item *item = subject->items; item < end; item++) {
+        if (!item->present && item->column->shares_of) {
+            weft_edit_unshare(edit, slot, item->column->shares_of, NULL);
+        }
+    }
+    for (const wf_item *item = subject->items; item < end; item++) {
+        if (!item->present) {
+            weft_edit_erase(edit, slot, item->column);
+        }
+    }
+}
+
+static void bear(wf_edit *edit, wf_subject *subject) {
+    const wf_store *store = &edit->world->store;
+    wf_part *parts = EDIT_NEW(edit, wf_part, (size_t)subject->item_count + 2);
+    wf_spawn spawn = {.parts = parts, .count = 1, .ids = subject->fate == FATE_BORN ? &subject->entity : NULL};
+    if (!parts) {
+        return;
+    }
+    for (const wf_item *item = subject->items; item < subject->items + subject->item_count; item++) {
+        if (item->present) {
+            const bool given = item->value || !item->column->size;
+            parts[spawn.part_count++] =
+                (wf_part){.column = item->column, .data = item->value, .source = given ? SOURCE_COPY : SOURCE_DEFAULT};
+            spawn.prefab = item->column == store->instances && item->value ? ((const wf_instance *)item->value)->prefab
+                                                                           : spawn.prefab;
+        }
+    }
+    if (subject->moved && subject->parent.id) {
+        parts[spawn.part_count++] = (wf_part){.column = scene_of(edit->world)->parents};
+        parts[spawn.part_count++] = (wf_part){.column = scene_of(edit->world)->families};
+    }
+    const weft_entity *made = weft_edit_spawn(edit, &spawn);
+    subject->entity = made ? *made : subject->entity;
+}
+
+static weft_entity real_id(weft_entity entity, void *context) {
+    const wf_patch *patch = context;
+    const uint64_t number = entity.id ^ newborn_id(0).id;
+    return number < patch->count && patch->subjects[number].fate == FATE_NEW ? patch->subjects[number].entity : entity;
+}
+
+static void use_real_ids(wf_patch *patch) {
+    weft_world *world = patch->edit->world;
+    world->guards += GUARD_LOCK;
+    for (wf_subject *subject = patch->subjects; subject < patch->subjects + patch->count; subject++) {
+        const wf_slot slot = subject_slot(world, subject);
+        subject->parent = real_id(subject->parent, patch);
+        subject->next = real_id(subject->next, patch);
+        for (const wf_item *item = subject->items; slot.page && item < subject->items + subject->item_count; item++) {
+            void *value = item->value && item->column->type->has_entities ? column_value(item->column, slot) : NULL;
+            if (value) {
+                weft_value_remap(item->column->type, value, real_id, patch);
+            }
+        }
+    }
+    world->guards -= GUARD_LOCK;
+    for (wf_subject *subject = patch->subjects; subject < patch->subjects + patch->count; subject++) {
+        subject->fate = subject->fate == FATE_NEW ? FATE_BORN : subject->fate;
+    }
+    fill_table(patch);
+}
+
+static void make_room(const wf_patch *patch, weft_entity entity) {
+    const wf_store *store = &patch->edit->world->store;
+    const wf_page *page = index_page(store, id_index(entity));
+    const weft_entity record = page ? page->records[id_index(entity) % PAGE_ROWS] : dead_record(0, 0);
+    const wf_subject *tenant =
+        record_is_dead(record) ? NULL : weft_patch_find(patch, make_id(id_index(entity), id_generation(record)));
+    if (tenant && tenant->fate == FATE_DIES) {
+        weft_patch_evict(patch->edit, slot_at(store, id_index(record)));
+    }
+}
+
+#define EACH_SUBJECT(patch, subject, wanted)                                                                           \
+    for (wf_subject *subject = (patch)->subjects;                                                                      \
+         (subject) < (patch)->subjects + (patch)->count && edit_ok((patch)->edit); (subject)++)                        \
+        if ((subject)->fate == (wanted))
+
+void weft_patch_apply(wf_edit *edit, wf_subject *subjects, size_t count) {
+    weft_world *world = edit->world;
+    wf_patch patch = {edit, subjects, count, NULL, 1};
+    while (patch.mask < 2 * count) {
+        patch.mask = 2 * patch.mask + 1;
+    }
+    patch.table = EDIT_NEW(edit, uint32_t, patch.mask + 1);
+    if (!patch.table) {
+        return;
+    }
+    fill_table(&patch);
+    const weft_entity *old_parents = scene_to_read(world) ? weft_patch_lift(&patch) : NULL;
+    EACH_SUBJECT (&patch, subject, FATE_STAYS) {
+        change_components(edit, subject);
+    }
+    EACH_SUBJECT (&patch, subject, FATE_BORN) {
+        make_room(&patch, subject->entity);
+    }
+    EACH_SUBJECT (&patch, subject, FATE_BORN) {
+        bear(edit, subject);
+    }
+    bool renumbered = false;
+    EACH_SUBJECT (&patch, subject, FATE_NEW) {
+        bear(edit, subject);
+        renumbered = true;
+    }
+    if (renumbered && edit_ok(edit)) {
+        use_real_ids(&patch);
+    }
+    if (old_parents && edit_ok(edit)) {
+        weft_patch_place(&patch, old_parents);
+        weft_patch_settle_prefabs(&patch);
+    }
+    EACH_SUBJECT (&patch, subject, FATE_DIES) {
+        const wf_slot slot = locate(world, subject->entity);
+        if (slot.page) {
+            weft_edit_keep_tree(edit, slot);
+            weft_edit_destroy(edit, subject->entity);
+        }
+    }
+}
