@@ -6,6 +6,8 @@
 #include "render/renderer_state.h"
 
 #include <stb_image_write.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -117,6 +119,38 @@ Test(models, become_prefabs_whose_instances_share_batches) {
     draw_frame();
     ASSERT_COLOR(-2, 0, 255, 255, 0);
     ASSERT_COLOR(2, 0, 255, 255, 0);
+    cr_assert_str_empty(stage.log);
+    stage_close();
+}
+
+Test(models, in_a_saved_scene_reopen_whole_in_a_project_that_has_moved) {
+    weft_world *world = stage_open("gl");
+    write_squares();
+    write_quarters("sky.png");
+    WEFT_SPAWN(world, (Sky, .texture = WEFT_STRING("sky.png")), Light);
+    weft_entity prefab = renderer_load_model(stage.drawing, "models/squares.obj");
+    weft_entity model = WEFT_INSTANTIATE(world, prefab, (Transform, {0, 5, 0}, {0, 0, 0.1F, 1}, {1, 1, 1}));
+    WEFT_SET(world, weft_find_path(world, model, "right"), Material, WEFT_STRING("sky.png"));
+    WEFT_INSTANTIATE(world, prefab);
+    WEFT_MODIFY(world, spawn_sprite("sky.png", 4, -6, 4), Sprite)->blend = RENDER_ADD;
+    draw_frame();
+    ASSERT_COLOR(2, 1, 255, 255, 0);
+    static render_color before[STAGE_SIDE][STAGE_SIDE];
+    memcpy(before, stage.pixels, sizeof before);
+    uint64_t hash = weft_world_hash(world);
+    ASSERT_EQUAL(weft_save(world, &(weft_save_desc){.to.path = in_project("scene.json")}), WEFT_OK);
+
+    char moved[sizeof stage.project + 1];
+    snprintf(moved, sizeof moved, "%s2", stage.project);
+    ASSERT_EQUAL(rename(stage.project, moved), 0);
+    strcpy(stage.project, moved);
+    world = stage_new_world();
+    ASSERT_EQUAL(weft_load(world, &(weft_load_desc){.from.path = in_project("scene.json")}, NULL), WEFT_OK);
+    ASSERT_EQUAL(weft_world_hash(world), hash);
+    draw_frame();
+    ASSERT_TRUE(memcmp(before, stage.pixels, sizeof before) == 0);
+    ASSERT_EQUAL(render_get_info(stage.device).instances, 5);
+    ASSERT_EQUAL(renderer_load_model(stage.drawing, "models/squares.obj").id, prefab.id);
     cr_assert_str_empty(stage.log);
     stage_close();
 }
