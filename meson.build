@@ -15,6 +15,11 @@ subdir('src')
 install_subdir('include/weft', install_dir: get_option('includedir'))
 import('pkgconfig').generate(weft_shared, name: 'weft', description: 'An embeddable entity component system')
 
+# The benchmark runs the battle too.
+if get_option('examples').allowed() or get_option('benchmarks').allowed()
+  subdir('examples/battle/game')
+endif
+
 if get_option('examples').allowed()
   subdir('examples')
 endif

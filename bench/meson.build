@@ -32,6 +32,14 @@ if bench_cc.has_function('mallinfo2', prefix: '#include <malloc.h>')
   bench_c_args += '-DBENCH_HAVE_MALLINFO2'
 endif
 
+bench_cglm = dependency('cglm', required: false, include_type: 'system')
+if bench_cglm.found()
+  bench_sources += [battle_sources, files('../examples/render/transform.c', 'weft/battle.c')]
+  bench_deps += [bench_cglm, bench_cc.find_library('m', required: false),
+    declare_dependency(include_directories: '../examples')]
+  bench_c_args += '-DBATTLE_ASSETS="@0@"'.format(battle_assets)
+endif
+
 # Peers are measured if they are installed, and never fetched or built.
 bench_flecs = dependency('flecs', version: '>=4.1', required: false, allow_fallback: false, include_type: 'system')
 if bench_flecs.found()

@@ -49,5 +49,9 @@ const bench_row bench_rows[] = {
 
     {"json-save", BENCH_NS_PER_ENTITY, "flecs", 3, .only_entities = 100000},
     {"json-load", BENCH_NS_PER_ENTITY, "flecs", 3, .only_entities = 100000},
+    // The rival is ten frames of a tenth of the ships, so ten times the ships may cost twelve times as much.
+    {"battle-scale", BENCH_NS_PER_FRAME, "weft-tenths", 10.0 / 12, .repeat_until = 1},
+    {"battle-threads", BENCH_NS_PER_FRAME, "weft-one-thread", 1.6, .repeat_until = 1},
+    {"battle-memory", BENCH_BYTES, "weft-10000-frames", 0.99, .only_entities = 100},
     {0},
 };

@@ -9,6 +9,7 @@ extern const bench_case bench_weft_reacting_cases[];
 extern const bench_case bench_weft_particle_cases[];
 extern const bench_case bench_weft_scene_cases[];
 extern const bench_case bench_weft_saving_cases[];
+extern const bench_case bench_weft_battle_cases[];
 extern const bench_case bench_flecs_cases[];
 extern const bench_case bench_flecs_json_cases[];
 extern const bench_case bench_flecs_type_cases[];
@@ -29,6 +30,11 @@ const bench_suite bench_suites[] = {
     {BENCH_SUBJECT, bench_weft_particle_cases},
     {BENCH_SUBJECT, bench_weft_scene_cases},
     {BENCH_SUBJECT, bench_weft_saving_cases},
+#ifdef BATTLE_ASSETS
+    {BENCH_SUBJECT, bench_weft_battle_cases},
+#else
+    {"the battle, which needs cglm", NULL},
+#endif
 #ifdef BENCH_HAVE_FLECS
     {"flecs", bench_flecs_cases},
     {"flecs", bench_flecs_type_cases},

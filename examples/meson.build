@@ -15,6 +15,7 @@ foreach library : render_libraries
 endforeach
 if can_draw
   subdir('render')
+  subdir('battle')
   subdir('sprites')
   subdir('viewer')
 endif

@@ -115,6 +115,7 @@ subdir('fuzz')
 
 if is_variable('render_dep')
   subdir('render')
+  subdir('battle')
 endif
 
 if get_option('b_sanitize').contains('address')
