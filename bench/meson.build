@@ -9,6 +9,7 @@ bench_sources = files(
   'harness/support.c',
   'main.c',
   'peers/malloc.c',
+  'peers/memcpy_load.c',
   'peers/plain.c',
   'rows.c',
   'suites.c',

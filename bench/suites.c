@@ -19,6 +19,7 @@ extern const bench_case bench_flecs_scene_cases[];
 extern const bench_case bench_entt_cases[];
 extern const bench_case bench_pico_ecs_cases[];
 extern const bench_case bench_malloc_cases[];
+extern const bench_case bench_memcpy_load_cases[];
 extern const bench_case bench_plain_cases[];
 
 const bench_suite bench_suites[] = {
@@ -56,6 +57,7 @@ const bench_suite bench_suites[] = {
     {"pico_ecs", NULL},
 #endif
     {"malloc", bench_malloc_cases},
+    {"memcpy", bench_memcpy_load_cases},
     {"plain", bench_plain_cases},
     {0},
 };

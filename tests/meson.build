@@ -80,6 +80,8 @@ variants = {
       'tools': ['scene/query_text_test.c', 'scene/sorted_model_test.c', 'scene/sorted_test.c',
                 'scene/tools_cpp_test.cpp'],
       'saving': ['persist/scene_test.c', 'persist/scenes.c', 'persist/text_test.c', 'support/sample.c'],
+      'binary': ['persist/binary_test.c', 'persist/diff_test.c', 'persist/fixtures_test.c', 'persist/scenes.c',
+                 'support/mend.c', 'support/sample.c'],
       'determinism': ['determinism/determinism_test.c'],
       'model': ['model/model_test.c'],
     },
@@ -102,7 +104,8 @@ foreach variant_name, variant : variants
   foreach name, sources : variant['tests']
     test(name,
       executable(name + '_test', sources,
-        c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+        c_args: ['-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+                 '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'persist/fixtures')],
         include_directories: [test_include, weft_private_include],
         link_with: [determinism, model, fixture, invariants, support],
         dependencies: [variant['library'], criterion_dep, threads_dep]),

@@ -1,4 +1,4 @@
-// Weft's cases for `json-save` and `json-load`.
+// Weft's cases for `binary-load`, `json-save` and `json-load`.
 #include "weft/common.h"
 #include "workloads/scenes.h"
 
@@ -48,6 +48,12 @@ static void build_and_save_json(bench_trial *trial) {
     save_json(trial);
 }
 
+static void build_and_save_binary(bench_trial *trial) {
+    build_worlds(trial);
+    saving_state *state = trial->state;
+    weft_save(state->full, &(weft_save_desc){.to.buffer = &state->saved, .format = WEFT_FORMAT_BINARY});
+}
+
 static void load(bench_trial *trial) {
     const saving_state *state = trial->state;
     weft_load(state->empty, &(weft_load_desc){.from = {.bytes = state->saved.data, .size = state->saved.size}}, NULL);
@@ -80,10 +86,12 @@ static void free_worlds(bench_trial *trial) {
     free(state);
 }
 
+static const bench_steps binary_load = {build_and_save_binary, load, loaded_checksum, free_worlds};
 static const bench_steps json_save = {build_worlds, save_json, saved_checksum, free_worlds};
 static const bench_steps json_load = {build_and_save_json, load, loaded_checksum, free_worlds};
 
 const bench_case bench_weft_saving_cases[] = {
+    {"binary-load", BENCH_SUBJECT, .steps = &binary_load},
     {"json-save", BENCH_SUBJECT, .steps = &json_save},
     {"json-load", BENCH_SUBJECT, .steps = &json_load},
     {0},

@@ -19,6 +19,7 @@
 #include <weft/containers.h>
 #include <weft/convert.h>
 #include <weft/delta.h>
+#include <weft/diff.h>
 #include <weft/entity.h>
 #include <weft/events.h>
 #include <weft/field.h>

@@ -54,7 +54,8 @@ typedef struct wf_definition {
 static bool refuse_description(wf_definition *job, const char *wanted) {
     char subject[WEFT_MAX_NAME + 32] = "";
     weft_text_append(subject, sizeof subject, "the description of %s", job->type->name);
-    return weft_json_expected(&job->document->json, job->document->json.at, subject, wanted);
+    return loading_ok(job->document->loading) &&
+           weft_json_expected(&job->document->json, job->document->json.at, subject, wanted);
 }
 
 static bool take_text(wf_definition *job, wf_span *text) {

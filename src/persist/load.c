@@ -1,4 +1,5 @@
 // The public calls that load, and the steps of a load in their order.
+#include "persist/binary.h"
 #include "persist/loading.h"
 #include "persist/streams.h"
 #include "schedule/schedule.h"
@@ -29,7 +30,8 @@ wf_document *weft_loading_open(wf_loading *loading, const weft_source *source, c
 }
 
 bool weft_document_read_scene(wf_document *document) {
-    return weft_json_read_scene(document) && weft_document_link_trees(document);
+    return (is_binary(document->bytes) ? weft_binary_read_scene : weft_json_read_scene)(document) &&
+           weft_document_link_trees(document);
 }
 
 static bool is_time(double seconds) {
@@ -239,7 +241,8 @@ static void read_value(wf_loading *loading, wf_column *column, void *value) {
         weft_edit_fail_value(&loading->edit, built, type);
         return;
     }
-    const bool read = weft_json_read_value(document, column, fresh);
+    const bool read =
+        (is_binary(document->bytes) ? weft_binary_read_value : weft_json_read_value)(document, column, fresh);
     weft_value_release(type, read ? value : fresh, WEFT_NULL_ENTITY);
     if (read) {
         weft_value_build(type, value, SOURCE_MOVE, fresh);

@@ -225,6 +225,8 @@ static inline bool loading_sync(wf_loading *loading, const wf_json *json) {
 
 bool weft_json_read_scene(wf_document *document);
 bool weft_json_read_value(wf_document *document, wf_column *column, void *value);
+bool weft_binary_read_scene(wf_document *document);
+bool weft_binary_read_value(wf_document *document, wf_column *column, void *value);
 
 // Between the parts of the loader.
 

@@ -17,10 +17,13 @@ static void write_json_value(const wf_save_job *job, wf_output *output) {
 
 static weft_status write_job(wf_output *output, void *context) {
     wf_save_job *job = context;
-    if (job->type) {
-        write_json_value(job, output);
+    const bool binary = job->saving.desc->format == WEFT_FORMAT_BINARY;
+    if (!job->type) {
+        (binary ? weft_binary_write_scene : weft_json_write_scene)(&job->saving, output);
+    } else if (binary) {
+        weft_binary_write_value(&job->saving, output, job->type, job->value);
     } else {
-        weft_json_write_scene(&job->saving, output);
+        write_json_value(job, output);
     }
     return job->saving.status;
 }
@@ -36,8 +39,8 @@ static weft_status check_save(weft_world *world, const weft_save_desc *desc, con
     if (USES_RESERVED(desc)) {
         return FAIL_ARGUMENT(world, "%s: the description " RESERVED_ADVICE, call);
     }
-    if (desc->format != WEFT_FORMAT_JSON) {
-        return FAIL_ARGUMENT(world, "%s: %d is not a weft_format that this build writes", call, (int)desc->format);
+    if ((unsigned)desc->format > WEFT_FORMAT_BINARY) {
+        return FAIL_ARGUMENT(world, "%s: %d is not a weft_format", call, (int)desc->format);
     }
     return WEFT_OK;
 }

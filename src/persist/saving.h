@@ -151,5 +151,7 @@ static inline const wf_provenance *saving_origin(const wf_saving *saving, weft_e
 // The formats.
 
 void weft_json_write_scene(wf_saving *saving, wf_output *output);
+void weft_binary_write_scene(wf_saving *saving, wf_output *output);
+void weft_binary_write_value(wf_saving *saving, wf_output *output, const wf_type *type, const void *value);
 
 #endif

@@ -117,9 +117,7 @@ bool weft_pack_shape(wf_packer *packer, wf_shape shape, const void *value) {
     const weft_category category = weft_shape_category(shape);
     if (category == WEFT_CATEGORY_TEXT) {
         const wf_chars chars = weft_shape_text(shape, value);
-        const bool cut = shape.count && chars.length == shape.count;
-        packer->cut += cut;
-        return weft_put_text(packer->bytes, chars.text, chars.length - cut);
+        return weft_put_text(packer->bytes, chars.text, chars.length);
     }
     return category == WEFT_CATEGORY_SEQUENCE ? pack_sequence(packer, shape, value)
                                               : pack_fields(packer, shape.type, value);
@@ -196,6 +194,11 @@ static weft_status unpack_sequence(wf_unpacker *unpacker, wf_shape shape, void *
 static weft_status unpack_text(wf_unpacker *unpacker, wf_shape shape, void *value) {
     size_t length;
     const char *text = weft_cursor_text(unpacker->cursor, &length);
+    // Code may fill a char[N] to its end, and what was saved must load.
+    if (shape.count && length == shape.count && !memchr(text, 0, length)) {
+        memcpy(value, text, length);
+        return WEFT_OK;
+    }
     const weft_status status =
         unpacker->cursor->failed ? WEFT_ERROR_SYNTAX : weft_shape_set_text(shape, value, text, length);
     return status == WEFT_ERROR_OUT_OF_RANGE ? WEFT_ERROR_SYNTAX : status;
@@ -236,6 +239,41 @@ weft_status weft_unpack_shape(wf_unpacker *unpacker, wf_shape shape, void *value
 
 weft_status weft_unpack_values(wf_unpacker *unpacker, const wf_type *type, void *values, size_t count) {
     return unpack_many(unpacker, shape_of_type(type), values, count);
+}
+
+static void skip_one(wf_cursor *cursor, wf_shape shape) {
+    const weft_category category = weft_shape_category(shape);
+    if (shape_is_proxy(shape)) {
+        skip_one(cursor, shape_of_element(shape.type));
+    } else if (category == WEFT_CATEGORY_TEXT) {
+        cursor_take(cursor, cursor_at_most(cursor, shape.count ? shape.count : WEFT_MAX_LENGTH));
+    } else if (category == WEFT_CATEGORY_SEQUENCE) {
+        const size_t count = shape.count ? shape.count : (size_t)cursor_at_most(cursor, WEFT_MAX_LENGTH);
+        weft_skip_packed(cursor, shape_of_item(shape), count);
+    } else if (category == WEFT_CATEGORY_ENTITY) {
+        weft_cursor_entity(cursor);
+    } else if (category == WEFT_CATEGORY_BOOL) {
+        cursor_at_most(cursor, 1);
+    } else if (category != WEFT_CATEGORY_STRUCT) {
+        cursor_take(cursor, shape.size);
+    }
+    for (size_t i = 0; !shape.count && shape.type && i < shape.type->desc.field_count && !cursor->failed; i++) {
+        if (field_is_saved(&shape.type->desc.fields[i])) {
+            skip_one(cursor, shape_of_field(shape.type, i));
+        }
+    }
+}
+
+void weft_skip_packed(wf_cursor *cursor, wf_shape shape, size_t count) {
+    if (count > 1 && weft_shape_is_flat(shape, true)) {
+        cursor_take(cursor, (uint64_t)count * shape_bytes(shape));
+        return;
+    }
+    // If one takes no bytes, none does.
+    for (const unsigned char *before = NULL; count && cursor->at != before && !cursor->failed; count--) {
+        before = cursor->at;
+        skip_one(cursor, shape);
+    }
 }
 
 static uint64_t sign_name(const char *name) {

@@ -21,7 +21,6 @@ typedef struct wf_packer {
     // Fields go in the order of their description instead, which is mostly that of memory, so more types are copied
     // whole. It suits a file that describes its types.
     bool as_listed;
-    size_t cut; // Counts each char[N] that had no terminator, and so lost its last byte.
 } wf_packer;
 
 // Appends `count` values that lie in a row. It fails only when memory runs out, and may have appended a part.
@@ -49,6 +48,9 @@ static inline size_t unpack_budget(size_t packed_bytes) {
 // parts may have changed.
 weft_status weft_unpack_values(wf_unpacker *unpacker, const wf_type *type, void *values, size_t count);
 weft_status weft_unpack_shape(wf_unpacker *unpacker, wf_shape shape, void *value);
+
+// Passes over `count` values that were packed as listed. Bad lengths and bools fail the cursor.
+void weft_skip_packed(wf_cursor *cursor, wf_shape shape, size_t count);
 
 // Whether a value's bytes in memory are just its packed bytes, and any bytes make a valid value.
 bool weft_shape_is_flat(wf_shape shape, bool as_listed);

@@ -6,6 +6,8 @@ fuzz_support = static_library('fuzz_support',
   include_directories: [weft_include, weft_private_include, include_directories('../support')])
 
 foreach name, sources : {
+  'binary': ['binary.c', 'scene.c', '../support/mend.c'],
+  'json': ['json.c', 'scene.c'],
   'query-text': ['query_text.c'],
 }
   program = executable('fuzz-' + name, sources,

@@ -5,7 +5,7 @@
 #include "support/fixture.h"
 #include "support/sample.h"
 
-#define LAST_FORMAT WEFT_FORMAT_JSON
+#define LAST_FORMAT WEFT_FORMAT_BINARY
 
 /// The format of `save`.
 extern weft_format scene_format;

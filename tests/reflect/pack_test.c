@@ -58,7 +58,7 @@ WORLD_TEST(pack, bytes_depend_on_names_and_not_on_layout) {
     ASSERT_OK(unpack("Mixed", &kept, bytes.data, bytes.size));
     ASSERT_EXACTLY(kept.cache, 7);
     ASSERT_STATUS(unpack("Mixed", &kept, "\2ab\2\0\0\0", 7), WEFT_ERROR_SYNTAX);
-    ASSERT_STATUS(unpack("Mixed", &kept, "\4abcd\1\0\0\0", 9), WEFT_ERROR_SYNTAX);
+    ASSERT_STATUS(unpack("Mixed", &kept, "\5abcde\1\0\0\0", 10), WEFT_ERROR_SYNTAX);
     weft_bytes_free(&bytes);
 }
 
