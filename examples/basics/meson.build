@@ -38,3 +38,8 @@ foreach name : [
   source = files(name + '.c')
   test(name, check_output, args: [executable(name, source, dependencies: basics_deps), source], suite: 'examples')
 endforeach
+
+test('scene-tool', find_program('scene_tool_test.sh'),
+  args: [executable('scene-tool', 'scene_tool.c', dependencies: weft_dep),
+         meson.project_source_root() / 'tests/persist/fixtures'],
+  suite: 'examples')
