@@ -7,6 +7,7 @@ fuzz_support = static_library('fuzz_support',
 
 foreach name, sources : {
   'binary': ['binary.c', 'scene.c', '../support/mend.c'],
+  'delta': ['delta.c'],
   'json': ['json.c', 'scene.c'],
   'query-text': ['query_text.c'],
 }
