@@ -8,8 +8,8 @@
 // With PARENT_REF, each child also keeps an ecs_ref_t to its parent's transform, in the place of a look-up.
 enum { PARENT, PARENT_REF, CHILD_OF };
 
-// A table for each parent or target has lost by far at this size, and beyond it would make the run many times longer.
-enum { FRAGMENTED_LIMIT = 100000 };
+// Beyond this, a pair for each parent or target would make the run many times longer.
+enum { PAIR_LIMIT = 100000 };
 
 typedef struct scene {
     ecs_world_t *ecs;
@@ -302,23 +302,23 @@ static const bench_steps reparent = {build_forest, reparent_all, propagate_and_h
 static const bench_steps targets = {build_followers, move_all, hash_positions, close_scene};
 static const bench_steps shared = {build_sharers, move_all, hash_positions, close_scene};
 
-#define FRAGMENTED(storage) .setting = (storage), .max_entities = FRAGMENTED_LIMIT
+#define LIMITED(storage) .setting = (storage), .max_entities = PAIR_LIMIT
 
 const bench_case bench_flecs_scene_cases[] = {
     {"instantiate", "flecs", "parent", .steps = &instantiate, .setting = PARENT},
     {"instantiate", "flecs", "parent-bulk", .steps = &instantiate_bulk, .setting = PARENT},
-    {"instantiate", "flecs", "child-of", .steps = &instantiate, FRAGMENTED(CHILD_OF)},
-    {"instantiate", "flecs", "child-of-bulk", .steps = &instantiate_bulk, FRAGMENTED(CHILD_OF)},
+    {"instantiate", "flecs", "child-of", .steps = &instantiate, LIMITED(CHILD_OF)},
+    {"instantiate", "flecs", "child-of-bulk", .steps = &instantiate_bulk, LIMITED(CHILD_OF)},
     {"propagate", "flecs", "parent", .steps = &propagate, .setting = PARENT},
     {"propagate", "flecs", "parent-ref", .steps = &propagate, .setting = PARENT_REF},
-    {"propagate", "flecs", "child-of", .steps = &propagate, FRAGMENTED(CHILD_OF)},
+    {"propagate", "flecs", "child-of", .steps = &propagate, LIMITED(CHILD_OF)},
     {"propagate-churn", "flecs", "parent", .steps = &churn, .setting = PARENT},
     {"propagate-churn", "flecs", "parent-ref", .steps = &churn, .setting = PARENT_REF},
-    {"propagate-churn", "flecs", "child-of", .steps = &churn, FRAGMENTED(CHILD_OF)},
+    {"propagate-churn", "flecs", "child-of", .steps = &churn, LIMITED(CHILD_OF)},
     {"reparent", "flecs", "parent", .steps = &reparent, .setting = PARENT},
-    {"reparent", "flecs", "child-of", .steps = &reparent, FRAGMENTED(CHILD_OF)},
-    {"many-targets", "flecs", "dont-fragment", .steps = &targets, .setting = STORAGE_DONT_FRAGMENT},
-    {"many-targets", "flecs", "pairs", .steps = &targets, FRAGMENTED(STORAGE_TABLE)},
+    {"reparent", "flecs", "child-of", .steps = &reparent, LIMITED(CHILD_OF)},
+    {"many-targets", "flecs", "dont-fragment", .steps = &targets, LIMITED(STORAGE_DONT_FRAGMENT)},
+    {"many-targets", "flecs", "pairs", .steps = &targets, LIMITED(STORAGE_TABLE)},
     {"shared", "flecs", .steps = &shared},
     {0},
 };
