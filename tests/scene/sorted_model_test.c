@@ -231,6 +231,25 @@ static void shake(Position *position) {
 }
 WEFT_SYSTEM(shake, WEFT_WRITE(Position));
 
+static weft_snapshot *snapshot;
+
+// Takes a snapshot, or goes back to the last.
+static void travel_in_time(void) {
+    static weft_entity kept[MOST_ENTITIES];
+    static size_t kept_count;
+    if (snapshot && below(2)) {
+        ASSERT_OK(weft_snapshot_restore(snapshot));
+        memcpy(entities, kept, sizeof kept);
+        entity_count = kept_count;
+        return;
+    }
+    ASSERT_OK(weft_snapshot_destroy(snapshot));
+    snapshot = weft_snapshot_create(world);
+    ASSERT_TRUE(snapshot != NULL);
+    memcpy(kept, entities, sizeof kept);
+    kept_count = entity_count;
+}
+
 static void play_round(size_t most, weft_system shaker) {
     switch (below(16)) {
     case 0:
@@ -244,6 +263,9 @@ static void play_round(size_t most, weft_system shaker) {
         break;
     case 3:
         ASSERT_OK(WEFT_SET(world, prefabs[below(PREFAB_COUNT)], Mesh, (uint16_t)below(5)));
+        break;
+    case 4:
+        travel_in_time();
         break;
     default:
         for (size_t changes = below(4) ? below(12) : below(entity_count / 4 + 1); changes; changes--) {
@@ -282,6 +304,8 @@ static void run_model(uint64_t start, size_t most, size_t rounds) {
             }
         }
     }
+    ASSERT_OK(weft_snapshot_destroy(snapshot));
+    snapshot = NULL;
     fixture_close();
 }
 
