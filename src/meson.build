@@ -94,6 +94,7 @@ weft_sources = files(
   'scene/listing.c',
   'scene/literal.c',
   'scene/names.c',
+  'scene/offers.c',
   'scene/pick.c',
   'scene/prefab.c',
   'scene/prefab_nodes.c',

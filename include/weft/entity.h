@@ -38,7 +38,8 @@ WEFT_API weft_status weft_destroy(weft_world *world, weft_entity entity);
 /// Destroys all of them, or none if any is stale. An entity may be listed twice.
 WEFT_API weft_status weft_destroy_many(weft_world *world, const weft_entity *entities, size_t count);
 
-/// Removes all the entity's components, and keeps the entity with its place in the hierarchy and its prefab.
+/// Removes all the entity's components, and keeps the entity with its place in the hierarchy, its switch and its
+/// prefab.
 WEFT_API weft_status weft_clear(weft_world *world, weft_entity entity);
 
 WEFT_API bool weft_alive(const weft_world *world, weft_entity entity);

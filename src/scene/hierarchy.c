@@ -110,7 +110,8 @@ bool weft_has_ancestor(const weft_world *world, weft_entity entity, weft_entity 
 }
 
 weft_entity weft_next_in_tree(const weft_world *world, weft_entity entity, weft_entity root) {
-    return slot_to_read(world, entity).page ? weft_tree_next(world, entity, root, true) : WEFT_NULL_ENTITY;
+    const bool alive = slot_to_read(world, entity).page && locate(world, root).page;
+    return alive ? weft_tree_next(world, entity, root, true) : WEFT_NULL_ENTITY;
 }
 
 weft_status weft_enable(weft_world *world, weft_entity entity, bool enabled) {

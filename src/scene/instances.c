@@ -23,6 +23,35 @@ bool weft_instances_visit(const weft_world *world, weft_entity prefab, wf_instan
     return true;
 }
 
+static bool has_instance_in(const weft_world *world, const wf_entry *entry) {
+    uint32_t row = 0;
+    while (row < PAGE_ROWS &&
+           !weft_instance_at(world, (weft_entity){entry->key}, (uint32_t)entry->member * PAGE_ROWS + row).page) {
+        row++;
+    }
+    return row < PAGE_ROWS;
+}
+
+static void tidy_entry(weft_world *world, const wf_entry *entry) {
+    wf_scene *scene = scene_of(world);
+    if (entry->member && entry->space == scene->instances->index && !has_instance_in(world, entry)) {
+        weft_multimap_remove(&scene->index, key_of(scene->instances, entry->key), entry->member);
+    }
+}
+
+void weft_instances_tidy(weft_world *world, weft_entity node) {
+    wf_scene *scene = scene_of(world);
+    for (uint32_t number = 1; !node.id && number < scene->index.used; number++) {
+        tidy_entry(world, &scene->index.entries[number]);
+    }
+    for (const wf_entry *entry = node.id ? multimap_first(&scene->index, key_of(scene->instances, node.id)) : NULL,
+                        *next;
+         entry; entry = next) {
+        next = multimap_next(&scene->index, entry);
+        tidy_entry(world, entry);
+    }
+}
+
 static bool pick_instance(const weft_world *world, wf_slot slot, void *pick) {
     (void)world;
     weft_pick_add(pick, slot);

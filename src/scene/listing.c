@@ -15,7 +15,13 @@ uint64_t weft_name_hash(const char *text, size_t length) {
 }
 
 static wf_entry *enter(wf_edit *edit, wf_key key, uint64_t member) {
-    wf_entry *entry = weft_multimap_add(&scene_of(edit->world)->index, &edit->world->heap, key, member);
+    wf_multimap *index = &scene_of(edit->world)->index;
+    wf_entry *entry = weft_multimap_add(index, &edit->world->heap, key, member);
+    if (!entry && edit->restoring) {
+        // The room that the value had has gone to the instances of the edit that failed.
+        weft_instances_tidy(edit->world, WEFT_NULL_ENTITY);
+        entry = weft_multimap_add(index, &edit->world->heap, key, member);
+    }
     if (!entry) {
         weft_edit_fail_memory(edit);
     }
@@ -41,10 +47,9 @@ static void list_name(wf_edit *edit, wf_slot slot, wf_column *column, weft_strin
     }
 }
 
-void weft_links_cut(weft_world *world, const wf_type *type, weft_vector *vector, size_t position) {
+void weft_links_erase(const wf_type *type, weft_vector *vector, size_t position) {
     char *link = (char *)vector->items + position * type->element_size;
     const char *last = (char *)vector->items + (size_t)--vector->count * type->element_size;
-    world->guards += GUARD_LOCK;
     if (type->element) {
         weft_value_release(type->element, link, WEFT_NULL_ENTITY);
     }
@@ -53,7 +58,6 @@ void weft_links_cut(weft_world *world, const wf_type *type, weft_vector *vector,
     } else {
         memmove(link, last, type->element_size);
     }
-    world->guards -= GUARD_LOCK;
 }
 
 static bool can_be_target(const wf_edit *edit, weft_entity target) {

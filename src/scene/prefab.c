@@ -234,34 +234,3 @@ bool weft_is_shared(const weft_world *world, weft_entity entity, weft_component 
     return slot.page &&
            (is_prefab(world, slot) ? offer_is_lent(weft_offer_at(world, slot, column)) : slot_shares(column, slot));
 }
-
-// Without memory for a copy to compare with, they count as different.
-static bool equals_localised(const weft_world *world, const wf_type *type, const void *own, const void *offered,
-                             wf_instance instance) {
-    wf_heap *heap = world->store.heap;
-    void *copy = type->copyable ? weft_heap_allocate(heap, type->desc.size, type->desc.alignment) : NULL;
-    bool equal = false;
-    if (copy && weft_value_build(type, copy, SOURCE_COPY, offered) == WEFT_OK) {
-        weft_offer_localise(world, type, copy, instance.prefab, instance.root);
-        equal = weft_value_equal(type, own, copy);
-        weft_value_release(type, copy, WEFT_NULL_ENTITY);
-    }
-    weft_heap_free(heap, copy, type->desc.size, type->desc.alignment);
-    return equal;
-}
-
-bool weft_is_overridden(const weft_world *world, weft_entity entity, weft_component component) {
-    const wf_instance instance = read_instance(world, entity);
-    const wf_column *column = instance.prefab.id ? store_column(&world->store, component) : NULL;
-    if (!column || column_is_structure(column) || column_is_hidden(column)) {
-        return false;
-    }
-    const wf_slot slot = slot_of(world, entity), node = locate(world, instance.prefab);
-    const wf_offer offer = node.page ? weft_offer_at(world, node, column) : (wf_offer){0};
-    const void *own = column_value(column, slot);
-    if (offer.present != slot_has(column, slot) || !own) {
-        return offer.present != slot_has(column, slot);
-    }
-    return offer_is_lent(offer) || !(offer.inner ? equals_localised(world, column->type, own, offer.value, instance)
-                                                 : weft_value_equal(column->type, own, offer.value));
-}

@@ -29,11 +29,15 @@ weft_entity weft_instances_any(const weft_world *world, weft_entity root);
 // In the instance with that root, which may be dead: the entity that was made for a node, or null.
 weft_entity weft_instance_counterpart(const weft_world *world, weft_entity root, weft_entity node);
 
-// prefab_values.c
+// Takes out of the index the pages in which a node, or with null any node, no longer has an instance.
+void weft_instances_tidy(weft_world *world, weft_entity node);
+
+// offers.c
 
 // A component of a prefab's node, as its instances are to have it.
 typedef struct wf_offer {
     const void *value;
+    weft_entity newcomer; // Null, or the root of a subtree that does not count as part of the prefab yet.
     bool present;
     bool inner;  // It refers to a node of the prefab.
     bool marked; // It is meant to be shared.
@@ -43,10 +47,25 @@ static inline bool offer_is_lent(wf_offer offer) {
     return offer.marked && !offer.inner;
 }
 
-wf_offer weft_offer_at(const weft_world *world, wf_slot node, const wf_column *column);
+wf_offer weft_offer_of(const weft_world *world, wf_slot node, const wf_column *column, const void *value,
+                       weft_entity newcomer);
+
+static inline wf_offer weft_offer_at(const weft_world *world, wf_slot node, const wf_column *column) {
+    return weft_offer_of(world, node, column, slot_value(&world->store, column, node), WEFT_NULL_ENTITY);
+}
+
+bool weft_refers_into(const weft_world *world, const wf_type *type, const void *value, weft_entity root);
 
 // Points a copy of a node's value into the instance with that root.
 void weft_offer_localise(const weft_world *world, const wf_type *type, void *value, weft_entity node, weft_entity root);
+
+// The same, and nulls its references to the dead; with a null instance it does only that. A relation loses its links to
+// nodes that the instance lacks. False if that leaves it none.
+bool weft_offer_fit(const weft_world *world, const wf_column *column, void *value, wf_instance instance,
+                    weft_entity newcomer);
+bool weft_offer_needs_fitting(const weft_world *world, const wf_column *column, wf_offer offer);
+
+// prefab_values.c
 
 typedef enum wf_action { CHANGE_KEEP, CHANGE_PUT, CHANGE_DROP } wf_action;
 
@@ -63,6 +82,9 @@ void weft_prefab_change(wf_edit *edit, wf_slot slot, wf_column *column, const wf
 
 // Makes the component of an instance what a new instance would have.
 void weft_prefab_revert(wf_edit *edit, wf_slot slot, wf_column *column);
+
+// A subtree has joined a prefab and its instances. What referred to it before now points into each instance.
+void weft_prefab_welcome(wf_edit *edit, weft_entity newcomer);
 
 weft_status weft_prefab_check_modify(weft_world *world, wf_slot slot, const wf_column *column, const char *call);
 

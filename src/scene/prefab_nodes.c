@@ -49,6 +49,7 @@ void weft_prefab_unmake(wf_edit *edit, wf_slot root) {
     EACH_NODE (world, slot_entity(root), node) {
         const wf_slot slot = slot_of(world, node);
         weft_edit_erase(edit, slot, scene_of(world)->prefabs);
+        weft_instances_tidy(world, node);
         for (uint32_t i = 0; i < slot.page->column_count; i++) {
             wf_column *column = world->store.columns[slot.page->columns[i]];
             if (column_cell_with(column, slot)) {
@@ -105,7 +106,8 @@ static weft_entity place_among(const weft_world *world, weft_entity parent, weft
 static void spread_addition(wf_edit *edit, wf_slot slot, weft_entity parent, weft_entity before) {
     const weft_world *world = edit->world;
     weft_entity *instances;
-    for (size_t i = 0, count = weft_instances_gather(edit, parent, &instances); i < count && edit_ok(edit); i++) {
+    const size_t count = weft_instances_gather(edit, parent, &instances);
+    for (size_t i = 0; i < count && edit_ok(edit); i++) {
         const wf_slot above = slot_of(world, instances[i]);
         const wf_copy copy = {.source = slot, .count = 1, .instances = true, .joins = instance_at(world, above).root};
         const weft_entity *made = is_sealed(above) ? NULL : weft_tree_copy(edit, &copy);
@@ -113,9 +115,12 @@ static void spread_addition(wf_edit *edit, wf_slot slot, weft_entity parent, wef
             weft_tree_attach(edit, slot_of(world, *made), instances[i], place_among(world, instances[i], before));
         }
     }
+    if (count && edit_ok(edit)) {
+        weft_prefab_welcome(edit, slot_entity(slot));
+    }
 }
 
-// An instance that has been put under another parent stays there.
+// An instance that has been put under another parent, or taken out of its tree, stays there.
 static void spread_move(wf_edit *edit, weft_entity node, weft_entity old, weft_entity parent, weft_entity before) {
     const weft_world *world = edit->world;
     weft_entity *instances;
@@ -127,7 +132,8 @@ static void spread_move(wf_edit *edit, weft_entity node, weft_entity old, weft_e
             continue;
         }
         const weft_entity target = old.id == parent.id ? above : weft_instance_counterpart(world, root, parent);
-        if (target.id && !is_sealed(slot_of(world, target)) && !weft_tree_holds(world, instances[i], target)) {
+        if (target.id && !is_sealed(slot_of(world, target)) && !weft_tree_holds(world, instances[i], target) &&
+            (target.id == above.id || weft_tree_holds(world, root, instances[i]))) {
             weft_tree_attach(edit, slot, target, place_among(world, target, before));
         }
     }

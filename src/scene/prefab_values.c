@@ -4,107 +4,105 @@
 #include "scene/prefab.h"
 #include "world/watch.h"
 
-typedef struct reach {
-    const weft_world *world;
-    weft_entity node, top; // The top is found when it is first needed.
-    weft_entity root;
-} reach;
-
-static bool is_inner(reach *search, weft_entity entity) {
-    const wf_slot slot = locate(search->world, entity);
-    if (!slot.page || !is_prefab(search->world, slot)) {
-        return false;
-    }
-    search->top = search->top.id ? search->top : weft_tree_top(search->world, search->node);
-    return weft_tree_top(search->world, entity).id == search->top.id;
-}
-
-static bool is_outer(weft_entity entity, void *search) {
-    return !is_inner(search, entity);
-}
-
-static wf_offer make_offer(const weft_world *world, wf_slot node, const wf_column *column, const void *value) {
-    reach search = {.world = world, .node = slot_entity(node)};
-    const bool inner =
-        value && column->type->has_entities && !weft_value_visit_entities(column->type, value, is_outer, &search);
-    return (wf_offer){value, slot_has(column, node), inner,
-                      value && (column->role == ROLE_NAME || slot_shares(column, node))};
-}
-
-wf_offer weft_offer_at(const weft_world *world, wf_slot node, const wf_column *column) {
-    return make_offer(world, node, column, slot_value(&world->store, column, node));
-}
-
-static weft_entity point_into_instance(weft_entity entity, void *context) {
-    reach *search = context;
-    return is_inner(search, entity) ? weft_instance_counterpart(search->world, search->root, entity) : entity;
-}
-
-void weft_offer_localise(const weft_world *world, const wf_type *type, void *value, weft_entity node,
-                         weft_entity root) {
-    weft_value_remap(type, value, point_into_instance, &(reach){.world = world, .node = node, .root = root});
-}
-
-// What the instance would have of the offer.
-static const void *localised(wf_edit *edit, wf_slot slot, const wf_column *column, wf_offer offer) {
-    void *copy = offer.inner ? weft_edit_temporary(edit, column->type, SOURCE_COPY, offer.value) : NULL;
+// Leaves the copy in the edit's arena. Most values need none.
+static wf_offer localised(wf_edit *edit, wf_slot slot, const wf_column *column, wf_offer offer) {
+    weft_world *world = edit->world;
+    void *copy = !offer_is_lent(offer) && weft_offer_needs_fitting(world, column, offer)
+                     ? weft_edit_temporary(edit, column->type, SOURCE_COPY, offer.value)
+                     : NULL;
     if (copy) {
-        const wf_instance instance = instance_at(edit->world, slot);
-        weft_offer_localise(edit->world, column->type, copy, instance.prefab, instance.root);
+        world->guards += GUARD_LOCK;
+        offer.present = weft_offer_fit(world, column, copy, instance_at(world, slot), offer.newcomer);
+        offer.value = copy;
+        world->guards -= GUARD_LOCK;
     }
-    return copy ? copy : offer.value;
+    return offer;
 }
 
-static void take_offer(wf_edit *edit, wf_slot slot, wf_column *column, wf_offer offer, const wf_offer *lent) {
+// A copy of the slot's own value that can be compared with a localised one. NULL after any failure.
+static void *comparable_copy(wf_edit *edit, wf_slot slot, const wf_column *column) {
+    void *copy = weft_edit_temporary(edit, column->type, SOURCE_COPY, column_value(column, slot));
+    if (copy) {
+        edit->world->guards += GUARD_LOCK;
+        weft_offer_fit(edit->world, column, copy, (wf_instance){0}, WEFT_NULL_ENTITY);
+        edit->world->guards -= GUARD_LOCK;
+    }
+    return copy;
+}
+
+static wf_offer offer_to(wf_edit *edit, wf_slot slot, const wf_column *column) {
+    const weft_world *world = edit->world;
+    return localised(edit, slot, column, weft_offer_at(world, slot_of(world, instance_at(world, slot).prefab), column));
+}
+
+static void take_offer_alone(wf_edit *edit, wf_slot slot, wf_column *column, wf_offer offer, const wf_offer *lent) {
+    const weft_world *world = edit->world;
     wf_change change = {.action = CHANGE_DROP, .shares = offer_is_lent(offer), .lent = lent};
     if (offer.present && !change.shares) {
         change.action = CHANGE_PUT;
-        change.shares = offer.marked && is_prefab(edit->world, slot);
+        change.shares = offer.marked && is_prefab(world, slot);
         change.source = column->size ? SOURCE_COPY : SOURCE_DEFAULT;
-        change.from = localised(edit, slot, column, offer);
+        change.from = offer.value;
     }
-    weft_prefab_change(edit, slot, column, &change);
+    if (offer.present || column != world->disabled || !weft_tree_is_off(world, slot_entity(slot))) {
+        weft_prefab_change(edit, slot, column, &change);
+    }
+}
+
+// The offer is localised. A component that the instance gains brings back those that it requires.
+static void take_offer(wf_edit *edit, wf_slot slot, wf_column *column, wf_offer offer, const wf_offer *lent) {
+    const wf_type *type = column->type;
+    for (uint32_t i = 0; i < type->required_count && offer.present && !slot_has(column, slot); i++) {
+        wf_column *required = edit->world->store.columns[type->required[i]->index];
+        if (!slot_has(required, slot) && !column_is_structure(required)) {
+            take_offer_alone(edit, slot, required, offer_to(edit, slot, required), NULL);
+        }
+    }
+    take_offer_alone(edit, slot, column, offer, lent);
 }
 
 void weft_prefab_revert(wf_edit *edit, wf_slot slot, wf_column *column) {
-    const weft_world *world = edit->world;
-    take_offer(edit, slot, column, weft_offer_at(world, slot_of(world, instance_at(world, slot).prefab), column), NULL);
+    take_offer(edit, slot, column, offer_to(edit, slot, column), NULL);
 }
 
-static void merge_offer(wf_edit *edit, wf_slot slot, wf_column *column, const wf_offer *before, const wf_offer *after) {
-    const wf_type *type = column->type;
-    const void *old = localised(edit, slot, column, *before), *fresh = localised(edit, slot, column, *after);
-    void *merged = weft_edit_temporary(edit, type, SOURCE_COPY, column_value(column, slot));
+static void merge_offer(wf_edit *edit, wf_slot slot, wf_column *column, const void *old, const void *fresh) {
+    void *merged = comparable_copy(edit, slot, column);
     if (!merged) {
         return;
     }
     bool changed = false;
     edit->world->guards += GUARD_LOCK;
-    const weft_status status = weft_value_merge(type, merged, old, fresh, &changed);
+    const weft_status status = weft_value_merge(column->type, merged, old, fresh, &changed);
     edit->world->guards -= GUARD_LOCK;
     if (status != WEFT_OK) {
-        weft_edit_fail_value(edit, status, type);
+        weft_edit_fail_value(edit, status, column->type);
     } else if (changed) {
         weft_prefab_change(edit, slot, column,
                            &(wf_change){CHANGE_PUT, slot_shares(column, slot), SOURCE_COPY, merged, NULL});
     }
 }
 
+static bool still_has(wf_edit *edit, wf_slot slot, const wf_column *column, const void *old) {
+    const void *own = column->type->has_entities ? comparable_copy(edit, slot, column) : column_value(column, slot);
+    return !column->size || (own && weft_value_equal(column->type, own, old));
+}
+
 static void follow(wf_edit *edit, wf_slot slot, wf_column *column, const wf_offer *before, const wf_offer *after) {
-    const wf_cell *own = column_cell_with(column, slot);
-    if (!own) {
-        if (slot_shares(column, slot) || (!before->present && after->present)) {
-            take_offer(edit, slot, column, *after, before);
-        }
-    } else if (!before->present || offer_is_lent(*before)) {
+    const bool owns = column_cell_with(column, slot);
+    if (owns && offer_is_lent(*before)) {
         return;
-    } else if (after->present && !offer_is_lent(*after)) {
-        if (column->size) {
-            merge_offer(edit, slot, column, before, after);
+    }
+    const wf_offer old = localised(edit, slot, column, *before), fresh = localised(edit, slot, column, *after);
+    if (!owns) {
+        if (slot_shares(column, slot) || (!old.present && fresh.present)) {
+            take_offer(edit, slot, column, fresh, before);
         }
-    } else if (!column->size || weft_value_equal(column->type, cell_value(column, own, slot.row),
-                                                 localised(edit, slot, column, *before))) {
-        take_offer(edit, slot, column, *after, before);
+    } else if (old.present && fresh.present && !offer_is_lent(fresh)) {
+        if (column->size) {
+            merge_offer(edit, slot, column, old.value, fresh.value);
+        }
+    } else if (old.present && still_has(edit, slot, column, old.value)) {
+        take_offer(edit, slot, column, fresh, before);
     }
 }
 
@@ -146,8 +144,9 @@ void weft_prefab_change(wf_edit *edit, wf_slot slot, wf_column *column, const wf
         is_prefab(world, slot) && multimap_count(&scene->index, key_of(scene->instances, slot_entity(slot).id));
     wf_offer before = {0};
     if (spreads) {
-        before = change->lent && slot_borrows(column, slot) ? make_offer(world, slot, column, change->lent->value)
-                                                            : weft_offer_at(world, slot, column);
+        before = change->lent && slot_borrows(column, slot)
+                     ? weft_offer_of(world, slot, column, change->lent->value, WEFT_NULL_ENTITY)
+                     : weft_offer_at(world, slot, column);
     }
     const void *old = apply_change(edit, slot, column, change);
     before.value = old ? old : before.value;
@@ -156,6 +155,25 @@ void weft_prefab_change(wf_edit *edit, wf_slot slot, wf_column *column, const wf
     }
     if (spreads) {
         spread(edit, slot, column, &before);
+    }
+}
+
+void weft_prefab_welcome(wf_edit *edit, weft_entity newcomer) {
+    weft_world *world = edit->world;
+    const weft_entity top = weft_tree_top(world, newcomer);
+    for (weft_entity node = top; node.id && edit_ok(edit);
+         node = weft_tree_next(world, node, top, node.id != newcomer.id)) {
+        const wf_slot slot = slot_of(world, node);
+        // Spreading may open cells in this page. Those come after the ones that the node has values in.
+        for (uint32_t i = 0, count = node.id == newcomer.id ? 0 : slot.page->column_count; i < count; i++) {
+            wf_column *stored = world->store.columns[slot.page->columns[i]], *column = column_meant(stored);
+            const bool held = stored == column ? column_cell_with(column, slot) != NULL : slot_borrows(column, slot);
+            const void *value = held && !column_is_structure(column) ? slot_value(&world->store, column, slot) : NULL;
+            if (value && weft_refers_into(world, column->type, value, newcomer)) {
+                const wf_offer before = weft_offer_of(world, slot, column, value, newcomer);
+                spread(edit, slot, column, &before);
+            }
+        }
     }
 }
 

@@ -87,6 +87,16 @@ static void check_part(wf_edit *edit, const wf_part *part, size_t count) {
     }
 }
 
+// The end of the edit would do this too, but by then the instances of a prefab may have been given the entity.
+static void drop_empty_values(wf_edit *edit, wf_slot slot, const wf_part *parts, size_t part_count) {
+    for (const wf_part *part = parts; part < parts + part_count; part++) {
+        if ((part->column->role == ROLE_NAME || part->column->role == ROLE_RELATION) &&
+            check_value(edit, part->column, column_value(part->column, slot))) {
+            weft_edit_erase(edit, slot, part->column);
+        }
+    }
+}
+
 // The entities are spawned with an empty parent and family, so that they are placed with others that have those.
 weft_entity *weft_scene_make(wf_edit *edit, wf_slot prefab, const wf_part *given, size_t part_count, size_t count) {
     const wf_scene *scene = scene_of(edit->world);
@@ -121,6 +131,7 @@ weft_entity *weft_scene_make(wf_edit *edit, wf_slot prefab, const wf_part *given
         if (parents.column) {
             weft_entity parent;
             memcpy(&parent, part_data(&parents, i), sizeof parent);
+            drop_empty_values(edit, slot, parts, scene->prefabs->cell_count ? kept : 0);
             weft_tree_attach(edit, slot, parent, WEFT_NULL_ENTITY);
         }
     }

@@ -13,6 +13,7 @@ WEFT_TAG_AS("weft.Targeted", wf_targeted, WEFT_OPTIONS(.transient = true));
 static void trim_scene(weft_world *world) {
     wf_scene *scene = scene_of(world);
     weft_levels_free(world);
+    weft_instances_tidy(world, WEFT_NULL_ENTITY);
     if (!scene->index.count) {
         weft_multimap_free(&scene->index, &world->heap);
     }
@@ -44,6 +45,10 @@ static void add_relation(weft_world *world, wf_column *column) {
     weft_column_set_role(&world->store, column, ROLE_RELATION);
 }
 
+static bool is_off(const weft_world *world, weft_entity entity) {
+    return scene_of(world)->complete && weft_tree_is_off(world, entity);
+}
+
 static wf_scene *create_scene(weft_world *world) {
     wf_scene *scene = HEAP_NEW(&world->heap, wf_scene, 1);
     if (!scene || !weft_marks_add(&world->store, &scene->doomed)) {
@@ -57,6 +62,7 @@ static wf_scene *create_scene(weft_world *world) {
                                     .destroy = weft_scene_destroy,
                                     .check_destroy = weft_prefab_check_destroy,
                                     .check_modify = weft_prefab_check_modify,
+                                    .is_off = is_off,
                                     .list = weft_scene_list,
                                     .unlist = weft_scene_unlist,
                                     .leave = weft_scene_leave,

@@ -30,7 +30,7 @@ typedef struct wf_scene {
     // In the space of each column's index:
     // - names: from a hash of the text to the entities that own it;
     // - a relation: from a target to its sources, with the place of each link in its vector;
-    // - instances: from a prefab to the pages of the entity index in which it has ever had an instance.
+    // - instances: from a prefab to the pages of the entity index in which it has, or has had, an instance.
     wf_multimap index;
 
     wf_marks doomed; // Sources whose targets have died.
@@ -134,7 +134,14 @@ static inline uint64_t name_hash_step(uint64_t hash, char byte) {
 uint64_t weft_name_hash(const char *text, size_t length);
 
 // Takes a link out of a vector, whose last link takes its place. The indexes are the caller's business.
-void weft_links_cut(weft_world *world, const wf_type *type, weft_vector *vector, size_t position);
+void weft_links_erase(const wf_type *type, weft_vector *vector, size_t position);
+
+// The same, with the world locked against the link's hooks.
+static inline void weft_links_cut(weft_world *world, const wf_type *type, weft_vector *vector, size_t position) {
+    world->guards += GUARD_LOCK;
+    weft_links_erase(type, vector, position);
+    world->guards -= GUARD_LOCK;
+}
 
 // links.c: removes one link and notifies. It needs no memory.
 void weft_link_drop(weft_world *world, wf_slot source, wf_column *relation, weft_entity target);

@@ -148,14 +148,15 @@ void weft_tree_attach(wf_edit *edit, wf_slot slot, weft_entity parent, weft_enti
         (old.id && old.id == parent.id && family_at(world, slot)->next.id == before.id)) {
         return;
     }
-    const bool was_off = weft_tree_is_off(world, old), off = weft_tree_is_off(world, parent);
+    // First, because the instances of a new parent copy the subtree with its tags.
+    const bool off = weft_tree_is_off(world, parent);
+    if (off != weft_tree_is_off(world, old) && !column_cell_with(scene_of(world)->off, slot)) {
+        weft_tree_disable(edit, entity, off);
+    }
     if (is_prefab(world, slot) || (parent.id && is_prefab(world, slot_of(world, parent)))) {
         weft_prefab_move(edit, slot, parent, before);
     } else {
         weft_tree_move(edit, slot, parent, before);
-    }
-    if (off != was_off && !column_cell_with(scene_of(world)->off, slot)) {
-        weft_tree_disable(edit, entity, off);
     }
 }
 

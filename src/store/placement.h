@@ -52,9 +52,10 @@ wf_kind *weft_kind_ensure(wf_store *store, uint64_t key);
 void weft_kinds_trim(wf_store *store);
 void weft_kinds_free(wf_store *store);
 
-// What instances of this prefab add to the key of their kind.
+// What instances of this prefab add to the key of their kind. By its index, so that prefabs which come and go do not
+// leave ever more kinds behind.
 static inline uint64_t origin_term(weft_entity prefab) {
-    return prefab.id ? weft_key_mix_(1, prefab.id) : 0;
+    return prefab.id ? weft_key_mix_(1, (uint32_t)prefab.id) : 0;
 }
 
 // The caller gives the first three.

@@ -58,6 +58,10 @@ static void take_back_spawn(weft_world *world, const wf_step *step) {
             discard_value(world, slot, part->column, moved ? (char *)part->data + i * part->stride : NULL);
         }
         weft_page_retract(&world->store, slot, spawn->ids ? &spawned->records[i] : NULL);
+        // The bits that it leaves stand for released values, and take room that an earlier step may need back.
+        if (!i || index_locate(&world->store, spawned->entities[i - 1]).page != slot.page) {
+            weft_page_sweep(&world->store, slot.page);
+        }
     }
     if (step->deed == DEED_SPAWNED && spawned->placement.small) {
         spawned->placement.small->spawned = spawned->placement.spawned_before;
@@ -185,9 +189,7 @@ static void tell_change(weft_world *world, const wf_step *step) {
     const wf_column *column = column_meant(step->column);
     const wf_watch *watch = column->watch;
     const bool removed = step->news == NEWS_REMOVED;
-    const void *old = !removed                              ? NULL
-                      : step->old || column == step->column ? step->old
-                                                            : weft_borrowed_value(&world->store, column, slot);
+    const void *old = !removed ? NULL : step->old || column == step->column ? step->old : value_still_lent(column);
     if (watch && !removed && !awaits_removal(column, slot)) {
         const bool added = watch_take_untold(watch, slot);
         if (added || step->news == NEWS_SET) {
@@ -198,7 +200,7 @@ static void tell_change(weft_world *world, const wf_step *step) {
         weft_notify_matchers(world, slot, column->role == ROLE_PREFAB ? NULL : column, old);
     }
     if (watch && step->known) {
-        weft_notify_removal(world, step->entity, column, old);
+        weft_notify_removal(world, slot, step->entity, column, old);
         if (!slot_has(column, slot) || !slot_alive(slot)) {
             watch_take_untold(watch, slot);
         }

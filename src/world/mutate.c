@@ -168,7 +168,7 @@ static void erase_value(weft_world *world, wf_slot slot, wf_column *stored, wf_c
         loops_after_change(world, slot.page, column);
         return;
     }
-    const void *value = stored == column ? place : weft_borrowed_value(store, column, slot);
+    const void *value = stored == column ? place : value_still_lent(column);
     wf_leaving leaving = {slot, column->leaving};
     column->leaving = &leaving;
     world_enter_callback(world);
@@ -181,7 +181,7 @@ static void erase_value(weft_world *world, wf_slot slot, wf_column *stored, wf_c
             weft_notify_matchers(world, slot, column, value);
         }
         if (known) {
-            weft_notify_removal(world, entity, column, value);
+            weft_notify_removal(world, slot, entity, column, value);
         }
     }
     weft_value_release(stored->type, place, entity);
@@ -245,7 +245,7 @@ static void erase_stage(weft_world *world, wf_slot slot, erasure stage, bool dyi
         found = false;
         for (uint32_t i = page->column_count; i-- > 0 && slot_alive(slot); i = MIN(i, page->column_count)) {
             wf_column *column = world->store.columns[page->columns[i]];
-            const bool erased = is_erased(column, stage) && (dying || !column_is_structure(column));
+            const bool erased = is_erased(column, stage) && (dying || !outlasts_clear(world, slot, column));
             wf_cell *cell = erased ? column_cell_with(column, slot) : NULL;
             if (cell) {
                 erase_with_share(world, slot, column, cell);

@@ -25,6 +25,12 @@ static inline weft_status check_destroy(weft_world *world, wf_slot slot, const c
     return status;
 }
 
+// Whether clearing the entity leaves it this column.
+static inline bool outlasts_clear(const weft_world *world, wf_slot slot, const wf_column *column) {
+    return column_is_structure(column) ||
+           (column == world->disabled && world->scene && world->scene->is_off(world, slot_entity(slot)));
+}
+
 // For the scene, which has seen to its own rules. None of them can fail.
 void weft_slot_kill(weft_world *world, wf_slot slot);
 void weft_slot_drop(weft_world *world, wf_slot slot, wf_column *column);

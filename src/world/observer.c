@@ -23,10 +23,15 @@ void weft_notify_observers(weft_world *world, wf_slot slot, const wf_column *col
     }
 }
 
-void weft_notify_removal(weft_world *world, weft_entity entity, const wf_column *column, const void *value) {
+static const void *find_removed(const weft_world *world, wf_slot slot, const wf_column *column, const void *value) {
+    return value && value == value_still_lent(column) ? weft_borrowed_value(&world->store, column, slot) : value;
+}
+
+void weft_notify_removal(weft_world *world, wf_slot slot, weft_entity entity, const wf_column *column,
+                         const void *value) {
     const wf_observers *observers = &column->watch->observers;
     for (uint32_t i = 0, count = observers->count; i < count; i++) {
-        call(world, observers->items[i], WEFT_ON_REMOVE, entity, column, value);
+        call(world, observers->items[i], WEFT_ON_REMOVE, entity, column, find_removed(world, slot, column, value));
     }
 }
 
@@ -36,7 +41,8 @@ static void judge(weft_world *world, wf_observer *observer, wf_slot slot, const 
     bool matches = !bits_has(slot.page->sealed, slot.row) && weft_query_matches_slot(observer->query, slot);
     if (matches != bits_has(members, slot.row)) {
         members[slot.row / 64] ^= bit_of(slot.row);
-        const void *value = removed_value || !column ? removed_value : slot_value(&world->store, column, slot);
+        const void *value = removed_value || !column ? find_removed(world, slot, column, removed_value)
+                                                     : slot_value(&world->store, column, slot);
         call(world, observer, matches ? WEFT_ON_ENTER : WEFT_ON_LEAVE, slot_entity(slot), column, value);
     }
 }

@@ -67,7 +67,7 @@ weft_status weft_ruled_clear(weft_world *world, wf_slot slot, const char *call) 
     // Erasing closes no cell before the end, so the page's columns keep their places.
     for (uint32_t i = slot.page->column_count; i-- > 0;) {
         wf_column *column = column_meant(world->store.columns[slot.page->columns[i]]);
-        if (!column_is_structure(column)) {
+        if (!outlasts_clear(world, slot, column)) {
             weft_edit_remove(&edit, slot, column);
         }
     }

@@ -31,6 +31,9 @@ typedef struct wf_scene_hooks {
     weft_status (*check_destroy)(weft_world *world, wf_slot slot, const char *call);
     weft_status (*check_modify)(weft_world *world, wf_slot slot, const wf_column *column, const char *call);
 
+    // Whether the entity or one above it is switched off.
+    bool (*is_off)(const weft_world *world, weft_entity entity);
+
     // Enters the values that these entities have in the scene's indexes, or takes one out. Either may be repeated.
     void (*list)(struct wf_edit *edit, wf_column *column, const weft_entity *entities, size_t count);
     void (*unlist)(weft_world *world, wf_slot slot, const wf_column *column);

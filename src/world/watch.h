@@ -97,7 +97,13 @@ static inline bool watch_take_untold(const wf_watch *watch, wf_slot slot) {
 
 // For these three the caller has entered a callback. An add or set is told only while the slot has the component.
 void weft_notify_observers(weft_world *world, wf_slot slot, const wf_column *column, weft_change change);
-void weft_notify_removal(weft_world *world, weft_entity entity, const wf_column *column, const void *value);
+void weft_notify_removal(weft_world *world, wf_slot slot, weft_entity entity, const wf_column *column,
+                         const void *value);
+
+// Stands for a removed value that the slot borrowed. It is looked up for each observer, as one may edit the prefab.
+static inline const void *value_still_lent(const wf_column *column) {
+    return column;
+}
 
 // Tells the observers of terms whose verdict on the slot has changed. `column` is the cause, or NULL for any.
 void weft_notify_matchers(weft_world *world, wf_slot slot, const wf_column *column, const void *removed_value);
