@@ -72,6 +72,9 @@ variants = {
       'world': ['world/arguments_test.c', 'world/changes_test.c', 'world/commands_test.c', 'world/entity_test.c',
                 'world/hash_test.c', 'world/hooks_test.c', 'world/loop_test.c', 'world/observer_test.c',
                 'world/query_test.c', 'world/reentry_test.c', 'world/world_test.c'],
+      'scene': ['scene/arguments_test.c', 'scene/cpp_test.cpp', 'scene/descent_test.c', 'scene/editing_test.c',
+                'scene/hierarchy_test.c', 'scene/names_test.c', 'scene/prefab_test.c', 'scene/reacting_test.c',
+                'scene/relation_test.c', 'scene/required_test.c', 'scene/scale_test.c', 'scene/stage.c'],
       'schedule': ['schedule/arguments_test.c', 'schedule/avx2_test.c', 'schedule/checking_test.c',
                    'schedule/clock_test.c', 'schedule/events_test.c', 'schedule/module_test.c',
                    'schedule/order_test.c', 'schedule/phases_test.c', 'schedule/profile_test.c',
@@ -97,7 +100,7 @@ variants = {
 }
 
 foreach variant_name, variant : variants
-  invariants = static_library('invariants_' + variant_name, 'support/invariants.c',
+  invariants = static_library('invariants_' + variant_name, 'support/invariants.c', 'support/invariants_scene.c',
     include_directories: [weft_private_include, test_include],
     dependencies: variant['library'])
   set_variable('invariants_' + variant_name, invariants)

@@ -89,6 +89,10 @@ static uint64_t digest_of(const weft_world *world, bool in_place) {
     uint64_t digest = 1;
     for (size_t i = 0; i < weft_component_count(world); i++) {
         weft_component component = weft_component_at(world, i);
+        // The scene registers types of its own when it first needs them, even in a call that then fails.
+        if (strncmp(weft_component_describe(world, component)->name, "weft.", 5) == 0) {
+            continue;
+        }
         digest = digest_add(digest, weft_singleton_has(world, component));
         digest = add_value(digest, world, component, weft_singleton_get(world, component), in_place);
     }

@@ -1,21 +1,8 @@
 #include "invariants.h"
 
+#include "checker.h"
 #include "world/loop.h"
-
-typedef struct checker {
-    const weft_world *world;
-    const wf_store *store;
-    const char *broken;
-} checker;
-
-static bool holds(checker *check, bool condition, const char *text) {
-    if (!condition && !check->broken) {
-        check->broken = text;
-    }
-    return condition;
-}
-
-#define HOLDS(condition) holds(check, condition, #condition)
+#include "world/watch.h"
 
 static void check_open_pages(checker *check, const wf_kind *kind) {
     uint32_t listed = 0, open = 0, owned = 0;
@@ -128,7 +115,8 @@ static void check_column(checker *check, const wf_column *column) {
         cells++;
         arrays += cell->form == WEFT_FORM_ARRAY;
         recent_is_sound |= store->identity && recent->mask == cell->mask && recent->values == cell->values &&
-                           cell->form != WEFT_FORM_POOLED &&
+                           cell->form != WEFT_FORM_POOLED && !column->ruled &&
+                           !page_may_share(store, column, store->pages[number]) &&
                            (column->plain ? recent->ids : recent->watched_ids) == store->pages[number]->records;
     }
     HOLDS(cells == column->cell_count && arrays == column->array_count);
@@ -138,7 +126,7 @@ static void check_column(checker *check, const wf_column *column) {
     for (uint32_t number = 0; number < column->direct_count; number++) {
         const wf_cell *cell = column_cell(column, number);
         const wf_direct *direct = &column->direct[number];
-        if (cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask)) {
+        if (cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask) && !store->pages[number]->has_prefabs) {
             HOLDS(store->pages[number]->generation ? direct->first_id == direct->ids[0].id
                                                    : (uint32_t)direct->first_id / PAGE_ROWS != number);
             HOLDS(direct->ids == store->pages[number]->records && direct->values == cell->values);
@@ -146,6 +134,21 @@ static void check_column(checker *check, const wf_column *column) {
             HOLDS(direct->ids == store_no_ids(store) && (uint32_t)direct->first_id / PAGE_ROWS != number);
         }
     }
+}
+
+static void check_watch(checker *check, const wf_watch *watch) {
+    const wf_queue *removals = &watch->removals;
+    uint64_t holders = 0, untold = 0;
+    for (uint32_t number = 1; number < check->store->page_count; number++) {
+        uint64_t rows[WEFT_MASK_WORDS];
+        weft_column_holders(check->store, watch->column, number, rows);
+        holders += mask_count(rows);
+        untold += watch->untold.rows ? mask_count(watch->untold.rows[number]) : 0;
+    }
+    HOLDS(check->world->callbacks || !untold);
+    HOLDS(removals->promised == (removals->reader_count ? holders : 0));
+    HOLDS(!removals->promised ||
+          removals->end + removals->promised <= (removals->first / PAGE_ROWS + removals->chunk_count) * PAGE_ROWS);
 }
 
 const char *world_check(const weft_world *world) {
@@ -179,6 +182,12 @@ const char *world_check(const weft_world *world) {
     }
     for (uint32_t i = 0; i < store->column_count; i++) {
         check_column(check, store->columns[i]);
+    }
+    for (const wf_watch *watch = world->watches; watch; watch = watch->next) {
+        check_watch(check, watch);
+    }
+    if (!state.broken) {
+        check_scene(check);
     }
     return state.broken;
 }
