@@ -48,6 +48,8 @@ const bench_row bench_rows[] = {
     {"shared", BENCH_NS_PER_ENTITY, "flecs", 0.9, .repeat_until = MOVES},
 
     {"binary-load", BENCH_NS_PER_ENTITY, "memcpy", .target = 0.4},
+    {"snapshot", BENCH_NS_PER_ENTITY, "memcpy", 0.7, .repeat_until = UPDATES},
+    {"restore", BENCH_NS_PER_ENTITY, "memcpy", 0.7, .repeat_until = UPDATES},
     {"json-save", BENCH_NS_PER_ENTITY, "flecs", 3, .only_entities = 100000},
     {"json-load", BENCH_NS_PER_ENTITY, "flecs", 3, .only_entities = 100000},
     // The rival is ten frames of a tenth of the ships, so ten times the ships may cost twelve times as much.

@@ -4,6 +4,8 @@
 extern const bench_case bench_weft_cases[];
 extern const bench_case bench_weft_type_cases[];
 extern const bench_case bench_weft_freelist_cases[];
+extern const bench_case bench_weft_snapshot_cases[];
+extern const bench_case bench_memcpy_snapshot_cases[];
 extern const bench_case bench_weft_system_cases[];
 extern const bench_case bench_weft_reacting_cases[];
 extern const bench_case bench_weft_particle_cases[];
@@ -26,6 +28,7 @@ const bench_suite bench_suites[] = {
     {BENCH_SUBJECT, bench_weft_cases},
     {BENCH_SUBJECT, bench_weft_type_cases},
     {BENCH_SUBJECT, bench_weft_freelist_cases},
+    {BENCH_SUBJECT, bench_weft_snapshot_cases},
     {BENCH_SUBJECT, bench_weft_system_cases},
     {BENCH_SUBJECT, bench_weft_reacting_cases},
     {BENCH_SUBJECT, bench_weft_particle_cases},
@@ -56,6 +59,7 @@ const bench_suite bench_suites[] = {
 #else
     {"pico_ecs", NULL},
 #endif
+    {"memcpy", bench_memcpy_snapshot_cases},
     {"malloc", bench_malloc_cases},
     {"memcpy", bench_memcpy_load_cases},
     {"plain", bench_plain_cases},

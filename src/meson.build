@@ -186,8 +186,11 @@ weft_library_options = {
   'install': not meson.is_subproject(),
 }
 weft_static = static_library('weft', weft_sources, c_args: weft_c_args, pic: true, kwargs: weft_library_options)
-weft_shared = shared_library('weft', weft_sources, c_args: weft_c_args + ['-DWEFT_BUILD_SHARED'],
-  version: meson.project_version(), kwargs: weft_library_options)
+# Only Windows needs the sources compiled again, to mark what a DLL exports.
+on_windows = host_machine.system() == 'windows'
+weft_shared = shared_library('weft', on_windows ? weft_sources : [],
+  objects: on_windows ? [] : weft_static.extract_all_objects(recursive: false),
+  c_args: weft_c_args + ['-DWEFT_BUILD_SHARED'], version: meson.project_version(), kwargs: weft_library_options)
 
 weft_dep = declare_dependency(link_with: weft_static, include_directories: weft_include, dependencies: weft_link_deps)
 meson.override_dependency('weft', weft_dep)

@@ -86,12 +86,15 @@ variants = {
       'binary': ['persist/binary_test.c', 'persist/diff_test.c', 'persist/fixtures_test.c', 'persist/scenes.c',
                  'support/mend.c', 'support/sample.c'],
       'determinism': ['determinism/determinism_test.c'],
+      'history': ['persist/chaos.c', 'persist/delta_test.c', 'persist/snapshot_test.c', 'persist/timeline_model.c',
+                  'persist/timeline_model_test.c', 'persist/undo_test.c'],
       'model': ['model/model_test.c'],
     },
   },
   'tiny': {
     'library': weft_tiny_dep,
     'tests': {
+      'tiny_history': ['persist/chaos.c', 'persist/timeline_model.c', 'persist/timeline_model_test.c'],
       'tiny_tools': ['scene/sorted_model_test.c'],
       'tiny_limits': ['base/number_test.c', 'determinism/determinism_test.c', 'model/model_test.c',
                       'store/ids_test.c', 'world/commands_test.c'],

@@ -32,6 +32,9 @@ foreach name : [
   'events',
   'modules',
   'state_hash',
+  'rollback',
+  'undo',
+  'deltas',
   'profiling',
   'schedule_graph',
 ]

@@ -1,4 +1,4 @@
-// The bytes of a delta, which docs/formats/delta.md specifies, and how a replica knows its source's entities.
+// The bytes of a delta, which docs/delta-format.md specifies, and how a replica knows its source's entities.
 #ifndef WEFT_SRC_PERSIST_DELTA_H
 #define WEFT_SRC_PERSIST_DELTA_H
 

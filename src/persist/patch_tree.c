@@ -184,11 +184,36 @@ static bool is_dying(const weft_world *world, wf_slot slot, void *patch) {
     return subject && subject->fate == FATE_DIES;
 }
 
+// A tree is all prefab or not at all. Where the patch meets entities that it knows nothing of, the child is cut loose.
+static void part_from_parent(wf_edit *edit, weft_entity entity) {
+    const weft_world *world = edit->world;
+    const wf_slot slot = slot_of(world, entity);
+    const weft_entity parent = parent_at(world, slot);
+    if (parent.id && is_prefab(world, slot) != is_prefab(world, slot_of(world, parent))) {
+        weft_tree_move(edit, slot, WEFT_NULL_ENTITY, WEFT_NULL_ENTITY);
+    }
+}
+
+static void keep_trees_uniform(wf_edit *edit, const wf_subject *subject) {
+    bool retagged = false;
+    for (uint32_t i = 0; i < subject->item_count; i++) {
+        retagged |= subject->items[i].column->role == ROLE_PREFAB;
+    }
+    if (subject->fate == FATE_DIES || !(retagged || subject->moved) || !weft_alive(edit->world, subject->entity)) {
+        return;
+    }
+    part_from_parent(edit, subject->entity);
+    WEFT_EACH_CHILD (edit->world, retagged ? subject->entity : WEFT_NULL_ENTITY, child) {
+        part_from_parent(edit, child);
+    }
+}
+
 void weft_patch_settle_prefabs(const wf_patch *patch) {
     wf_edit *edit = patch->edit;
     const weft_world *world = edit->world;
     for (const wf_subject *subject = patch->subjects; subject < patch->subjects + patch->count && edit_ok(edit);
          subject++) {
+        keep_trees_uniform(edit, subject);
         const wf_slot slot = subject->fate == FATE_STAYS ? locate(world, subject->entity) : (wf_slot){0};
         for (const wf_item *item = subject->items; slot.page && item < subject->items + subject->item_count; item++) {
             wf_column *column = column_meant(item->column);

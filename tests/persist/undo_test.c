@@ -1,0 +1,213 @@
+#include "fixture.h"
+
+WEFT_VECTOR(Escorts, weft_entity, WEFT_RELATION(WEFT_DROP_LINK));
+
+#define TRANSACT(name, ...)                                                                                            \
+    do {                                                                                                               \
+        ASSERT_OK(weft_transaction_begin(world, name));                                                                \
+        __VA_ARGS__;                                                                                                   \
+        ASSERT_OK(weft_transaction_commit(world));                                                                     \
+    } while (0)
+
+static weft_history_info history(const weft_world *world) {
+    weft_history_info info;
+    ASSERT_OK(weft_history_get_info(world, &info));
+    return info;
+}
+
+WORLD_TEST(undo, a_destroyed_entity_returns_with_its_id_place_subtree_and_links) {
+    ASSERT_OK(WEFT_REGISTER(world, Escorts));
+    const weft_entity fleet = weft_create(world), first = WEFT_SPAWN(world, (weft_parent, fleet));
+    const weft_entity ship = WEFT_SPAWN(world, (weft_parent, fleet), (Health, 1, 2), (weft_name, WEFT_STRING("Argo")));
+    const weft_entity last = WEFT_SPAWN(world, (weft_parent, fleet)), gun = WEFT_SPAWN(world, (weft_parent, ship));
+    ASSERT_OK(WEFT_LINK(world, first, Escorts, ship));
+    TRANSACT("Delete", weft_destroy(world, ship));
+    for (int i = 0; i < 600; i++) {
+        ASSERT_TRUE((uint32_t)weft_create(world).id != (uint32_t)ship.id);
+    }
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(weft_find(world, "Argo").id == ship.id && WEFT_GET(world, ship, Health)->max == 2);
+    ASSERT_TRUE(weft_next_sibling(world, ship).id == last.id && weft_first_child(world, ship).id == gun.id);
+    ASSERT_TRUE(WEFT_IS_LINKED(world, first, Escorts, ship));
+    ASSERT_OK(weft_redo(world));
+    ASSERT_TRUE(!weft_alive(world, gun) && !WEFT_HAS(world, first, Escorts));
+}
+
+WORLD_TEST(undo, the_id_of_an_undone_entity_is_never_issued_to_another) {
+    weft_entity made;
+    TRANSACT(NULL, made = weft_create(world));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_OK(weft_history_clear(world));
+    bool reused = false;
+    for (int i = 0; i < 600; i++) {
+        reused |= (uint32_t)weft_create(world).id == (uint32_t)made.id;
+    }
+    ASSERT_TRUE(reused && !weft_alive(world, made));
+}
+
+WORLD_TEST(undo, transactions_have_names_and_a_new_one_drops_what_could_be_redone) {
+    const weft_entity ship = WEFT_SPAWN(world, Health);
+    const uint64_t start = history(world).position;
+    TRANSACT("one", WEFT_SET(world, ship, Health, 1, 1));
+    const uint64_t saved = history(world).position;
+    TRANSACT("two", TRANSACT("inner", WEFT_MODIFY(world, ship, Health)->max = 2); WEFT_ADD(world, ship, Frozen));
+    ASSERT_TRUE(weft_undo_count(world) == 2 && !strcmp(weft_undo_name(world, 1), "one") && !weft_undo_name(world, 2));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(history(world).position == saved && saved != start && !strcmp(weft_redo_name(world, 0), "two"));
+    ASSERT_TRUE(WEFT_GET(world, ship, Health)->max == 1 && !WEFT_HAS(world, ship, Frozen));
+    TRANSACT("nothing", WEFT_SET(world, ship, Health, 1, 1); weft_destroy(world, weft_create(world)));
+    ASSERT_TRUE(weft_undo_count(world) == 1 && weft_redo_count(world) == 1);
+    TRANSACT("three", WEFT_SINGLETON_ADD(world, Position));
+    ASSERT_FAILS(weft_redo(world), WEFT_ERROR_NOT_FOUND);
+    ASSERT_FAILS(weft_transaction_commit(world), WEFT_ERROR_NOT_FOUND);
+}
+
+typedef struct Total {
+    float x;
+} Total;
+WEFT_REFLECT(Total, x);
+
+static void push(Position *position, Total *total) {
+    total->x += position->x++;
+}
+WEFT_SYSTEM(push, WEFT_WRITE(Position), WEFT_REDUCE(Total));
+
+WORLD_TEST(undo, takes_back_what_parallel_systems_wrote) {
+    spawn_numbered(world, NULL, 2000);
+    ASSERT_OK(WEFT_REGISTER(world, Total));
+    use_threads(world, 3);
+    const weft_system system = WEFT_ADD_SYSTEM(world, push);
+    ASSERT_OK(weft_run_system(world, system, 1));
+    const uint64_t before = weft_world_hash(world);
+    TRANSACT("run", weft_run_system(world, system, 1); weft_run_system(world, system, 1));
+    const uint64_t after = weft_world_hash(world);
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(weft_world_hash(world) == before && before != after);
+    ASSERT_OK(weft_redo(world));
+    ASSERT_EQUAL(weft_world_hash(world), after);
+}
+
+WORLD_TEST(undo, its_cost_follows_the_edit_and_not_the_world) {
+    static weft_entity entities[100000];
+    spawn_numbered(world, entities, COUNT_OF(entities));
+    for (size_t i = 1; i < COUNT_OF(entities); i += 4) {
+        ASSERT_OK(weft_set_parent(world, entities[i], entities[0]));
+    }
+    TRANSACT("edit", WEFT_SET(world, entities[70000], Position, 1, 1); weft_destroy(world, entities[501]));
+    ASSERT_TRUE(history(world).bytes < 2048);
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(history(world).bytes < 2048 && weft_next_sibling(world, entities[497]).id == entities[501].id);
+}
+
+WORLD_TEST(undo, the_oldest_go_when_the_history_is_over_its_limit) {
+    const weft_entity ship = WEFT_SPAWN(world, Big);
+    ASSERT_OK(weft_history_set_limit(world, 8 * sizeof(Big)));
+    for (int i = 1; i <= 40; i++) {
+        TRANSACT("edit", WEFT_MODIFY(world, ship, Big)->numbers[0] = i);
+        ASSERT_TRUE(history(world).bytes <= 8 * sizeof(Big));
+    }
+    const size_t kept = weft_undo_count(world);
+    ASSERT_TRUE(kept > 2 && kept < 8);
+    ASSERT_OK(weft_history_set_limit(world, 0));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(WEFT_GET(world, ship, Big)->numbers[0] == 39 && !weft_undo_count(world));
+}
+
+static void tell_notice(weft_world *world, const weft_notice *notice) {
+    tell("%s%d%s ",
+         notice->change == WEFT_ON_ADD   ? "add"
+         : notice->change == WEFT_ON_SET ? "set"
+                                         : "remove",
+         ((const Health *)notice->value)->current, history(world).replaying ? "!" : "");
+}
+
+WORLD_TEST(undo, notifies_observers_and_the_instances_that_share_a_value) {
+    const weft_entity prefab = WEFT_PREFAB(world, "Ship", (Health, 1, 1));
+    ASSERT_OK(WEFT_SHARE(world, prefab, Health));
+    weft_entity ship;
+    TRANSACT("make", ship = WEFT_INSTANTIATE(world, prefab));
+    ASSERT_MADE(WEFT_OBSERVE(world, WEFT_ON_ADD | WEFT_ON_SET | WEFT_ON_REMOVE, tell_notice, NULL, Health));
+    TRANSACT("edit", WEFT_SET(world, prefab, Health, 2, 2));
+    ASSERT_STORY("set2 set2 ");
+    ASSERT_OK(weft_undo(world));
+    ASSERT_STORY("set1! set1! ");
+    ASSERT_OK(weft_undo(world));
+    ASSERT_STORY("remove1! ");
+    ASSERT_OK(weft_redo(world));
+    ASSERT_STORY("add1! set1! ");
+    ASSERT_TRUE(weft_is_shared(world, ship, WEFT_COMPONENT(Health)));
+}
+
+WORLD_TEST(undo, is_refused_whole_if_it_would_now_close_a_cycle) {
+    const weft_entity a = weft_create(world), b = weft_create(world);
+    ASSERT_OK(weft_set_parent(world, a, b));
+    TRANSACT("detach", weft_set_parent(world, a, WEFT_NULL_ENTITY); WEFT_ADD(world, a, Frozen));
+    ASSERT_OK(weft_set_parent(world, b, a));
+    ASSERT_FAILS(weft_undo(world), WEFT_ERROR_CYCLE);
+    ASSERT_TRUE(WEFT_HAS(world, a, Frozen) && weft_undo_count(world) == 1);
+}
+
+static void ignore(void *value, weft_world *world, weft_entity entity, void *context) {
+    (void)value, (void)world, (void)entity, (void)context;
+}
+
+WORLD_TEST(undo, a_change_that_cannot_be_recorded_is_refused) {
+    const weft_component socket =
+        weft_component_register(world, &(weft_component_desc){.name = "Socket", .size = 4, .hooks.destroy = ignore});
+    const weft_entity ship = WEFT_SPAWN(world, Big);
+    ASSERT_OK(weft_add(world, ship, socket));
+    ASSERT_OK(weft_transaction_begin(world, NULL));
+    ASSERT_FAILS(weft_destroy(world, ship), WEFT_ERROR_NOT_COPYABLE);
+    ASSERT_FAILS(weft_remove(world, ship, socket), WEFT_ERROR_NOT_COPYABLE);
+    assert_message_names("Socket");
+    const weft_entity other = WEFT_SPAWN(world, Big);
+    ASSERT_OK(weft_transaction_commit(world));
+    ASSERT_OK(weft_transaction_begin(world, NULL));
+    heap_fail(&fixture.heap, 0, SIZE_MAX);
+    ASSERT_REFUSED(WEFT_MODIFY(world, other, Big), WEFT_ERROR_OUT_OF_MEMORY);
+    heap_recover(&fixture.heap);
+    ASSERT_OK(weft_transaction_commit(world));
+    ASSERT_TRUE(weft_has(world, ship, socket) && weft_undo_count(world) == 1);
+}
+
+static void nudge(Position *position) {
+    position->y++;
+}
+WEFT_SYSTEM(nudge, WEFT_WRITE(Position));
+
+WORLD_TEST(undo, a_write_that_escaped_the_record_fails_the_commit_and_clears_the_history) {
+    spawn_numbered(world, NULL, 3);
+    const weft_system system = WEFT_ADD_SYSTEM(world, nudge);
+    TRANSACT("first", weft_run_system(world, system, 1));
+    ASSERT_OK(weft_transaction_begin(world, "second"));
+    heap_fail(&fixture.heap, 0, SIZE_MAX);
+    ASSERT_OK(weft_run_system(world, system, 1));
+    heap_recover(&fixture.heap);
+    ASSERT_FAILS(weft_transaction_commit(world), WEFT_ERROR_OUT_OF_MEMORY);
+    ASSERT_EQUAL(weft_undo_count(world), 0);
+}
+
+WORLD_TEST(undo, a_restore_drops_later_history_and_keeps_the_earlier) {
+    const weft_entity ship = WEFT_SPAWN(world, (Health, 1, 1));
+    TRANSACT("before", weft_destroy(world, ship));
+    weft_snapshot *snapshot = weft_snapshot_create(world);
+    TRANSACT("during", weft_create(world));
+    ASSERT_OK(weft_snapshot_restore(snapshot));
+    ASSERT_TRUE(weft_undo_count(world) == 1 && !strcmp(weft_undo_name(world, 0), "before"));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(weft_alive(world, ship));
+    ASSERT_OK(weft_snapshot_restore(snapshot));
+    ASSERT_TRUE(!weft_alive(world, ship) && !weft_undo_count(world) && !weft_redo_count(world));
+}
+
+WORLD_TEST(undo, brings_back_a_chain_of_any_depth) {
+    ASSERT_OK(weft_scene_register(world));
+    weft_entity root = weft_create(world), leaf = root;
+    for (int i = 0; i < 20000; i++) {
+        leaf = WEFT_SPAWN(world, (weft_parent, leaf));
+    }
+    const uint64_t before = weft_world_hash(world);
+    TRANSACT("delete", weft_destroy(world, root));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(weft_world_hash(world) == before && weft_has_ancestor(world, leaf, root));
+}
