@@ -8,7 +8,7 @@ test_include = include_directories('.', 'support')
 # These two do not depend on Criterion, so that a plain main can run them.
 threads_dep = dependency('threads')
 support = static_library('support', 'support/concurrent.c', 'support/digest.c', 'support/heap.c', 'support/json.c',
-  'support/owned.c',
+  'support/owned.c', 'support/random_types.c',
   include_directories: [weft_include, test_include],
   dependencies: threads_dep)
 determinism = static_library('determinism',
@@ -67,7 +67,10 @@ variants = {
       'base': ['base/error_test.c', 'base/freelist_test.c', 'base/json_test.c', 'base/log_test.c',
                'base/number_test.c', 'base/version_test.c'],
       'reflect': ['reflect/cpp_test.cpp', 'reflect/field_test.c', 'reflect/macros_test.c',
-                  'reflect/nested_hooks_test.c', 'reflect/pack_test.c', 'reflect/registration_test.c'],
+                  'reflect/nested_hooks_test.c', 'reflect/pack_test.c', 'reflect/registration_test.c',
+                  'reflect/containers_test.c', 'reflect/convert_test.c', 'reflect/kinds_test.c', 'reflect/merge_test.c',
+                  'reflect/migrate_test.c', 'reflect/opaque_test.cpp', 'reflect/path_test.c',
+                  'reflect/random_types_test.c'],
       'store': ['store/ids_test.c', 'store/memory_test.c', 'store/storage_test.c'],
       'world': ['world/arguments_test.c', 'world/changes_test.c', 'world/commands_test.c', 'world/entity_test.c',
                 'world/hash_test.c', 'world/hooks_test.c', 'world/loop_test.c', 'world/observer_test.c',

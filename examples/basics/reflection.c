@@ -9,7 +9,7 @@ static void print_type(const weft_component_desc *type, const weft_world *world)
     printf("%s:\n", type->name);
     for (size_t i = 0; i < type->field_count; i++) {
         const weft_field_desc *field = &type->fields[i];
-        bool nested = field->type == WEFT_TYPE_STRUCT;
+        bool nested = field->nested.id != 0;
         printf("  %s %s",
                nested ? weft_component_describe(world, field->nested)->name : weft_field_type_name(field->type),
                field->name);

@@ -58,6 +58,30 @@ WEFT_API weft_status weft_converter_run(weft_converter *converter, void *to, con
 /// NULL is allowed.
 WEFT_API void weft_converter_destroy(weft_converter *converter);
 
+/// Replaces the type that has the name in `type`, or else one of its former names, and converts all its values: those
+/// of entities and prefabs, the singleton and pending events. If there is no such type, it registers one. Returns the
+/// new handle, or null with the world as it was. `desc` may be NULL.
+///
+/// The default, hooks and attributes are replaced even if the layout is the same. If it is not:
+/// - Values move. The old ones are destroyed, and no observer hears of it. Parts that cannot be copied are moved over;
+/// a
+///   struct that cannot be copied and has itself changed needs `finish`.
+/// - The old handle is WEFT_ERROR_UNKNOWN_COMPONENT. Types that nest the old layout keep it until they are migrated
+/// too.
+/// - Queries and observers go on, with the new handle in their batches and notices. Systems that read or write the type
+///   are removed, with a warning. Remove observers whose code expects the old layout.
+///
+/// It is refused (WEFT_ERROR_BUSY) in a loop, system or callback other than a module's setup, and while a recorded
+/// command names the type. A tag stays a tag, and a relation keeps its policy and its targets.
+WEFT_API weft_component weft_component_migrate(weft_world *world, const weft_component_desc *type,
+                                               const weft_conversion_desc *desc);
+
+/// WEFT_MIGRATE(world, desc, types...) is WEFT_REGISTER that migrates each type once, and those that it nests or
+/// requires. It stops at the first that fails; those before it stay migrated.
+#define WEFT_MIGRATE(world, desc, ...) weft_migrate_all_(world, desc, WEFT_REGISTER_LIST_(__VA_ARGS__))
+WEFT_API weft_status weft_migrate_all_(weft_world *world, const weft_conversion_desc *desc,
+                                       const weft_register_fn_ *functions);
+
 WEFT_END_DECLS_
 
 #endif

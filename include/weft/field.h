@@ -37,7 +37,8 @@ WEFT_API weft_status weft_field_write(weft_world *world, const weft_field *field
 
 /// The same, with `as` taken from the type of the last pointer.
 #define WEFT_FIELD_READ(world, field, value, out) weft_field_read(world, field, value, WEFT_TYPE_AT_(out), out)
-#define WEFT_FIELD_WRITE(world, field, value, in) weft_field_write(world, field, value, WEFT_TYPE_AT_(in), in)
+#define WEFT_FIELD_WRITE(world, field, value, ...)                                                                     \
+    weft_field_write(world, field, value, WEFT_TYPE_AT_((__VA_ARGS__)), (__VA_ARGS__))
 
 WEFT_END_DECLS_
 

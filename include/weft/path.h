@@ -28,10 +28,11 @@ WEFT_API weft_status weft_path_write(weft_world *world, weft_entity entity, cons
 /// The same, with `as` taken from the type of the last pointer.
 #define WEFT_VALUE_READ(world, component, value, path, out)                                                            \
     weft_value_read(world, component, value, path, WEFT_TYPE_AT_(out), out)
-#define WEFT_VALUE_WRITE(world, component, value, path, in)                                                            \
-    weft_value_write(world, component, value, path, WEFT_TYPE_AT_(in), in)
+#define WEFT_VALUE_WRITE(world, component, value, path, ...)                                                           \
+    weft_value_write(world, component, value, path, WEFT_TYPE_AT_((__VA_ARGS__)), (__VA_ARGS__))
 #define WEFT_PATH_READ(world, entity, path, out) weft_path_read(world, entity, path, WEFT_TYPE_AT_(out), out)
-#define WEFT_PATH_WRITE(world, entity, path, in) weft_path_write(world, entity, path, WEFT_TYPE_AT_(in), in)
+#define WEFT_PATH_WRITE(world, entity, path, ...)                                                                      \
+    weft_path_write(world, entity, path, WEFT_TYPE_AT_((__VA_ARGS__)), (__VA_ARGS__))
 
 /// For a vector or an opaque sequence. New elements are default values, and the others keep their order.
 WEFT_API weft_status weft_value_resize(weft_world *world, weft_component component, void *value, const char *path,

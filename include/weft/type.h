@@ -159,6 +159,7 @@ typedef struct weft_component_desc {
 /// Registers a type, copying the whole description, and returns its handle or null.
 /// Registering a name again with the same layout returns the same handle and keeps the first default, hooks and
 /// options. Another layout, or hooks or a relation policy for a type that has none, is WEFT_ERROR_CONFLICT.
+/// weft_component_migrate replaces a type.
 WEFT_API weft_component weft_component_register(weft_world *world, const weft_component_desc *desc);
 
 /// Returns the type of that name, or null.
@@ -171,6 +172,7 @@ WEFT_API size_t weft_component_count(const weft_world *world);
 WEFT_API weft_component weft_component_at(const weft_world *world, size_t index);
 
 /// The world's copy of the description, with the defaults filled in, or NULL. Valid until the world is destroyed.
+/// It knows the layouts that migration has replaced too, which other types may still nest.
 WEFT_API const weft_component_desc *weft_component_describe(const weft_world *world, weft_component component);
 
 /// The name of a field type as C spells it ("float", "weft_entity"), or of a kind ("struct", "vector"). Never NULL.

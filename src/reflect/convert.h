@@ -43,7 +43,8 @@ typedef struct wf_convert_node {
 typedef struct wf_conversion {
     weft_conversion_desc desc;
     wf_convert_node *root, *nodes;
-    void *spare; // Room for the largest part that cannot be copied.
+    const wf_type *stranded; // A struct in the source that has changed and cannot be copied, or NULL.
+    void *spare;             // Room for the largest part that cannot be copied.
     size_t spare_size, spare_alignment;
 } wf_conversion;
 

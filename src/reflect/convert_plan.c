@@ -206,6 +206,7 @@ static bool plan_parts(wf_conversion *plan, wf_convert_node *node) {
     case CONVERT_TO_PROXY:
         return plan_inner(plan, node, shape_of_element(to.type), from);
     case CONVERT_STRUCT:
+        plan->stranded = from.type->in_charge && !from.type->copyable ? from.type : plan->stranded;
         return plan_fields(plan, node);
     default:
         return true;

@@ -20,6 +20,13 @@ static wf_type *find_by_name_hash(const wf_types *types, uint64_t hash) {
     return number ? types->all[number - 1] : NULL;
 }
 
+void weft_types_index_names(wf_types *types) {
+    memset(types->by_name, 0, types->by_name_capacity * sizeof *types->by_name);
+    for (uint32_t i = 0; i < types->count; i++) {
+        *name_entry(types, types->all[i]->handle.id) = (uint16_t)(i + 1);
+    }
+}
+
 static bool reserve_name(wf_types *types) {
     if (2 * (types->count + 1) <= types->by_name_capacity) {
         return true;
@@ -32,15 +39,17 @@ static bool reserve_name(wf_types *types) {
     HEAP_DELETE(types->heap, uint16_t, types->by_name, types->by_name_capacity);
     types->by_name = entries;
     types->by_name_capacity = capacity;
-    for (uint32_t i = 0; i < types->count; i++) {
-        *name_entry(types, types->all[i]->handle.id) = (uint16_t)(i + 1);
-    }
+    weft_types_index_names(types);
     return true;
 }
 
 const wf_type *weft_types_find(const wf_types *types, weft_component handle) {
     const wf_type *type = handle.id ? find_by_name_hash(types, handle.id) : NULL;
     return type && type->handle.id == handle.id ? type : NULL;
+}
+
+const wf_type *weft_types_find_namesake(const wf_types *types, const char *name) {
+    return find_by_name_hash(types, weft_name_key(name));
 }
 
 const wf_type *weft_types_find_nested(const wf_types *types, weft_component handle) {
@@ -124,26 +133,30 @@ static void add_required(const wf_type **list, uint32_t *count, const wf_type *t
     list[(*count)++] = type;
 }
 
-static bool close_required(const wf_types *types, wf_type *type) {
+bool weft_required_close(const wf_types *types, const wf_type *type, const wf_closure *staged,
+                         const wf_type ***required, uint32_t *required_count) {
     if (!type->desc.required_count) {
         return true;
     }
     const wf_type **list = HEAP_NEW(types->heap, const wf_type *, types->count);
     uint32_t count = 0;
     for (size_t i = 0; list && i < type->desc.required_count; i++) {
-        const wf_type *direct = weft_types_find(types, type->desc.required[i]);
-        for (uint32_t k = 0; k < direct->required_count; k++) {
-            add_required(list, &count, direct->required[k]);
+        const wf_type *direct = find_by_name_hash(types, type->desc.required[i].id);
+        const wf_closure below = staged && staged[direct->index].type
+                                     ? staged[direct->index]
+                                     : (wf_closure){direct, direct->required, direct->required_count};
+        for (uint32_t k = 0; k < below.count; k++) {
+            add_required(list, &count, below.required[k]);
         }
-        add_required(list, &count, direct);
+        add_required(list, &count, below.type);
     }
-    type->required = list ? HEAP_NEW(types->heap, const wf_type *, count) : NULL;
-    if (type->required) {
-        type->required_count = count;
-        memcpy(type->required, list, count * sizeof *list);
+    *required = list ? HEAP_NEW(types->heap, const wf_type *, count) : NULL;
+    if (*required) {
+        *required_count = count;
+        memcpy(*required, list, count * sizeof *list);
     }
     HEAP_DELETE(types->heap, const wf_type *, list, types->count);
-    return type->required != NULL;
+    return *required != NULL;
 }
 
 weft_status weft_types_prepare(wf_types *types, wf_heap *heap, const weft_component_desc *desc, wf_type **type,
@@ -165,7 +178,7 @@ weft_status weft_types_prepare(wf_types *types, wf_heap *heap, const weft_compon
         if (weft_desc_copy(types, &full, type, error) != WEFT_OK) {
             return error->status;
         }
-        if (close_required(types, *type)) {
+        if (weft_required_close(types, *type, NULL, &(*type)->required, &(*type)->required_count)) {
             return WEFT_OK;
         }
         weft_type_free(*type, heap);

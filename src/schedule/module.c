@@ -173,7 +173,9 @@ static weft_status set_up(weft_world *world, const weft_module_desc *desc, wf_mo
     const wf_error earlier = world->error;
     world->error.status = WEFT_OK;
     world_enter_callback(world);
+    world->setups++;
     const weft_status status = desc->setup(world, module->config);
+    world->setups--;
     world_leave_callback(world);
     if (status != WEFT_OK) {
         return FAIL(world, status, "the setup of the module %s failed: %s", module->name,

@@ -38,6 +38,7 @@ wf_schedule *weft_schedule_open(weft_world *world, weft_status *status, const ch
         schedule->clock = weft_clock_defaults();
         world->end_schedule = end_schedule;
         world->trim_schedule = trim_schedule;
+        world->outdate_systems = weft_systems_outdate;
         return world->schedule = schedule;
     }
     if (schedule) {

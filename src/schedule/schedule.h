@@ -37,7 +37,8 @@ typedef struct wf_system {
     uint64_t module;
     uint64_t added_in; // The run of a phase during which it was added.
     bool removed;
-    bool retired; // With its module, so it cannot be restored.
+    bool retired;  // With its module, so it cannot be restored.
+    bool outdated; // It was built for a layout that has been replaced, so neither can this one.
     bool muted;
     bool started;       // It has had its one run in OnStart.
     uint32_t countdown; // Runs of its phase to skip.
@@ -159,6 +160,8 @@ weft_status weft_check_system(weft_world *world, weft_system handle, wf_system *
 void weft_system_take_out(weft_world *world, wf_system *system);
 // Frees the newest systems, down to `count`, as far as they went with their modules and no frame is running.
 void weft_systems_forget(weft_world *world, uint32_t count);
+// Takes out the systems that reach the values of a column whose layout has changed.
+void weft_systems_outdate(weft_world *world, const wf_column *column);
 void weft_systems_trim(weft_world *world);
 void weft_systems_free(weft_world *world);
 

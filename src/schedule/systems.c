@@ -233,7 +233,7 @@ weft_system weft_system_add(weft_world *world, const weft_system_desc *desc) {
         if (replace_edges(world, (uint32_t)handle.id - 1, desc) == WEFT_OK) {
             free_body(world, &replaced);
             system->module = world->importing;
-            system->retired = system->muted = system->started = false;
+            system->retired = system->outdated = system->muted = system->started = false;
             system->countdown = 0;
             system->timer = system->waited = 0;
             put_in(schedule, system);
@@ -270,6 +270,27 @@ void weft_system_take_out(weft_world *world, wf_system *system) {
     }
 }
 
+void weft_systems_outdate(weft_world *world, const wf_column *column) {
+    for (uint32_t i = 0; i < world->schedule->system_count; i++) {
+        wf_system *system = world->schedule->systems[i];
+        const wf_query *query = system->body.query;
+        for (uint32_t k = 0; k < query->term_count; k++) {
+            const wf_term *term = &query->terms[k];
+            if (term->column != column) {
+                continue;
+            }
+            ((weft_term *)system->body.desc.terms)[k].component = column->handle;
+            system->outdated |= term->access != WEFT_ACCESS_NONE || term->match == WEFT_MATCH_LOOKUP;
+        }
+        if (system->outdated && !system->removed) {
+            weft_system_take_out(world, system);
+            WEFT_WARNING(world,
+                         "the system %s was removed, because it uses the old layout of %s (add the new build of it)",
+                         system->name, column->type->desc.name);
+        }
+    }
+}
+
 weft_status weft_system_remove(weft_world *world, weft_system system) {
     wf_system *found;
     weft_status status = weft_check_system(world, system, &found, __func__);
@@ -288,6 +309,10 @@ weft_status weft_system_restore(weft_world *world, weft_system system) {
     if (found->retired) {
         return FAIL(world, WEFT_ERROR_NOT_FOUND, "%s: %s went with its module (import that again)", __func__,
                     found->name);
+    }
+    if (found->outdated) {
+        return FAIL(world, WEFT_ERROR_UNKNOWN_COMPONENT,
+                    "%s: %s uses the old layout of a type (add the new build of it)", __func__, found->name);
     }
     if (!weft_query_subscribe(world, found->body.query)) {
         return FAIL_MEMORY(world, __func__);

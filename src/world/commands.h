@@ -114,6 +114,21 @@ static inline wf_call *command_call(wf_command *command) {
     return (wf_call *)(void *)((char *)command + command->entity.id);
 }
 
+// Takes the next command off a copy of a segment, or returns NULL.
+static inline wf_command *pop_command(wf_segment *rest) {
+    if (!rest->command_count) {
+        return NULL;
+    }
+    if ((char *)rest->first == rest->chunk->end) {
+        rest->chunk = rest->chunk->next;
+        rest->first = (wf_command *)(void *)(rest->chunk + 1);
+    }
+    wf_command *command = rest->first;
+    rest->first = (wf_command *)(void *)((char *)command + command->bytes);
+    rest->command_count--;
+    return command;
+}
+
 // NULL if memory ran out.
 weft_commands *weft_buffer_create(weft_world *world, bool for_systems);
 

@@ -156,20 +156,6 @@ static weft_status apply_change(flush_job *job, wf_command *command) {
 }
 
 // Takes the segment's first command, or gives NULL.
-static wf_command *pop_command(wf_segment *rest) {
-    if (!rest->command_count) {
-        return NULL;
-    }
-    if ((char *)rest->first == rest->chunk->end) {
-        rest->chunk = rest->chunk->next;
-        rest->first = (wf_command *)(void *)(rest->chunk + 1);
-    }
-    wf_command *command = rest->first;
-    rest->first = (wf_command *)(void *)((char *)command + command->bytes);
-    rest->command_count--;
-    return command;
-}
-
 static void apply_segment(flush_job *job, weft_commands *buffer, wf_segment rest) {
     for (wf_command *command; (command = pop_command(&rest));) {
         if (command->op == OP_CANCELLED) {

@@ -36,6 +36,10 @@ weft_component weft_component_register(weft_world *world, const weft_component_d
         (void)FAIL_ARGUMENT(world, "%s: the description is NULL", __func__);
         return none;
     }
+    weft_component replaced;
+    if (UNLIKELY(world->replace_type) && world->replace_type(world, desc, &replaced)) {
+        return replaced;
+    }
     wf_type *type = NULL;
     wf_error error;
     if (weft_type_enter(world, desc, &type, &error) != WEFT_OK) {
@@ -60,6 +64,6 @@ weft_component weft_component_at(const weft_world *world, size_t index) {
 }
 
 const weft_component_desc *weft_component_describe(const weft_world *world, weft_component component) {
-    const wf_column *column = world ? store_column(&world->store, component) : NULL;
-    return column ? &column->type->desc : NULL;
+    const wf_type *type = world ? weft_types_find_nested(&world->types, component) : NULL;
+    return type ? &type->desc : NULL;
 }

@@ -57,6 +57,7 @@ struct weft_world {
     wf_store store;
     uint64_t guards;    // The sum of the holds and locks, so that the fast paths test both at once.
     uint32_t callbacks; // Holds under which the library's own frames are on the stack.
+    uint32_t setups;    // Of those, the ones for the setup of a module, under which no value is in use.
     bool closing;
     bool has_teardown; // Something may look at the world when its entities and singletons have gone.
     bool logging;
@@ -65,6 +66,9 @@ struct weft_world {
     wf_mutex mutex; // Over the allocator, the log and the last error.
     wf_heap heap;
     wf_types types;
+    // Optional: sees each registration first, and returns true if it has dealt with it. See migrate.h.
+    bool (*replace_type)(weft_world *world, const weft_component_desc *desc, weft_component *handle);
+    struct wf_migration_pass *migration_pass;
     wf_column *disabled;
     wf_part *parts; // Scratch for one spawn.
     uint32_t part_capacity;
@@ -87,7 +91,8 @@ struct weft_world {
     uint64_t next_serial;
     uint64_t dropped_commands;
 
-    uint64_t epoch; // Goes up when the entities' slots may have changed: by compaction or a restore.
+    uint64_t epoch; // Goes up when the entities' slots may have changed: by compaction or a restore. Also when a type
+                    // is migrated.
 
     // The layers above hang their state here.
     wf_scene_hooks *scene;
@@ -97,6 +102,7 @@ struct weft_world {
     struct wf_schedule *schedule;
     void (*end_schedule)(weft_world *world); // When the entities have gone, but the world can still be read.
     void (*trim_schedule)(weft_world *world);
+    void (*outdate_systems)(weft_world *world, const wf_column *column); // Its layout has changed.
 
     weft_log_fn log;
     void *log_context;

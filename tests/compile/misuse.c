@@ -68,3 +68,28 @@ void use(weft_world *world, weft_commands *commands, weft_entity entity, Positio
     weft_destroy(world, entity);
 #endif
 }
+
+typedef enum Mode { MODE_OFF, MODE_ON } Mode;
+#if MISUSE == 15 // an enumerator that does not exist
+WEFT_ENUM(Mode, MODE_OFF, MODE_AUTO);
+#elif MISUSE == 16 // an item that is no attribute
+WEFT_ENUM(Mode, MODE_OFF, WEFT_ENUMERATOR(MODE_ON, WEFT_DEFAULT(MODE_ON)));
+#elif MISUSE == 17 // two lists, of which one would be lost
+WEFT_ENUM(Mode, MODE_OFF, WEFT_ENUMERATOR(MODE_ON, WEFT_FORMERLY("up"), WEFT_FORMERLY("lit")));
+#else
+WEFT_ENUM(Mode, MODE_OFF, WEFT_ENUMERATOR(MODE_ON, WEFT_FORMERLY("up", "lit")));
+#endif
+
+WEFT_VECTOR(Trail, Position);
+WEFT_VECTOR(Speeds, Velocity);
+
+void push(const weft_world *world, Trail *trail, Speeds *speeds, const Position *position, const Velocity *velocity) {
+#if MISUSE == 18 // an element of another type
+    WEFT_VECTOR_PUSH(world, Trail, trail, velocity);
+#elif MISUSE == 19 // a vector of another type
+    WEFT_VECTOR_RESIZE(world, Trail, speeds, 1);
+#else
+    WEFT_VECTOR_PUSH(world, Trail, trail, position);
+    WEFT_VECTOR_PUSH(world, Speeds, speeds, velocity);
+#endif
+}

@@ -66,6 +66,44 @@ WEFT_REFLECT_AS("game.Bag", Bag, WEFT_FIELD(label, WEFT_FORMERLY("title", "capti
 
 WEFT_TAG(Loot, WEFT_REQUIRES(Bag, Position));
 
+/// Runs `call` with its first allocation failing, then its second, and so on until it succeeds. `unchanged` is checked
+/// after each failure.
+#define ASSERT_SURVIVES_EACH_FAILURE(call, unchanged)                                                                  \
+    for (size_t successes_ = 0;; successes_++) {                                                                       \
+        heap_fail(&fixture.heap, successes_, SIZE_MAX);                                                                \
+        const weft_status status_ = (call);                                                                            \
+        heap_recover(&fixture.heap);                                                                                   \
+        if (status_ == WEFT_OK) {                                                                                      \
+            ASSERT_TRUE(successes_ > 0);                                                                               \
+            break;                                                                                                     \
+        }                                                                                                              \
+        ASSERT_STATUS(status_, WEFT_ERROR_OUT_OF_MEMORY);                                                              \
+        ASSERT_TRUE(unchanged);                                                                                        \
+    }
+
+/// Spawns an entity whose Bag has something in each container.
+WEFT_INLINE_ weft_entity spawn_bag(weft_world *world) {
+    Item items[] = {{WEFT_STRING("rope"), 2, {0}}, {WEFT_STRING("lamp"), 1, {0}}, {WEFT_STRING("coin"), 30, {0}}};
+    unsigned row[] = {4, 5, 6};
+    Numbers rows[] = {WEFT_ITEMS(row), {NULL, 0, 0}};
+    weft_string words[] = {WEFT_STRING("open"), WEFT_STRING("sesame")};
+    const Bag bag = {WEFT_STRING("mine"),
+                     WEFT_ITEMS(items),
+                     WEFT_ITEMS(rows),
+                     WEFT_ITEMS(words),
+                     MODE_RUN,
+                     LAYER_AIR,
+                     "abc",
+                     {1, 2, 0},
+                     9,
+                     77,
+                     {0, 0}};
+    ASSERT_OK(WEFT_REGISTER(world, Bag));
+    const weft_entity entity = WEFT_SPAWN(world, WEFT_FROM(Bag, &bag));
+    ASSERT_MADE(entity);
+    return entity;
+}
+
 #define ASSERT_TEXT(string, expected)                                                                                  \
     (ASSERT_EQUAL((string).length, strlen(expected)), ASSERT_TRUE(strcmp((string).text, expected) == 0))
 
