@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "persist/descriptions.h"
 #include "persist/loading.h"
+#include "world/migrate.h"
 
 // Types within types, and components that require others.
 #define MOST_DEFINITIONS_DEEP 64
@@ -38,6 +39,7 @@ const wf_type *weft_loading_register(wf_loading *loading, const weft_component_d
     }
     type->foreign = foreign;
     type->module = 0;
+    weft_world_expect_foreign(world);
     return type;
 }
 

@@ -100,7 +100,7 @@ static void restore_systems(wf_loading *loading) {
          state < loading->systems + loading->system_count && loading_ok(loading); state++) {
         const weft_system handle = weft_system_find(world, state->name.text);
         const wf_system *system = weft_system_resolve(world, handle);
-        if (system && system->removed && !system->retired && !(state->state & SYSTEM_REMOVED)) {
+        if (system && system->removed && !system->retired && !system->outdated && !(state->state & SYSTEM_REMOVED)) {
             loading->edit.status = weft_system_restore(world, handle);
             loading->edit.error = world->error;
             state->state |= loading_ok(loading) ? SYSTEM_WAS_RESTORED : 0;

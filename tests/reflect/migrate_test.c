@@ -275,3 +275,30 @@ WORLD_TEST(migrate, is_allowed_in_the_setup_of_a_module) {
     ASSERT_MADE(weft_module_import(world, &(weft_module_desc){.name = "game", .setup = set_up_new_build}, NULL));
     ASSERT_EXACTLY(WEFT_GET(world, entity, NewPosition)->y, 2);
 }
+
+WORLD_TEST(migrate, registering_takes_over_a_type_that_a_file_described) {
+    weft_world *game = weft_world_create(NULL);
+    const weft_entity entity = spawn_bag(game);
+    weft_buffer file = {0};
+    ASSERT_OK(weft_save(game, &(weft_save_desc){.to.buffer = &file}));
+    ASSERT_OK(weft_load(world, &(weft_load_desc){.from = {.bytes = file.data, .size = file.size}}, NULL));
+    ASSERT_OK(WEFT_REGISTER(world, Bag));
+    ASSERT_EQUAL(weft_value_digest(world, WEFT_COMPONENT(Bag), WEFT_GET(world, entity, Bag)),
+                 weft_value_digest(game, WEFT_COMPONENT(Bag), WEFT_GET(game, entity, Bag)));
+    ASSERT_TEXT(WEFT_GET(world, entity, Bag)->items.items[2].name, "coin");
+    ASSERT_FAILS(WEFT_PATH_WRITE(world, entity, "game.Bag.serial", &(int){1}), WEFT_ERROR_READ_ONLY);
+    ASSERT_FAILS(WEFT_REGISTER(world, NewPosition), WEFT_ERROR_CONFLICT);
+    weft_buffer_free(&file);
+    ASSERT_OK(weft_world_destroy(game));
+}
+
+WORLD_TEST(migrate, a_snapshot_from_before_it_restores_in_the_new_layout) {
+    spawn_numbered(world, entities, 300);
+    weft_snapshot *snapshot = weft_snapshot_create(world);
+    ASSERT_OK(MIGRATE(NewPosition));
+    ASSERT_OK(WEFT_SET(world, entities[299], NewPosition, .x = -1));
+    ASSERT_OK(weft_snapshot_restore(snapshot));
+    ASSERT_EXACTLY(WEFT_GET(world, entities[299], NewPosition)->x, 299);
+    ASSERT_TEXT(WEFT_GET(world, entities[299], NewPosition)->place, "here");
+    ASSERT_OK(weft_snapshot_destroy(snapshot));
+}
