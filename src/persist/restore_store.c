@@ -234,7 +234,7 @@ static void fill_cell(wf_restore *restore, wf_column *column, const wf_type *typ
     page->careful += column->careful;
     page->gambled = (uint8_t)(page->gambled + (cell->gamble ? column->size : 0));
     page->has_prefabs |= column->role == ROLE_PREFAB;
-    }
+}
 
 static wf_page *page_or_null(const wf_store *store, uint32_t number) {
     return number ? store->pages[number] : NULL;
@@ -336,16 +336,16 @@ void weft_restore_store(wf_restore *restore) {
         wf_column *column = store->columns[i];
         const wf_column_image *from = column_image(image, column);
         // Apart from the pages' own data, which the values would push out of the cache.
-for (uint32_t k = 0; k < from->cell_count && column->size; k++) {
-fill_values(restore, column, from->type, &from->cells[k], column_open_cell(column, from->cells[k].page));
-}
-// The cells of values that were left out kept the others in their places.
+        for (uint32_t k = 0; k < from->cell_count && column->size; k++) {
+            fill_values(restore, column, from->type, &from->cells[k], column_open_cell(column, from->cells[k].page));
+        }
+        // The cells of values that were left out kept the others in their places.
         for (uint32_t k = 0; k < from->cell_count && !from->type->copyable; k++) {
             weft_cell_settle(store, column, store->pages[from->cells[k].page],
                              column_open_cell(column, from->cells[k].page));
         }
-}
-for (uint32_t i = 0; i < store->column_count; i++) {
-weft_column_reset_short_cuts(store, store->columns[i]);
-}
+    }
+    for (uint32_t i = 0; i < store->column_count; i++) {
+        weft_column_reset_short_cuts(store, store->columns[i]);
+    }
 }

@@ -1,6 +1,8 @@
 #include "base/checksum.h"
 #include "fixture.h"
 
+#include <stdio.h>
+
 typedef struct packet {
     unsigned char bytes[1 << 16];
     size_t size;
@@ -175,4 +177,24 @@ WORLD_TEST(delta, every_truncation_and_changed_byte_is_an_error) {
     whole.bytes[4] = 2;
     ASSERT_FAILS(receive(&whole), WEFT_ERROR_VERSION);
     weft_world_destroy(source);
+}
+
+static const packet *read_fixture(const char *path) {
+    FILE *file = fopen(path, "rb");
+    cr_assert_not_null(file, "%s", path);
+    whole.size = fread(whole.bytes, 1, sizeof whole.bytes, file);
+    fclose(file);
+    return &whole;
+}
+
+WORLD_TEST(delta, version_1_is_applied) {
+    ASSERT_OK(receive(read_fixture(FIXTURES "/whole-v1.delta")));
+    const weft_entity fleet = weft_find(world, "fleet"), first = weft_first_child(world, fleet),
+                      second = weft_last_child(world, fleet);
+    ASSERT_TRUE(WEFT_GET(world, first, Health)->current == 5 && WEFT_HAS(world, second, Frozen));
+    ASSERT_OK(receive(read_fixture(FIXTURES "/change-v1.delta")));
+    ASSERT_TRUE(weft_find(world, "armada").id == fleet.id && weft_first_child(world, fleet).id == second.id);
+    ASSERT_TRUE(WEFT_GET(world, first, Health)->current == 1 && weft_is_shared(world, second, WEFT_COMPONENT(Health)));
+    ASSERT_TRUE(WEFT_GET(world, fleet, Big)->numbers[9] == 4 && !WEFT_HAS(world, second, Frozen));
+    ASSERT_TRUE(WEFT_SINGLETON_GET(world, Position)->y == 4 && weft_entity_count(world) == 5);
 }

@@ -211,3 +211,23 @@ WORLD_TEST(undo, brings_back_a_chain_of_any_depth) {
     ASSERT_OK(weft_undo(world));
     ASSERT_TRUE(weft_world_hash(world) == before && weft_has_ancestor(world, leaf, root));
 }
+
+typedef struct WideHealth {
+    weft_string note;
+    double max, current;
+} WideHealth;
+WEFT_REFLECT_AS("Health", WideHealth, note, max, current);
+
+WORLD_TEST(undo, history_and_snapshots_outlive_a_layout) {
+    const weft_entity ship = WEFT_SPAWN(world, (Health, 1, 2));
+    TRANSACT("edit", WEFT_SET(world, ship, Health, 3, 4));
+    weft_snapshot *snapshot = weft_snapshot_create(world);
+    ASSERT_OK(WEFT_MIGRATE(world, NULL, WideHealth));
+    ASSERT_OK(WEFT_SET(world, ship, WideHealth, WEFT_STRING("new"), 9, 9));
+    ASSERT_OK(weft_snapshot_restore(snapshot));
+    ASSERT_TRUE(WEFT_GET(world, ship, WideHealth)->current == 3 && !WEFT_GET(world, ship, WideHealth)->note.length);
+    ASSERT_OK(weft_undo(world));
+    ASSERT_EXACTLY(WEFT_GET(world, ship, WideHealth)->max, 2);
+    ASSERT_OK(weft_redo(world));
+    ASSERT_EXACTLY(WEFT_GET(world, ship, WideHealth)->max, 4);
+}
