@@ -33,6 +33,7 @@ tiny_args = ['-DWEFT_TINY_LIMITS']
 weft_tiny_dep = declare_dependency(
   link_with: static_library('weft_tiny', weft_sources,
     c_args: weft_c_args + tiny_args,
+    build_by_default: false,
     include_directories: [weft_include, weft_private_include],
     dependencies: weft_link_deps),
   compile_args: tiny_args,
@@ -106,6 +107,10 @@ variants = {
 }
 
 foreach variant_name, variant : variants
+  # What the rare paths get wrong shows under the sanitizers, so only a build for debugging pays for a second library.
+  if variant_name == 'tiny' and not get_option('debug')
+    continue
+  endif
   invariants = static_library('invariants_' + variant_name, 'support/invariants.c', 'support/invariants_scene.c',
     include_directories: [weft_private_include, test_include],
     dependencies: variant['library'])
@@ -116,6 +121,8 @@ foreach variant_name, variant : variants
         c_args: ['-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
                  '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'persist/fixtures')],
         include_directories: [test_include, weft_private_include],
+        # Only the tests of systems are about what the optimiser makes of the macros. The rest compile far faster so.
+        override_options: name == 'schedule' ? [] : ['optimization=0'],
         link_with: [determinism, model, fixture, invariants, support],
         dependencies: [variant['library'], criterion_dep, threads_dep]),
       env: test_env,

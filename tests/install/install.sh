@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: install.sh SOURCE_ROOT COMPILER...
-# Installs Weft with the default options, then builds and runs a program outside the tree with pkg-config alone.
+# Installs Weft with the default features, then builds and runs a program outside the tree with pkg-config alone.
 set -eu
 root=$1
 shift
@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 # A default build must need no C++ compiler.
-CC="$*" CXX=false meson setup build "$root" --prefix "$work/prefix"
+CC="$*" CXX=false meson setup build "$root" --prefix "$work/prefix" -Doptimization=0
 meson install -C build
 rm -rf build
 
