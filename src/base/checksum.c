@@ -20,7 +20,7 @@ FORCE_INLINE void add_pair(wf_sums *sums, size_t i, const unsigned char *stripe)
     sums->high_trail[i] += sums->high[i] += pair >> 32;
 }
 
-static NOINLINE void add_stripes(wf_sums *total, const unsigned char *at, size_t count) {
+FORCE_INLINE void add_stripes(wf_sums *total, const unsigned char *at, size_t count) {
     wf_sums sums = *total;
     for (; count; count--, at += STRIPE) {
         add_pair(&sums, 0, at);
@@ -31,18 +31,30 @@ static NOINLINE void add_stripes(wf_sums *total, const unsigned char *at, size_t
     *total = sums;
 }
 
+static NOINLINE void add_narrow(wf_sums *total, const unsigned char *at, size_t count) {
+    add_stripes(total, at, count);
+}
+
+#ifdef WEFT_TARGET_AVX2_
+static NOINLINE WEFT_TARGET_AVX2_ void add_wide(wf_sums *total, const unsigned char *at, size_t count) {
+    add_stripes(total, at, count);
+}
+#else
+#define add_wide add_narrow
+#endif
+
 static uint64_t stir(uint64_t sum, uint64_t number) {
     sum = (sum ^ number) * UINT64_C(0x9e3779b97f4a7c15);
     return sum ^ sum >> 32;
 }
 
-uint64_t weft_checksum(uint64_t seed, const void *bytes, size_t size) {
+uint64_t weft_checksum_using(bool avx2, uint64_t seed, const void *bytes, size_t size) {
     wf_sums sums = {.pair = {0}};
-    add_stripes(&sums, bytes, size / STRIPE);
+    (avx2 ? add_wide : add_narrow)(&sums, bytes, size / STRIPE);
     if (size % STRIPE) {
         unsigned char last[STRIPE] = {0};
         memcpy(last, (const char *)bytes + size - size % STRIPE, size % STRIPE);
-        add_stripes(&sums, last, 1);
+        add_narrow(&sums, last, 1);
     }
     uint64_t sum = stir(~seed, size);
     for (size_t i = 0; i < PAIRS; i++) {

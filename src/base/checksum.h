@@ -4,7 +4,11 @@
 
 #include "base/config.h"
 
-// The same on every platform. To chain pieces, pass one's result as the next one's seed.
-uint64_t weft_checksum(uint64_t seed, const void *bytes, size_t size);
+// The same on every platform, with or without AVX2. To chain pieces, pass one's result as the next one's seed.
+uint64_t weft_checksum_using(bool avx2, uint64_t seed, const void *bytes, size_t size);
+
+static inline uint64_t weft_checksum(uint64_t seed, const void *bytes, size_t size) {
+    return weft_checksum_using(false, seed, bytes, size);
+}
 
 #endif

@@ -61,8 +61,8 @@ static bool check_file(wf_document *document, wf_cursor *sections) {
         if (file.failed) {
             return refuse_short(document);
         }
-        checksum =
-            weft_checksum(section_seed(checksum, section.kind), section.contents.at, cursor_left(&section.contents));
+        checksum = weft_checksum_using(document->loading->world->avx2, section_seed(checksum, section.kind),
+                                       section.contents.at, cursor_left(&section.contents));
         if (checksum != stated) {
             return weft_document_fail(document, NULL, WEFT_ERROR_SYNTAX,
                                       "the file is damaged: bytes %zu to %zu fail their checksum (use another copy)",
@@ -231,8 +231,10 @@ static void read_records(wf_binary_reader *reader) {
     }
 }
 
-static void read_ranges(wf_cursor *cursor, weft_entity *ids, size_t count) {
-    for (size_t done = 0; done < count && !cursor->failed;) {
+// Returns how many there were.
+static size_t read_ranges(wf_cursor *cursor, weft_entity *ids, size_t count) {
+    size_t ranges = 0;
+    for (size_t done = 0; done < count && !cursor->failed; ranges++) {
         const weft_entity first = take_near(cursor, done ? ids[done - 1] : WEFT_NULL_ENTITY);
         const size_t length = (size_t)cursor_at_most(cursor, MIN(count - done - 1, UINT32_MAX - id_index(first))) + 1;
         if (done && id_index(first) <= id_index(ids[done - 1])) {
@@ -243,6 +245,7 @@ static void read_ranges(wf_cursor *cursor, weft_entity *ids, size_t count) {
         }
         done += length;
     }
+    return ranges;
 }
 
 static void read_table(wf_binary_reader *reader) {
@@ -254,7 +257,7 @@ static void read_table(wf_binary_reader *reader) {
     if (!block || !ids) {
         return;
     }
-    read_ranges(cursor, ids, count);
+    const bool one_range = read_ranges(cursor, ids, count) == 1;
     const size_t item_count = (size_t)cursor_at_most(cursor, MIN(reader->type_count, cursor_left(cursor)));
     wf_item *items = LOADING_NEW(loading, wf_item, item_count);
     uint64_t lowest = 0;
@@ -269,7 +272,8 @@ static void read_table(wf_binary_reader *reader) {
         items[i].type = type->type;
         weft_binary_take_values(reader, type, &items[i], count);
     }
-    *block = (wf_block){.ids = ids, .count = count, .items = items, .item_count = (uint32_t)item_count};
+    *block = (wf_block){
+        .ids = ids, .count = count, .one_range = one_range, .items = items, .item_count = (uint32_t)item_count};
     weft_document_add_block(reader->document, block);
 }
 

@@ -263,7 +263,8 @@ static void spawn_block(wf_breeder *breeder, wf_block *block) {
         const wf_spawn spawn = {.parts = parts,
                                 .part_count = breed->part_count,
                                 .count = MIN(block->count - done, SPAWN_SLICE),
-                                .ids = loading->keeps_ids ? block->ids + done : NULL};
+                                .ids = loading->keeps_ids ? block->ids + done : NULL,
+                                .one_range = loading->keeps_ids && block->one_range};
         const weft_entity *made = weft_loading_afford(loading, spawn.count * bytes_of(parts, spawn.part_count))
                                       ? weft_edit_spawn(&loading->edit, &spawn)
                                       : NULL;

@@ -57,7 +57,9 @@ void weft_loading_choose_ids(wf_loading *loading) {
         }
     }
     for (const wf_block *block = loading->main->first_block; block; block = block->next) {
-        for (size_t i = 0; i < block->count; i++) {
+        // In a world that has issued no id, the ends of a range speak for all of it.
+        const size_t step = block->one_range && store->page_count == 1 ? MAX(block->count - 1, 1) : 1;
+        for (size_t i = 0; i < block->count; i += step) {
             survey_id(&survey, block->ids[i]);
         }
     }

@@ -83,6 +83,7 @@ typedef struct wf_node {
 typedef struct wf_block {
     const weft_entity *ids; // Aligned, and at best ascending.
     size_t count;
+    bool one_range; // Each id is one more than the last.
     wf_item *items;
     uint32_t item_count;
     weft_entity *made;

@@ -114,6 +114,20 @@ weft_status weft_index_claim(wf_store *store, const weft_entity *ids, size_t cou
     return WEFT_OK;
 }
 
+weft_status weft_index_claim_fresh(wf_store *store, const weft_entity *ids, size_t count, size_t *claimed) {
+    for (*claimed = 0; *claimed < count;) {
+        const weft_entity first = ids[*claimed];
+        wf_page *page = id_is_possible(first) ? weft_page_ensure(store, id_index(first) / PAGE_ROWS) : NULL;
+        if (!page) {
+            return id_is_possible(first) ? WEFT_ERROR_OUT_OF_MEMORY : WEFT_ERROR_INVALID_ARGUMENT;
+        }
+        const size_t row = id_index(first) % PAGE_ROWS, rows = MIN(count - *claimed, PAGE_ROWS - row);
+        memcpy(page->records + row, ids + *claimed, rows * sizeof *ids);
+        *claimed += rows;
+    }
+    return WEFT_OK;
+}
+
 void weft_index_seat(wf_store *store, wf_slot slot, weft_entity entity) {
     *record_at(store, id_index(entity)) = make_id(slot.page->number * PAGE_ROWS + slot.row, id_generation(entity));
     slot.page->entities[slot.row] = entity;

@@ -70,6 +70,8 @@ void weft_index_let_go(wf_store *store, uint32_t index);
 // After a failure, the first `claimed` must be retracted.
 weft_status weft_index_claim(wf_store *store, const weft_entity *ids, size_t count, weft_entity *records,
                              size_t *claimed);
+// The same for a range of ids of generation 1, in pages that the store has never had. There are no records to keep.
+weft_status weft_index_claim_fresh(wf_store *store, const weft_entity *ids, size_t count, size_t *claimed);
 void weft_index_seat(wf_store *store, wf_slot slot, weft_entity entity);
 
 // Undoes the last issue, or with `record` the last claim.

@@ -140,7 +140,7 @@ static bool next_seated_run(wf_run *run) {
         return false;
     }
     const uint32_t number = id_index(ids[0]) / PAGE_ROWS;
-    uint32_t count = 1;
+    uint32_t count = run->seated->one_range ? (uint32_t)MIN(most, PAGE_ROWS - id_index(ids[0]) % PAGE_ROWS) : 1;
     while (count < most && id_index(ids[count]) > id_index(ids[count - 1]) &&
            id_index(ids[count]) / PAGE_ROWS == number) {
         count++;

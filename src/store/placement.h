@@ -58,11 +58,12 @@ static inline uint64_t origin_term(weft_entity prefab) {
     return prefab.id ? weft_key_mix_(1, (uint32_t)prefab.id) : 0;
 }
 
-// The caller gives the first three.
+// The caller gives the first four.
 typedef struct wf_placement {
     const wf_store *store;
     size_t count;
     const weft_entity *ids;  // NULL, or ids that have been claimed.
+    bool one_range;          // Each of those is one more than the last.
     bool seated;             // Each goes to the slot of its index, which keeps `identity`.
     wf_kind *kind;           // Whose pages take the entities.
     wf_kind *small;          // Their own kind, if it is not numerous.

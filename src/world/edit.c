@@ -269,7 +269,7 @@ weft_entity *weft_edit_spawn(wf_edit *edit, const wf_spawn *spawn) {
     wf_step *step = add_step(edit, (wf_slot){0}, NULL);
     wf_spawned *spawned = EDIT_NEW(edit, wf_spawned, 1);
     wf_part *parts = EDIT_NEW(edit, wf_part, 2 * spawn->part_count);
-    weft_entity *entities = EDIT_NEW(edit, weft_entity, spawn->count);
+    weft_entity *entities = spawn->one_range ? (weft_entity *)spawn->ids : EDIT_NEW(edit, weft_entity, spawn->count);
     if (!step || !spawned || !parts || !entities) {
         return NULL;
     }
@@ -281,12 +281,12 @@ weft_entity *weft_edit_spawn(wf_edit *edit, const wf_spawn *spawn) {
     step->spawned = spawned;
     step->news = NEWS_ADDED;
     find_watched(edit, spawned);
-    if (spawn->ids || spawned->watched_count) {
+    if ((spawn->ids && !spawn_ids_are_fresh(&edit->world->store, spawn)) || spawned->watched_count) {
         spawned->records = EDIT_NEW(edit, weft_entity, spawn->count);
     }
     if (edit_ok(edit)) {
-        edit->status = weft_rows_spawn(edit->world, spawn, entities, spawned->records, &spawned->placement,
-                                       &edit->error, edit->call);
+        edit->status = weft_rows_spawn(edit->world, spawn, spawn->one_range ? NULL : entities, spawned->records,
+                                       &spawned->placement, &edit->error, edit->call);
     }
     step->deed = edit_ok(edit) ? DEED_SPAWNED : DEED_NONE;
     if (edit_ok(edit) && edit->world->recorder) {

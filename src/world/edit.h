@@ -53,7 +53,7 @@ void *weft_edit_allocate(wf_edit *edit, size_t size, size_t alignment);
 // A value that lasts until the edit has ended, and is then released. NULL after any failure.
 void *weft_edit_temporary(wf_edit *edit, const wf_type *type, wf_source source, const void *from);
 
-// Returns the ids, which are in the edit's arena, or NULL after any failure.
+// Returns the ids, which last as long as the edit, or NULL after any failure.
 weft_entity *weft_edit_spawn(wf_edit *edit, const wf_spawn *spawn);
 
 // A copy of the slot's values as they are, for a world with no scene.

@@ -139,14 +139,15 @@ weft_status weft_rows_check(const weft_world *world, const wf_spawn *spawn, wf_e
 
 static void unclaim_ids(wf_store *store, const weft_entity *ids, const weft_entity *records, size_t count) {
     while (count-- > 0) {
-        weft_index_retract(store, ids[count], &records[count]);
+        weft_index_retract(store, ids[count], records ? &records[count] : NULL);
     }
 }
 
 static weft_status claim_ids(wf_store *store, const wf_spawn *spawn, weft_entity *records, wf_error *error,
                              const char *call) {
     size_t claimed;
-    const weft_status status = weft_index_claim(store, spawn->ids, spawn->count, records, &claimed);
+    const weft_status status = records ? weft_index_claim(store, spawn->ids, spawn->count, records, &claimed)
+                                       : weft_index_claim_fresh(store, spawn->ids, spawn->count, &claimed);
     if (status == WEFT_OK) {
         return WEFT_OK;
     }
@@ -161,7 +162,8 @@ static weft_status claim_ids(wf_store *store, const wf_spawn *spawn, weft_entity
 weft_status weft_rows_spawn(weft_world *world, const wf_spawn *spawn, weft_entity *entities, weft_entity *records,
                             wf_placement *placement, wf_error *error, const char *call) {
     wf_store *store = &world->store;
-    *placement = (wf_placement){.store = store, .count = spawn->count, .ids = spawn->ids};
+    *placement =
+        (wf_placement){.store = store, .count = spawn->count, .ids = spawn->ids, .one_range = spawn->one_range};
     if (!spawn->count) {
         return WEFT_OK;
     }

@@ -262,6 +262,21 @@ static void fail_each_allocation(const weft_buffer *saved, bool knows_types, wef
     }
 }
 
+// Fresh ids keep no record of what they replace, so this is the case in which a spawn has least to go back by.
+BINARY_TEST(binary, a_load_that_fails_after_its_tables_leaves_their_ids_unissued) {
+    weft_entity entities[5000];
+    spawn_numbered(world, entities, COUNT_OF(entities));
+    ASSERT_OK(WEFT_SET(world, entities[0], Target, {entities[1].id + ((uint64_t)5 << 32)}));
+    const weft_buffer *saved = save_binary(world);
+    weft_world *other = twin_world();
+    ASSERT_STATUS(load_with(other, saved, (weft_load_desc){.strict = true}), WEFT_ERROR_DATA_LOSS);
+    assert_sound(other);
+    ASSERT_EQUAL(world_stats(other).entities, 0);
+    LOAD(other, saved);
+    ASSERT_TRUE(loaded.kept_ids);
+    ASSERT_EQUAL(number_of(other, entities[4999]), 4999);
+}
+
 BINARY_TEST(binary, each_allocation_of_a_save_or_a_load_may_fail) {
     weft_world *source = bare_world();
     ASSERT_TRUE(sample_build(source, 300));
