@@ -1,17 +1,6 @@
 // Reading a binary file into a document. docs/binary-format.md is the specification.
 #include "persist/binary_load.h"
 
-#include "base/checksum.h"
-
-typedef struct wf_section {
-    unsigned kind;
-    wf_cursor contents;
-} wf_section;
-
-static size_t offset_of(const wf_document *document, const wf_cursor *cursor) {
-    return (size_t)((const char *)cursor->at - document->bytes.text);
-}
-
 bool weft_binary_refuse(wf_binary_reader *reader, const wf_cursor *cursor, const char *what) {
     return weft_document_fail(
         reader->document, NULL, WEFT_ERROR_SYNTAX,
@@ -25,60 +14,10 @@ static bool check(wf_binary_reader *reader, bool sound, const char *what) {
                                            : weft_binary_refuse(reader, &reader->cursor, what);
 }
 
-// Leaves `file` at the section's checksum.
-static wf_section take_section(wf_cursor *file) {
-    const unsigned char *kind = cursor_take(file, 1);
-    const size_t size = cursor_count(file);
-    const void *contents = cursor_take(file, size);
-    return (wf_section){contents && kind ? *kind : 0U, cursor_over(contents, contents ? size : 0)};
-}
-
-static bool refuse_short(wf_document *document) {
-    return weft_document_fail(document, NULL, WEFT_ERROR_SYNTAX,
-                              "the file is cut short or damaged: it ends after %zu bytes (use another copy)",
-                              document->bytes.size);
-}
-
-// All of the file is checked before any of it is believed. Gives its sections.
-static bool check_file(wf_document *document, wf_cursor *sections) {
-    wf_cursor file = cursor_over(document->bytes.text, document->bytes.size);
-    const void *magic = cursor_take(&file, BINARY_MAGIC_BYTES);
-    uint64_t checksum = cursor_varint(&file);
-    if (magic && (memcmp(magic, BINARY_MAGIC, BINARY_MAGIC_BYTES) != 0 || (!checksum && !file.failed))) {
-        return weft_document_fail(document, NULL, WEFT_ERROR_SYNTAX, "%s",
-                                  memcmp(magic, BINARY_MAGIC, 5) == 0
-                                      ? "the file's start is damaged, as by a transfer as text (copy it as binary)"
-                                      : "this is not a file of Weft's");
-    }
-    if (!weft_document_check_version(document, NULL, checksum)) {
-        return false;
-    }
-    *sections = file;
-    for (wf_section section = {0}; section.kind != SECTION_END;) {
-        const size_t start = offset_of(document, &file);
-        section = take_section(&file);
-        const uint64_t stated = cursor_u64(&file);
-        if (file.failed) {
-            return refuse_short(document);
-        }
-        checksum = weft_checksum_using(document->loading->world->avx2, section_seed(checksum, section.kind),
-                                       section.contents.at, cursor_left(&section.contents));
-        if (checksum != stated) {
-            return weft_document_fail(document, NULL, WEFT_ERROR_SYNTAX,
-                                      "the file is damaged: bytes %zu to %zu fail their checksum (use another copy)",
-                                      start, offset_of(document, &file) - 1);
-        }
-    }
-    return !cursor_left(&file) || weft_document_fail(document, NULL, WEFT_ERROR_SYNTAX,
-                                                     "the file should end after %zu bytes, and has %zu more",
-                                                     offset_of(document, &file), cursor_left(&file));
-}
-
 static unsigned enter_section(wf_binary_reader *reader, wf_cursor *sections) {
-    const wf_section section = take_section(sections);
-    cursor_u64(sections);
-    reader->cursor = section.contents;
-    return section.kind;
+    reader->section = weft_section_take(sections, reader->section.checksum);
+    reader->cursor = reader->section.contents;
+    return reader->section.kind;
 }
 
 static bool read_head(wf_binary_reader *reader) {
@@ -94,6 +33,7 @@ static bool read_head(wf_binary_reader *reader) {
     size_t number = reader->type_count = document->saved_types.count;
     reader->types = LOADING_NEW(reader->loading, wf_binary_type, number);
     reader->numbered = LOADING_NEW(reader->loading, wf_binary_type *, number);
+    reader->alike = LOADING_NEW(reader->loading, const wf_type *, number);
     if (!loading_sync(reader->loading, &document->json) || !reader->types || !reader->numbered) {
         return false;
     }
@@ -113,7 +53,7 @@ static wf_binary_reader *open_file(wf_document *document, wf_cursor *sections) {
     document->format = WEFT_FORMAT_BINARY;
     document->read = weft_binary_read_item;
     wf_binary_reader *reader = document->reader = LOADING_NEW(document->loading, wf_binary_reader, 1);
-    if (!reader || !check_file(document, sections)) {
+    if (!reader || !weft_sections_open(document, sections)) {
         return NULL;
     }
     reader->document = document;
@@ -254,7 +194,8 @@ static void read_table(wf_binary_reader *reader) {
     const size_t count = (size_t)cursor_at_most(cursor, MAX(cursor_left(cursor), FREE_TABLE_ROWS));
     wf_block *block = check(reader, count, "a table") ? LOADING_NEW(loading, wf_block, 1) : NULL;
     weft_entity *ids = LOADING_NEW(loading, weft_entity, count);
-    if (!block || !ids) {
+    wf_section *seal = LOADING_NEW(loading, wf_section, 1);
+    if (!block || !ids || !seal) {
         return;
     }
     const bool one_range = read_ranges(cursor, ids, count) == 1;
@@ -272,8 +213,13 @@ static void read_table(wf_binary_reader *reader) {
         items[i].type = type->type;
         weft_binary_take_values(reader, type, &items[i], count);
     }
-    *block = (wf_block){
-        .ids = ids, .count = count, .one_range = one_range, .items = items, .item_count = (uint32_t)item_count};
+    *seal = reader->section;
+    *block = (wf_block){.seal = seal,
+                        .ids = ids,
+                        .count = count,
+                        .one_range = one_range,
+                        .items = items,
+                        .item_count = (uint32_t)item_count};
     weft_document_add_block(reader->document, block);
 }
 

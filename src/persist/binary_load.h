@@ -1,4 +1,5 @@
-// Reading a binary file. binary_load.c checks and follows its structure, and binary_values.c reads its values.
+// Reading a binary file. binary_sections.c checks it, binary_load.c follows its structure, and binary_values.c reads
+// its values.
 //
 // A value's extent is found, and its bytes are checked, when its entity is met. It is read when every entity exists.
 #ifndef WEFT_SRC_PERSIST_BINARY_LOAD_H
@@ -7,10 +8,15 @@
 #include "persist/binary.h"
 #include "persist/loading.h"
 
+typedef struct wf_section {
+    unsigned kind;
+    wf_cursor contents;
+    uint64_t previous, checksum; // As the file states them.
+} wf_section;
+
 // One of the file's types.
 typedef struct wf_binary_type {
     wf_file_type *type;
-    const wf_type *alike; // A type of the world that is known to be packed in just the same way.
     bool bound;
     bool direct; // Its bytes can be unpacked straight into the world's type...
     bool flat;   // ...or are values of it as they are.
@@ -19,11 +25,21 @@ typedef struct wf_binary_type {
 typedef struct wf_binary_reader {
     wf_document *document;
     wf_loading *loading;
-    wf_cursor cursor; // In the current section.
+    wf_section section;
+    wf_cursor cursor; // In that section.
     size_t type_count;
     wf_binary_type **numbered; // In the file's order.
     wf_binary_type *types;     // By the index of `saved`.
+    const wf_type **alike;     // For weft_shapes_pack_alike.
 } wf_binary_reader;
+
+static inline size_t offset_of(const wf_document *document, const wf_cursor *cursor) {
+    return (size_t)((const char *)cursor->at - document->bytes.text);
+}
+
+// Checks the file, but for the tables that are to be spawned, and gives its sections, which go on to an end.
+bool weft_sections_open(wf_document *document, wf_cursor *sections);
+wf_section weft_section_take(wf_cursor *file, uint64_t previous);
 
 // Fails the load, with the cursor's place. It gives false.
 COLD bool weft_binary_refuse(wf_binary_reader *reader, const wf_cursor *cursor, const char *what);

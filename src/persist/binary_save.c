@@ -271,6 +271,18 @@ static void put_imports(wf_binary_writer *writer) {
     end_section(writer, SECTION_IMPORTS);
 }
 
+// A file has one description for a name, and values can be read by no other.
+static void check_part(wf_saving *saving, const wf_type *type, const wf_type *part) {
+    const wf_type *now = part ? saving->world->types.all[part->index] : NULL;
+    if (now && now != part && saving_ok(saving) &&
+        !(weft_shapes_pack_alike(shape_of_type(now), shape_of_type(part), NULL) &&
+          weft_type_signature(now) == weft_type_signature(part))) {
+        saving->status = ERROR_SET(&saving->error, WEFT_ERROR_CONFLICT,
+                                   "%s: %s holds an earlier version of %s (migrate %s too, or save as JSON)",
+                                   saving->call, type->desc.name, part->desc.name, type->desc.name);
+    }
+}
+
 static bool begin_file(wf_binary_writer *writer, wf_saving *saving, wf_output *output) {
     *writer = (wf_binary_writer){.saving = saving, .output = output, .checksum = FORMAT_VERSION};
     writer->section.heap = saving->heap;
@@ -280,7 +292,12 @@ static bool begin_file(wf_binary_writer *writer, wf_saving *saving, wf_output *o
         return false;
     }
     for (uint32_t i = 0; i < saving->type_count; i++) {
-        writer->numbers[saving->types[i]->index] = i;
+        const wf_type *type = saving->types[i];
+        writer->numbers[type->index] = i;
+        check_part(saving, type, type->element);
+        for (size_t k = 0; k < type->desc.field_count; k++) {
+            check_part(saving, type, field_is_saved(&type->desc.fields[k]) ? type->nested[k] : NULL);
+        }
     }
     OUTPUT_LITERAL(output, BINARY_MAGIC);
     output_short(output, &(char){FORMAT_VERSION}, 1);

@@ -5,49 +5,6 @@
 #include "persist/json_load.h"
 #include "reflect/pack.h"
 
-static wf_shape without_proxies(wf_shape shape) {
-    while (shape_is_proxy(shape)) {
-        shape = shape_of_element(shape.type);
-    }
-    return shape;
-}
-
-static bool packs_alike(wf_binary_reader *reader, wf_shape now, wf_shape saved);
-
-// What is known is remembered, because a type can be reached in very many ways.
-static bool fields_pack_alike(wf_binary_reader *reader, const wf_type *now, const wf_type *saved) {
-    wf_binary_type *known = &reader->types[saved->index];
-    if (known->alike == now) {
-        return true;
-    }
-    size_t next = 0;
-    for (size_t i = 0; i < now->desc.field_count; i++) {
-        const weft_field_desc *field = &now->desc.fields[i];
-        if (!field_is_saved(field)) {
-            continue;
-        }
-        if (next == saved->desc.field_count || strcmp(field->name, saved->desc.fields[next].name) != 0 ||
-            !packs_alike(reader, shape_of_field(now, i), shape_of_field(saved, next++))) {
-            return false;
-        }
-    }
-    known->alike = next == saved->desc.field_count ? now : NULL;
-    return known->alike;
-}
-
-static bool packs_alike(wf_binary_reader *reader, wf_shape now, wf_shape saved) {
-    now = without_proxies(now);
-    saved = without_proxies(saved);
-    const weft_category category = weft_shape_category(now);
-    if (category != weft_shape_category(saved) || now.count != saved.count) {
-        return false;
-    }
-    return category == WEFT_CATEGORY_STRUCT ? fields_pack_alike(reader, now.type, saved.type)
-           : category == WEFT_CATEGORY_SEQUENCE
-               ? packs_alike(reader, shape_of_item(now), shape_of_item(saved))
-               : category == WEFT_CATEGORY_TEXT || (now.kind == saved.kind && now.size == saved.size);
-}
-
 // A type that a file has described has none, and is not searched.
 static bool has_ranges(const wf_type *type) {
     bool has = type && !type->foreign && (has_range(type->desc.attributes) || has_ranges(type->element));
@@ -71,7 +28,7 @@ bool weft_binary_prepare(wf_binary_reader *reader, wf_binary_type *binary) {
     }
     const wf_shape now = shape_of_type(type->column->type);
     binary->direct = !type->changed && !type->migrates && !goes_through_json(type) &&
-                     packs_alike(reader, now, shape_of_type(type->saved));
+                     weft_shapes_pack_alike(now, shape_of_type(type->saved), reader->alike);
     binary->flat = binary->direct && !now.type->managed && weft_shape_is_flat(now, true);
     // No value will be read for a tag, so this is the moment to report that it had one.
     return now.size || weft_document_convert(type, NULL, NULL);

@@ -304,7 +304,9 @@ bool weft_loading_spawn(wf_loading *loading) {
         spawn_breed(loading, breed);
     }
     for (wf_block *block = loading->main->first_block; block && loading_ok(loading); block = block->next) {
-        spawn_block(&breeder, block);
+        if (!block->seal || loading->main->vouch(loading->main, block)) {
+            spawn_block(&breeder, block);
+        }
     }
     return weft_loading_afford(loading, 0);
 }

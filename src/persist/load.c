@@ -168,6 +168,9 @@ weft_status weft_loading_finish(wf_loading *loading, weft_load_result *result) {
         }
         weft_loading_bury_stale_ids(loading);
     }
+    if (!loading_ok(loading) && loading->main && loading->main->vouch) {
+        loading->main->vouch(loading->main, NULL);
+    }
     const weft_status status = weft_loading_end(loading);
     settle_systems(loading, status == WEFT_OK);
     if (status == WEFT_OK && sets_clock(loading)) {

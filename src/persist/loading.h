@@ -86,6 +86,7 @@ typedef struct wf_block {
     bool one_range; // Each id is one more than the last.
     wf_item *items;
     uint32_t item_count;
+    const void *seal; // For the document's `vouch`.
     weft_entity *made;
     struct wf_block *next;
 } wf_block;
@@ -112,6 +113,9 @@ typedef struct wf_document {
     // Reads the item into `value`, which is the prefab's value if `overrides` and else a default one. References go
     // through weft_document_resolve. Every entity exists by then.
     bool (*read)(struct wf_document *document, wf_item *item, void *value, bool overrides);
+    // NULL, or what checks a block's bytes just before they are used. When a load has failed it is called with NULL,
+    // and may replace the error by its cause.
+    bool (*vouch)(struct wf_document *document, const wf_block *block);
     void *reader; // For its own state.
     wf_node singletons;
     bool has_clock;

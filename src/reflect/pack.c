@@ -1,7 +1,5 @@
 #include "reflect/pack.h"
 
-#include "base/hash.h"
-
 static size_t nth_field(const wf_type *type, size_t position, bool as_listed) {
     return as_listed ? position : type->name_order[position];
 }
@@ -274,36 +272,4 @@ void weft_skip_packed(wf_cursor *cursor, wf_shape shape, size_t count) {
         before = cursor->at;
         skip_one(cursor, shape);
     }
-}
-
-static uint64_t sign_name(const char *name) {
-    return weft_hash_bytes(0, name, strlen(name));
-}
-
-// Fields and enumerators are summed, so their order does not count.
-static uint64_t sign_shape(wf_shape shape) {
-    const weft_category category = weft_shape_category(shape);
-    if (shape_is_proxy(shape)) {
-        return sign_shape(shape_of_element(shape.type));
-    }
-    if (category == WEFT_CATEGORY_TEXT || category == WEFT_CATEGORY_SEQUENCE) {
-        const uint64_t item = category == WEFT_CATEGORY_TEXT ? 0 : sign_shape(shape_of_item(shape));
-        return weft_key_mix_(weft_key_mix_(item, category), shape.count);
-    }
-    uint64_t sum = shape.kind == WEFT_TYPE_STRUCT ? 0 : shape.size;
-    for (size_t i = 0; shape.type && i < shape.type->desc.field_count; i++) {
-        const weft_field_desc *field = &shape.type->desc.fields[i];
-        if (field_is_saved(field)) {
-            sum += weft_key_mix_(sign_name(field->name), sign_shape(shape_of_field(shape.type, i)));
-        }
-    }
-    for (size_t i = 0; shape.type && i < shape.type->desc.enumerator_count; i++) {
-        const weft_enumerator *enumerator = &shape.type->desc.enumerators[i];
-        sum += weft_key_mix_(sign_name(enumerator->name), (uint64_t)enumerator->value);
-    }
-    return weft_key_mix_(weft_key_mix_(0, shape.kind), sum);
-}
-
-uint64_t weft_type_signature(const wf_type *type) {
-    return sign_shape(shape_of_type(type));
 }

@@ -55,6 +55,10 @@ void weft_skip_packed(wf_cursor *cursor, wf_shape shape, size_t count);
 // Whether a value's bytes in memory are just its packed bytes, and any bytes make a valid value.
 bool weft_shape_is_flat(wf_shape shape, bool as_listed);
 
+// Whether values of the two are packed in the same way as listed. A type can be reached in very many ways, so for types
+// from a file give `known`, zeroed, with an entry for each index of the second's table. Otherwise it may be NULL.
+bool weft_shapes_pack_alike(wf_shape a, wf_shape b, const wf_type **known);
+
 // A hash of what is saved: the names of fields, kinds, lengths and enumerators. The names of types do not count, nor
 // how a text or a sequence that can grow is stored.
 uint64_t weft_type_signature(const wf_type *type);

@@ -1,7 +1,8 @@
 # With the option `fuzzers` these are libFuzzer programs. Otherwise each is a test that runs its seeds.
 fuzzing = get_option('fuzzers')
 fuzz_support = static_library('fuzz_support',
-  'fuzz.c', '../support/heap.c', '../support/invariants.c', '../support/sample.c',
+  'fuzz.c', '../support/heap.c', '../support/invariants.c', '../support/invariants_scene.c',
+  '../support/sample.c',
   c_args: fuzzing ? ['-DFUZZ_WITH_LIBFUZZER', '-fno-sanitize=fuzzer-no-link'] : [],
   include_directories: [weft_include, weft_private_include, include_directories('../support')])
 

@@ -32,6 +32,7 @@ BINARY_TEST(binary, every_truncation_and_every_flipped_byte_is_an_error) {
     ASSERT_TRUE(sample_build(source, 20));
     const weft_buffer *saved = save_binary(source);
     const uint64_t hash = weft_world_hash(world);
+    ASSERT_OK(weft_scene_register(world));
     const size_t types = weft_component_count(world);
     for (size_t at = 0; at < saved->size; at++) {
         ASSERT_STATUS(load_bytes(world, saved->data, at), WEFT_ERROR_SYNTAX);
@@ -39,6 +40,8 @@ BINARY_TEST(binary, every_truncation_and_every_flipped_byte_is_an_error) {
             const char bits = (char)(flip == 0 ? 0xff : flip == 1 ? 0x80 : 1 << at % 7);
             saved->data[at] = (char)(saved->data[at] ^ bits);
             ASSERT_TRUE(load_bytes(world, saved->data, saved->size) != WEFT_OK);
+            // The first bytes say which format and version it is.
+            ASSERT_TRUE(at <= 8 || strstr(weft_last_error_message(world), "damaged"));
             saved->data[at] = (char)(saved->data[at] ^ bits);
         }
     }
@@ -201,6 +204,19 @@ BINARY_TEST(binary, a_table_is_converted_or_dropped_when_the_code_has_changed) {
     ASSERT_SHOWS(later, entities[77], "Position", "{'z': 0, 'east': 77}");
     ASSERT_TOLD("Position.y");
     ASSERT_TOLD("Health is not a component of this program, so it was dropped");
+}
+
+WEFT_VECTOR(Stops, Position);
+
+BINARY_TEST(binary, a_type_that_holds_an_earlier_version_of_another_is_refused) {
+    ASSERT_OK(WEFT_REGISTER(world, Stops));
+    ASSERT_MADE(WEFT_SPAWN(world, Stops));
+    const weft_field_desc field = {.name = "x", .type = WEFT_TYPE_F64};
+    ASSERT_MADE(weft_component_migrate(
+        world, &(weft_component_desc){.name = "Position", .size = 8, .fields = &field, .field_count = 1}, NULL));
+    ASSERT_FAILS(weft_save(world, &(weft_save_desc){.to.buffer = new_buffer(), .format = WEFT_FORMAT_BINARY}),
+                 WEFT_ERROR_CONFLICT);
+    assert_message_names("Stops holds an earlier version of Position");
 }
 
 BINARY_TEST(binary, json_with_no_description_passes_through_to_the_code_that_knows_it) {
