@@ -78,7 +78,8 @@ static void end_records(wf_binary_writer *writer) {
 
 static void put_items(wf_binary_writer *writer, const wf_portrait *portrait) {
     put_number(writer, portrait->item_count);
-    for (const wf_outgoing *item = portrait->items; item < portrait->items + portrait->item_count; item++) {
+    for (uint32_t i = 0; i < portrait->item_count; i++) {
+        const wf_outgoing *item = &portrait->items[i];
         const wf_type *type = item->column->type;
         // Only a prefab that is not in the file can have changed by the time that the file is loaded.
         const bool with_base = item->base && writer->saving->import_count;
@@ -205,7 +206,8 @@ static uint64_t table_key(const wf_binary_writer *writer, const wf_portrait *por
         return 0;
     }
     uint64_t key = 1;
-    for (const wf_outgoing *item = portrait->items; item < portrait->items + portrait->item_count; item++) {
+    for (uint32_t i = 0; i < portrait->item_count; i++) {
+        const wf_outgoing *item = &portrait->items[i];
         if (item->claim != CLAIM_VALUE || item->column->role || item->column == world->disabled) {
             return 0;
         }

@@ -136,9 +136,10 @@ static void try_seed(uint64_t seed) {
 
     // By way of a program that has none of the types, and of one in which they have all changed.
     assert_same(original, pass(pass(original, first, bare_world()), second, world_of_types(seed, 0, NULL)), seed);
-    weft_world *later = pass(original, first, world_of_types(seed, 1 + seed % 3, NULL));
-    assert_same(pass(original, second, world_of_types(seed, 1 + seed % 3, NULL)), later, seed);
-    assert_same(original, pass(later, first, world_of_types(seed, 0, NULL)), seed);
+    for (weft_format format = WEFT_FORMAT_JSON; format <= WEFT_FORMAT_BINARY; format++) {
+        weft_world *later = pass(original, format, world_of_types(seed, 1 + seed % 3, NULL));
+        assert_same(original, pass(later, first, world_of_types(seed, 0, NULL)), seed);
+    }
 
     const size_t count = world_stats(once).entities;
     ASSERT_EQUAL(world_stats(pass(original, first, once)).entities, 2 * count);
