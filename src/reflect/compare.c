@@ -43,6 +43,7 @@ bool weft_shape_equal(wf_shape shape, const void *a, const void *b) {
     if (category == WEFT_CATEGORY_SEQUENCE) {
         return equal_sequences(shape, a, b);
     }
+    ASSUME(shape.type);
     for (size_t i = 0; i < shape.type->desc.field_count; i++) {
         const size_t offset = shape.type->desc.fields[i].offset;
         if (!weft_shape_equal(shape_of_field(shape.type, i), (const char *)a + offset, (const char *)b + offset)) {
@@ -82,6 +83,7 @@ uint64_t weft_shape_hash(wf_shape shape, const void *value, uint64_t hash) {
     }
     const weft_category category = weft_shape_category(shape);
     if (category == WEFT_CATEGORY_STRUCT) {
+        ASSUME(shape.type);
         return hash_fields(shape.type, value, hash);
     }
     if (category == WEFT_CATEGORY_TEXT) {

@@ -104,6 +104,7 @@ static void report_field(const wf_conversion *plan, const char *type, const char
 }
 
 static void add_step(wf_convert_node *node, wf_convert_step step) {
+    ASSUME(node->steps);
     wf_convert_step *last = node->step_count ? &node->steps[node->step_count - 1] : NULL;
     node->takes |= step.node->takes;
     if (step.node->op == CONVERT_COPY && !shape_is_managed(step.node->to)) {
@@ -257,7 +258,7 @@ weft_status weft_conversion_plan(wf_conversion *plan, const wf_type *to, const w
 }
 
 void weft_conversion_free(wf_conversion *plan) {
-    if (plan->spare) {
+    if (plan->root && plan->spare) {
         weft_heap_free(plan->root->to.heap, plan->spare, plan->spare_size, plan->spare_alignment);
     }
     for (wf_convert_node *node = plan->nodes, *next; node; node = next) {

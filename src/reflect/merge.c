@@ -36,7 +36,7 @@ static weft_status merge_shape(const merge_job *job, wf_shape shape, size_t at) 
         for (size_t i = 0; i < shape.count && status == WEFT_OK; i++) {
             status = merge_shape(job, shape_of_item(shape), at + i * shape.size);
         }
-    } else if (shape.kind == WEFT_TYPE_STRUCT && !shape.type->own_hooks) {
+    } else if (shape.type && shape.kind == WEFT_TYPE_STRUCT && !shape.type->own_hooks) {
         size_t covered = 0;
         for (size_t i = 0; i < shape.type->desc.field_count && status == WEFT_OK; i++) {
             const wf_shape field = shape_of_field(shape.type, i);

@@ -26,6 +26,7 @@ wf_place weft_place_root(const wf_type *type, const void *value) {
 }
 
 wf_place weft_place_field(const wf_place *place, size_t index) {
+    ASSUME(place->shape.type);
     const weft_field_desc *field = &place->shape.type->desc.fields[index];
     wf_place inner = enter(place, shape_of_field(place->shape.type, index), (char *)place->value + field->offset,
                            field->name, field->attributes);

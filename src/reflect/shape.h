@@ -31,6 +31,7 @@ static inline wf_shape shape_of_field(const wf_type *type, size_t index) {
 
 // The element of a vector or opaque sequence, the proxy of an opaque type, or the integer under an enum or flags.
 static inline wf_shape shape_of_element(const wf_type *type) {
+    ASSUME(type);
     return shape_make(type->table->heap, type->desc.element_type, type->element, 0);
 }
 
@@ -67,7 +68,7 @@ static inline bool shape_is_packed(wf_shape shape) {
 }
 
 static inline bool shape_is_proxy(wf_shape shape) {
-    return shape.kind == WEFT_TYPE_OPAQUE_PROXY && !shape.count;
+    return shape.type && shape.kind == WEFT_TYPE_OPAQUE_PROXY && !shape.count;
 }
 
 // The scalar type that it is stored as. weft_scalar_convert refuses what this gives for anything else.

@@ -46,6 +46,7 @@ static weft_status finish_value(const wf_type *type, char *to, wf_source source,
 static weft_status finish_string(wf_heap *heap, void *to) {
     weft_string *string = to;
     string->capacity = 0;
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it cannot tell that the bytes have been copied.
     return weft_string_splice(heap, string, 0, string->text, string->length);
 }
 

@@ -125,6 +125,7 @@ weft_status weft_entity_path_edit(weft_world *world, weft_entity entity, const c
     if (status != WEFT_OK) {
         return FAIL(world, status, "%s: %s", call, error.message);
     }
+    ASSUME(type);
     if (!type->desc.size) {
         return FAIL(world, WEFT_ERROR_TYPE_MISMATCH, "%s: %s is a tag, which has no value", call, type->desc.name);
     }
