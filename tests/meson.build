@@ -85,7 +85,7 @@ variants = {
                    'schedule/sharing_test.c', 'schedule/steady_test.c', 'schedule/system_test.c', 'schedule/terms_test.c',
                    'schedule/threads_test.c'],
       'tools': ['scene/query_text_test.c', 'scene/sorted_model_test.c', 'scene/sorted_test.c',
-                'scene/tools_cpp_test.cpp'],
+                'scene/tools_cpp_test.cpp', 'scene/tools_migration_test.c'],
       'saving': ['persist/scene_test.c', 'persist/scenes.c', 'persist/text_test.c', 'support/sample.c'],
       'binary': ['persist/binary_test.c', 'persist/diff_test.c', 'persist/fixtures_test.c', 'persist/random_test.c',
                  'persist/scenes.c', 'support/mend.c', 'support/sample.c'],
