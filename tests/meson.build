@@ -76,7 +76,7 @@ variants = {
       'world': ['world/arguments_test.c', 'world/changes_test.c', 'world/commands_test.c', 'world/entity_test.c',
                 'world/hash_test.c', 'world/hooks_test.c', 'world/loop_test.c', 'world/observer_test.c',
                 'world/query_test.c', 'world/reentry_test.c', 'world/world_test.c'],
-      'scene': ['scene/arguments_test.c', 'scene/cpp_test.cpp', 'scene/descent_test.c', 'scene/editing_test.c',
+      'scene': ['scene/arguments_test.c', 'scene/cpp_test.cpp', 'scene/cycles_test.c', 'scene/descent_test.c', 'scene/editing_test.c',
                 'scene/hierarchy_test.c', 'scene/names_test.c', 'scene/prefab_test.c', 'scene/reacting_test.c',
                 'scene/relation_test.c', 'scene/required_test.c', 'scene/scale_test.c', 'scene/stage.c'],
       'schedule': ['schedule/arguments_test.c', 'schedule/avx2_test.c', 'schedule/checking_test.c',

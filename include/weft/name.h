@@ -33,11 +33,13 @@ WEFT_API size_t weft_find_all(const weft_world *world, const char *name, weft_en
 
 /// Follows a path such as "ship/turret/gun" from the children of `parent`, or from the roots if that is null. Where
 /// siblings share a name, the first that leads to the end is taken. Roots that are prefabs are tried last.
+/// Each step below a root is O(siblings).
 /// In a path, write "\\/" for a slash in a name and "\\\\" for a backslash. "\\#12" is the entity with index 12, which
 /// is how a path passes through one that has no name.
 WEFT_API weft_entity weft_find_path(const weft_world *world, weft_entity parent, const char *path);
 
 /// Writes the entity's path from its root as snprintf would, and returns its whole length; 0 for a stale handle.
+/// Where siblings or roots share a name, as the instances of one prefab do, it may lead to another of them.
 WEFT_API size_t weft_get_path(const weft_world *world, weft_entity entity, char *path, size_t size);
 
 WEFT_END_DECLS_

@@ -14,7 +14,7 @@ WEFT_BEGIN_DECLS_
 /// It belongs to one world, which destroys those that remain.
 typedef struct weft_snapshot weft_snapshot;
 
-/// Returns a snapshot of the world as it is now, or NULL. Refused, as are the next three calls, inside a loop, system,
+/// Returns a snapshot of the world as it is now, or NULL. Refused, as are the next two calls, inside a loop, system,
 /// callback or transaction. A value that cannot be copied is WEFT_ERROR_NOT_COPYABLE, unless its type is transient: it
 /// is then left out, and so is gone after a restore.
 WEFT_API weft_snapshot *weft_snapshot_create(weft_world *world);

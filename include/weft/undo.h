@@ -2,11 +2,11 @@
 //
 // A transaction records whatever happens to entities and singletons between its beginning and its end: by immediate
 // calls, commands, loads, systems, hooks and observers. It keeps what was there before, so its cost follows what it
-// changed. Only a write through a pointer that was taken before it began escapes it. Events and the clock are not
-// recorded, and of a transient component only its presence is: it comes back with its default value.
+// changed. Only a write through a pointer that was taken before it began escapes it. Events, the clock and the systems
+// are not recorded, and of a transient component only its presence is: it comes back with its default value.
 //
 // Changes outside a transaction are not recorded, and undo leaves them alone unless it is about the same component of
-// the same entity.
+// the same entity. So an instance that was made outside keeps its copies when an edit of its prefab is undone.
 #ifndef WEFT_UNDO_H
 #define WEFT_UNDO_H
 

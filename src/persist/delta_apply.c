@@ -20,7 +20,8 @@ typedef struct apply_job {
     wf_multimap numbers; // From the source's ids to the subjects.
     wf_bytes packed;
     size_t budget;
-    bool mirror; // Every entity is the source's, and has its id.
+    uint32_t highest_index; // Of the pages that there are, or will be.
+    bool mirror;            // Every entity is the source's, and has its id.
 } apply_job;
 
 static const wf_key subjects_key = {0, 0};
@@ -32,10 +33,17 @@ static const wf_subject *find_subject(const apply_job *job, weft_entity remote) 
 
 // A reference to a dead entity stays as it is only where it cannot be taken for one of the replica's own.
 static weft_entity to_local(weft_entity remote, void *context) {
-    const apply_job *job = context;
+    apply_job *job = context;
     const wf_subject *subject = remote.id ? find_subject(job, remote) : NULL;
     const weft_entity local = subject ? subject->entity : weft_replica_local(job->world, job->remotes, remote);
-    return local.id ? local : job->mirror ? remote : WEFT_NULL_ENTITY;
+    if (local.id || !job->mirror) {
+        return local;
+    }
+    // Nor may one that the replica makes later have that id.
+    if (id_index(remote) <= job->highest_index && !weft_index_bury(&job->world->store, remote)) {
+        weft_edit_fail_memory(&job->edit);
+    }
+    return remote;
 }
 
 static weft_entity to_remote(weft_entity local, void *context) {
@@ -136,6 +144,7 @@ static void choose_ids(apply_job *job) {
     const uint64_t most = (uint64_t)job->world->store.page_count * PAGE_ROWS +
                           job->delta.subject_count * (uint64_t)PAGE_ROWS + SPARE_INDEXES;
     bool renumbers = false;
+    job->highest_index = job->world->store.page_count * PAGE_ROWS - 1;
     for (size_t i = 0; i < job->delta.subject_count; i++) {
         wf_subject *subject = &job->subjects[i];
         const weft_entity remote = job->delta.subjects[i].entity;
@@ -143,6 +152,8 @@ static void choose_ids(apply_job *job) {
             subject->fate = can_keep_id(job, remote, most) ? FATE_BORN : FATE_NEW;
             subject->entity = subject->fate == FATE_BORN ? remote : newborn_id(i);
             renumbers |= subject->fate == FATE_NEW;
+            job->highest_index =
+                MAX(job->highest_index, subject->fate == FATE_BORN ? id_index(remote) | (PAGE_ROWS - 1) : 0);
         }
     }
     job->mirror &= !renumbers;

@@ -208,14 +208,53 @@ static void keep_trees_uniform(wf_edit *edit, const wf_subject *subject) {
     }
 }
 
+// An instance that comes back may find that its prefab has gone, or no longer lends what it borrowed.
+static void fit_to_prefab(wf_edit *edit, wf_slot slot) {
+    const weft_world *world = edit->world;
+    const weft_entity prefab = instance_at(world, slot).prefab;
+    const wf_slot node = locate(world, prefab);
+    if (prefab.id && !node.page) {
+        weft_edit_erase(edit, slot, scene_of(world)->instances);
+    }
+    for (uint32_t i = 0; i < slot.page->column_count && edit_ok(edit); i++) {
+        wf_column *column = world->store.columns[slot.page->columns[i]]->shares_of;
+        if (!column || !slot_shares(column, slot)) {
+            continue;
+        }
+        const bool owns = column_cell_with(column, slot);
+        const void *offered = !owns && node.page ? slot_value(&world->store, column, node) : NULL;
+        if (owns ? is_prefab(world, slot) && !column->role : offered && (column->role || slot_shares(column, node))) {
+            continue;
+        }
+        if (offered && column->type->copyable) {
+            weft_edit_put(edit, slot, column, SOURCE_COPY, offered);
+        }
+        weft_edit_unshare(edit, slot, column, NULL);
+    }
+}
+
+static void check_nesting(const wf_patch *patch, const wf_subject *subject, wf_slot slot) {
+    const weft_world *world = patch->edit->world;
+    const weft_entity parent = subject->moved && is_prefab(world, slot) ? parent_at(world, slot) : WEFT_NULL_ENTITY;
+    const wf_subject *above = parent.id ? weft_patch_find(patch, parent) : NULL;
+    if (parent.id && !(above && above->moved && weft_get_parent(world, parent).id)) {
+        weft_prefab_check_not_held(patch->edit, subject->entity, parent);
+    }
+}
+
 void weft_patch_settle_prefabs(const wf_patch *patch) {
     wf_edit *edit = patch->edit;
     const weft_world *world = edit->world;
     for (const wf_subject *subject = patch->subjects; subject < patch->subjects + patch->count && edit_ok(edit);
          subject++) {
         keep_trees_uniform(edit, subject);
-        const wf_slot slot = subject->fate == FATE_STAYS ? locate(world, subject->entity) : (wf_slot){0};
-        for (const wf_item *item = subject->items; slot.page && item < subject->items + subject->item_count; item++) {
+        const wf_slot slot = subject->fate != FATE_DIES ? locate(world, subject->entity) : (wf_slot){0};
+        if (slot.page) {
+            fit_to_prefab(edit, slot);
+            check_nesting(patch, subject, slot);
+        }
+        for (const wf_item *item = subject->items;
+             slot.page && subject->fate == FATE_STAYS && item < subject->items + subject->item_count; item++) {
             wf_column *column = column_meant(item->column);
             if (column->shares && is_prefab(world, slot)) {
                 settle_borrowers(edit, slot, column, 0);

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "persist/patch.h"
+#include "persist/saving.h"
 #include "scene/tree.h"
 
 static wf_recording *recording_of(const weft_world *world) {
@@ -57,7 +58,8 @@ static void release_record(weft_world *world, wf_record *record) {
 
 static weft_status keep_value(weft_world *world, wf_slot slot, const wf_column *column) {
     const wf_type *type = column->type;
-    const void *value = type->desc.transient ? NULL : column_value(column, slot);
+    // Weft's own transient values say how the state came about, so they go back with it.
+    const void *value = type->desc.transient && !type_is_wefts(type) ? NULL : column_value(column, slot);
     const size_t before = world->heap.bytes;
     wf_record record = {
         .entity = slot_entity(slot), .type = type, .fact = FACT_COMPONENT, .present = column_cell_with(column, slot)};
@@ -299,6 +301,7 @@ weft_status weft_transaction_apply(wf_transaction *transaction, weft_world *worl
         }
     }
     weft_converter_free(&converter);
+    world->timeline->locals_valid = false;
     if (edit_ok(&edit)) {
         weft_patch_apply(&edit, subjects, count);
     }

@@ -26,7 +26,9 @@ static void destroy_instances(weft_world *world, weft_entity prefab) {
         const uint32_t number = (uint32_t)entry->member;
         for (uint32_t row = 0; row < PAGE_ROWS; row++) {
             const wf_slot slot = weft_instance_at(world, prefab, number * PAGE_ROWS + row);
-            if (slot.page) {
+            // One that holds its own prefab is dying further up the stack.
+            if (slot.page &&
+                !(is_sealed(slot) && weft_alive(world, prefab) && weft_tree_holds(world, slot_entity(slot), prefab))) {
                 weft_scene_destroy(world, slot);
             }
         }

@@ -97,6 +97,9 @@ void weft_prefab_unmake(wf_edit *edit, wf_slot root);
 // weft_tree_move for a node of a prefab, or for one that is to be. The instances follow.
 void weft_prefab_move(wf_edit *edit, wf_slot slot, weft_entity parent, weft_entity before);
 
+// Fails the edit if the subtree, under that node, would make its prefab hold itself.
+void weft_prefab_check_not_held(wf_edit *edit, weft_entity root, weft_entity parent);
+
 weft_status weft_prefab_check_destroy(weft_world *world, wf_slot slot, const char *call);
 
 #endif

@@ -69,23 +69,66 @@ weft_status weft_prefab_check_destroy(weft_world *world, wf_slot slot, const cha
     return weft_edit_end(&check);
 }
 
-static void check_not_held(wf_edit *edit, weft_entity root, weft_entity parent) {
-    const weft_world *world = edit->world;
-    weft_entity top = {0};
+// The trees that have yet to be searched for instances, and all that ever were.
+typedef struct holding {
+    wf_edit *edit;
+    wf_multimap tops;
+    weft_entity top; // That of the tree which must not be reached.
+} holding;
+
+static const wf_key tops_key = {0, 0};
+
+// Gives false if the subtree has an instance of the forbidden tree.
+static bool note_sources(holding *search, weft_entity root, weft_entity parent) {
+    weft_world *world = search->edit->world;
     EACH_NODE (world, root, node) {
         // The other nodes of an instance derive from the same tree as its root, if that comes along.
         const wf_instance instance = instance_at(world, slot_of(world, node));
         const weft_entity above = node.id == root.id ? WEFT_NULL_ENTITY : parent_at(world, slot_of(world, node));
-        const bool judged = above.id && instance_at(world, slot_of(world, above)).root.id == instance.root.id;
-        uint32_t depth = 0;
-        for (weft_entity prefab = instance.prefab; prefab.id;
-             prefab = instance_at(world, slot_of(world, prefab)).prefab) {
-            top = top.id ? top : weft_tree_top(world, parent);
-            if ((depth++ || !judged) && weft_tree_top(world, prefab).id == top.id) {
-                EDIT_FAIL(edit, WEFT_ERROR_CYCLE, "%s: %s cannot go under %s, because the prefab %s would hold itself",
-                          edit->call, weft_label_of(world, root).text, weft_label_of(world, parent).text,
-                          weft_label_of(world, top).text);
-                return;
+        if (!locate(world, instance.prefab).page ||
+            (above.id && instance_at(world, slot_of(world, above)).root.id == instance.root.id)) {
+            continue;
+        }
+        const weft_entity source = weft_tree_top(world, instance.prefab);
+        search->top = search->top.id ? search->top : weft_tree_top(world, parent);
+        if (source.id == search->top.id) {
+            return false;
+        }
+        if (!weft_multimap_find(&search->tops, tops_key, source.id) &&
+            !weft_multimap_add(&search->tops, &world->heap, tops_key, source.id)) {
+            weft_edit_fail_memory(search->edit);
+        }
+    }
+    return true;
+}
+
+// It goes by the prefabs as they are, not by what the subtree has kept of them, as a file does.
+void weft_prefab_check_not_held(wf_edit *edit, weft_entity root, weft_entity parent) {
+    weft_world *world = edit->world;
+    holding search = {.edit = edit};
+    bool apart = note_sources(&search, root, parent);
+    // Entries move as more are added, but keep their numbers and their order.
+    for (const wf_entry *entry = multimap_first(&search.tops, tops_key); apart && entry && edit_ok(edit);) {
+        const size_t number = (size_t)(entry - search.tops.entries);
+        apart = note_sources(&search, (weft_entity){entry->member}, parent);
+        entry = multimap_next(&search.tops, &search.tops.entries[number]);
+    }
+    weft_multimap_free(&search.tops, &world->heap);
+    if (!apart) {
+        EDIT_FAIL(edit, WEFT_ERROR_CYCLE, "%s: %s cannot go under %s, because the prefab %s would hold itself",
+                  edit->call, weft_label_of(world, root).text, weft_label_of(world, parent).text,
+                  weft_label_of(world, search.top).text);
+    }
+}
+
+// A subtree that leaves its prefab takes its instances with it, so it cannot go under one of them.
+static void check_not_under_instance(wf_edit *edit, weft_entity root, weft_entity parent) {
+    const weft_world *world = edit->world;
+    for (weft_entity above = parent; above.id && edit_ok(edit); above = parent_at(world, slot_of(world, above))) {
+        for (weft_entity prefab = above; (prefab = instance_at(world, slot_of(world, prefab)).prefab).id;) {
+            if (weft_tree_holds(world, root, prefab)) {
+                EDIT_FAIL(edit, WEFT_ERROR_CYCLE, "%s: %s cannot go under %s, which is made from it", edit->call,
+                          weft_label_of(world, root).text, weft_label_of(world, parent).text);
             }
         }
     }
@@ -163,9 +206,10 @@ void weft_prefab_move(wf_edit *edit, wf_slot slot, weft_entity parent, weft_enti
         check_unused(edit, entity, "to nest it, instantiate it there");
     }
     if (parent.id && !within) {
-        check_not_held(edit, entity, parent);
+        weft_prefab_check_not_held(edit, entity, parent);
     }
     if (was_prefab && old.id && !within) {
+        check_not_under_instance(edit, entity, parent);
         spread_loss(edit, entity);
     }
     weft_tree_move(edit, slot, parent, before);

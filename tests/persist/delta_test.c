@@ -198,3 +198,36 @@ WORLD_TEST(delta, version_1_is_applied) {
     ASSERT_TRUE(WEFT_GET(world, fleet, Big)->numbers[9] == 4 && !WEFT_HAS(world, second, Frozen));
     ASSERT_TRUE(WEFT_SINGLETON_GET(world, Position)->y == 4 && weft_entity_count(world) == 5);
 }
+
+WORLD_TEST(delta, one_that_was_cancelled_must_be_applied_again) {
+    weft_world *source = open_source();
+    weft_snapshot *sent = NULL;
+    WEFT_SPAWN(source, Health);
+    send(source, &sent, &whole);
+    ASSERT_OK(receive(&whole));
+    WEFT_SPAWN(source, Position);
+    send(source, &sent, &whole);
+    WEFT_SPAWN(source, Frozen);
+    send(source, &sent, &change);
+    ASSERT_OK(weft_transaction_begin(world, NULL));
+    ASSERT_OK(receive(&whole));
+    ASSERT_OK(weft_transaction_cancel(world));
+    ASSERT_FAILS(receive(&change), WEFT_ERROR_WRONG_BASE);
+    ASSERT_TRUE(receive(&whole) == WEFT_OK && receive(&change) == WEFT_OK);
+    weft_world_destroy(source);
+}
+
+WORLD_TEST(delta, a_reference_to_a_dead_entity_does_not_come_to_life_in_the_replica) {
+    weft_world *source = open_source();
+    weft_snapshot *sent = NULL;
+    const weft_entity ship = weft_create(source), gone = weft_create(source);
+    WEFT_SET(source, ship, Target, gone);
+    weft_destroy(source, gone);
+    send(source, &sent, &whole);
+    ASSERT_OK(receive(&whole));
+    for (int i = 0; i < 600; i++) {
+        i % 2 ? weft_create(world) : WEFT_SPAWN(world, Health);
+    }
+    ASSERT_TRUE(WEFT_GET(world, ship, Target)->entity.id == gone.id && !weft_alive(world, gone));
+    weft_world_destroy(source);
+}

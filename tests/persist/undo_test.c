@@ -231,3 +231,33 @@ WORLD_TEST(undo, history_and_snapshots_outlive_a_layout) {
     ASSERT_OK(weft_redo(world));
     ASSERT_EXACTLY(WEFT_GET(world, ship, WideHealth)->max, 4);
 }
+
+WORLD_TEST(undo, is_refused_if_two_prefabs_would_hold_each_other) {
+    const weft_entity a = WEFT_PREFAB(world, "A"), b = WEFT_PREFAB(world, "B");
+    const weft_entity nested = WEFT_INSTANTIATE(world, a, (weft_parent, b));
+    TRANSACT("delete", weft_destroy(world, nested));
+    ASSERT_MADE(WEFT_INSTANTIATE(world, b, (weft_parent, a)));
+    ASSERT_FAILS(weft_undo(world), WEFT_ERROR_CYCLE);
+}
+
+WORLD_TEST(undo, an_instance_comes_back_without_what_its_prefab_no_longer_lends) {
+    const weft_entity prefab = WEFT_PREFAB(world, "Ship", (Health, 1, 1), (Position, 3, 4));
+    ASSERT_OK(WEFT_SHARE(world, prefab, Health));
+    const weft_entity ship = WEFT_INSTANTIATE(world, prefab);
+    TRANSACT("delete", weft_destroy(world, ship));
+    ASSERT_OK(WEFT_REMOVE(world, prefab, Health));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(!WEFT_HAS(world, ship, Health) && weft_get_prefab(world, ship).id == prefab.id);
+    ASSERT_OK(weft_redo(world));
+    ASSERT_OK(weft_destroy(world, prefab));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(!weft_get_prefab(world, ship).id && WEFT_GET(world, ship, Position)->y == 4);
+}
+
+WORLD_TEST(undo, a_prefab_comes_back_with_its_file) {
+    weft_entity prefab;
+    TRANSACT("make", prefab = WEFT_PREFAB(world, "Ship"); weft_prefab_set_file(world, prefab, "ship.json"));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_OK(weft_redo(world));
+    cr_assert_str_eq(weft_prefab_get_file(world, prefab), "ship.json");
+}
