@@ -91,6 +91,7 @@ static inline uint64_t cursor_u64(wf_cursor *cursor) {
 uint64_t weft_cursor_long_varint(wf_cursor *cursor);
 
 static inline uint64_t cursor_varint(wf_cursor *cursor) {
+    ASSUME(cursor->at);
     return LIKELY(cursor->at < cursor->end && *cursor->at < 0x80) ? *cursor->at++ : weft_cursor_long_varint(cursor);
 }
 

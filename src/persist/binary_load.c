@@ -123,7 +123,7 @@ static void read_item(wf_binary_reader *reader, wf_node *node, wf_item *item) {
 static void read_items(wf_binary_reader *reader, wf_node *node) {
     const size_t count = cursor_count(&reader->cursor);
     node->items = count ? LOADING_NEW(reader->loading, wf_item, count) : NULL;
-    while (node->item_count < count && loading_ok(reader->loading)) {
+    while (node->items && node->item_count < count && loading_ok(reader->loading)) {
         read_item(reader, node, &node->items[node->item_count++]);
     }
 }
@@ -251,7 +251,7 @@ static void read_systems(wf_binary_reader *reader) {
 static void read_singletons(wf_binary_reader *reader) {
     wf_node *node = &reader->document->singletons;
     read_items(reader, node);
-    for (uint32_t i = 0; i < node->item_count && loading_ok(reader->loading); i++) {
+    for (uint32_t i = 0; node->items && i < node->item_count && loading_ok(reader->loading); i++) {
         check(reader, node->items[i].claim == CLAIM_VALUE, "a singleton");
     }
 }

@@ -293,6 +293,7 @@ static bool begin_file(wf_binary_writer *writer, wf_saving *saving, wf_output *o
                                             saving->world->types.count))) {
         return false;
     }
+    ASSUME(writer->numbers);
     for (uint32_t i = 0; i < saving->type_count; i++) {
         const wf_type *type = saving->types[i];
         writer->numbers[type->index] = i;

@@ -171,6 +171,7 @@ static wf_side field_named(wf_side side, const char *name, size_t likely) {
 }
 
 static void diff_fields(wf_diff *diff, wf_side a, wf_side b) {
+    ASSUME(a.shape.type && b.shape.type);
     for (int second = 0; second < 2; second++) {
         const weft_component_desc *desc = &(second ? b : a).shape.type->desc;
         for (size_t i = 0; i < desc->field_count && diff_goes_on(diff); i++) {

@@ -150,7 +150,7 @@ static void read_values(wf_scene_reader *reader, const char *key, wf_claim claim
     }
     for (wf_json_list members = json_enter(json); reading(reader) && weft_json_member(json, &members);) {
         wf_item *item = add_item(reader, find_type(reader, members.key, members.key_at), claim);
-        for (const wf_item *other = reader->items + first; item && other < item; other++) {
+        for (const wf_item *other = item ? reader->items + first : NULL; item && other < item; other++) {
             if (UNLIKELY(other->type->column == item->type->column) && item->type->column &&
                 other->claim <= CLAIM_OVERRIDE) {
                 weft_json_fail(json, members.key_at, WEFT_ERROR_SYNTAX, "%s is given twice (keep one)",

@@ -31,7 +31,10 @@ static wf_slot subject_slot(const weft_world *world, const wf_subject *subject) 
 // What comes goes in before what leaves goes out, so that a value which turns from owned to shared is never missing.
 static void change_components(wf_edit *edit, const wf_subject *subject) {
     const wf_slot slot = subject_slot(edit->world, subject);
-    const wf_item *const end = subject->items + (slot.page ? subject->item_count : 0);
+    if (!slot.page || !subject->item_count) {
+        return;
+    }
+    const wf_item *const end = subject->items + subject->item_count;
     for (const wf_item *item = subject->items; item < end; item++) {
         if (item->present && (item->value || !column_cell_with(item->column, slot))) {
             weft_edit_put(edit, slot, item->column, item->value ? SOURCE_COPY : SOURCE_DEFAULT, item->value);
@@ -56,7 +59,8 @@ static void bear(wf_edit *edit, wf_subject *subject) {
     if (!parts) {
         return;
     }
-    for (const wf_item *item = subject->items; item < subject->items + subject->item_count; item++) {
+    for (size_t k = 0; k < subject->item_count; k++) {
+        const wf_item *item = &subject->items[k];
         if (item->present) {
             const bool given = item->value || !item->column->size;
             parts[spawn.part_count++] =
@@ -86,7 +90,8 @@ static void use_real_ids(wf_patch *patch) {
         const wf_slot slot = subject_slot(world, subject);
         subject->parent = real_id(subject->parent, patch);
         subject->next = real_id(subject->next, patch);
-        for (const wf_item *item = subject->items; slot.page && item < subject->items + subject->item_count; item++) {
+        for (size_t k = 0; slot.page && k < subject->item_count; k++) {
+            const wf_item *item = &subject->items[k];
             void *value = item->value && item->column->type->has_entities ? column_value(item->column, slot) : NULL;
             if (value) {
                 weft_value_remap(item->column->type, value, real_id, patch);

@@ -14,6 +14,7 @@ bool weft_shape_is_flat(wf_shape shape, bool as_listed) {
     }
     const wf_type *type = shape.type;
     size_t covered = 0;
+    ASSUME(type);
     for (size_t i = 0; i < type->desc.field_count; i++) {
         const size_t index = nth_field(type, i, as_listed);
         const weft_field_desc *field = &type->desc.fields[index];
@@ -84,6 +85,7 @@ static bool pack_sequence(wf_packer *packer, wf_shape shape, const void *value) 
 }
 
 static bool pack_fields(wf_packer *packer, const wf_type *type, const char *value) {
+    ASSUME(type);
     for (size_t i = 0; i < type->desc.field_count; i++) {
         const size_t index = nth_field(type, i, packer->as_listed);
         const weft_field_desc *field = &type->desc.fields[index];
@@ -203,6 +205,7 @@ static weft_status unpack_text(wf_unpacker *unpacker, wf_shape shape, void *valu
 }
 
 static weft_status unpack_fields(wf_unpacker *unpacker, const wf_type *type, char *value) {
+    ASSUME(type);
     weft_status status = WEFT_OK;
     for (size_t i = 0; i < type->desc.field_count && status == WEFT_OK; i++) {
         const size_t index = nth_field(type, i, unpacker->as_listed);

@@ -12,6 +12,7 @@ static size_t next_saved(const wf_type *type, size_t index) {
 }
 
 static bool fields_pack_alike(const wf_type *a, const wf_type *b, const wf_type **known) {
+    ASSUME(a && b);
     if (known && known[b->index] == a) {
         return true;
     }
