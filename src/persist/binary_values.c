@@ -127,7 +127,8 @@ static bool read_value(wf_binary_reader *reader, wf_file_type *type, wf_cursor *
     return loading_ok(reader->loading);
 }
 
-// `value` is the prefab's. What the instance had in common with the prefab of that time is to follow it.
+// `value` is the prefab's, or the default if that has lost the component. What the instance had in common with the
+// prefab of that time is to follow it.
 static NOINLINE void read_over_base(wf_binary_reader *reader, wf_file_type *type, wf_cursor *cursor, void *value) {
     const wf_type *now = type->column->type;
     wf_scratch own_room, base_room;
@@ -151,11 +152,12 @@ static NOINLINE void read_over_base(wf_binary_reader *reader, wf_file_type *type
 
 bool weft_binary_read_item(wf_document *document, wf_item *item, void *value, bool overrides) {
     wf_binary_reader *reader = document->reader;
+    (void)overrides;
     const char *at = item->data;
     wf_cursor cursor = cursor_over(at, (size_t)(document->bytes.text + document->bytes.size - at));
     const bool has_base =
         item->claim == CLAIM_OVERRIDE && cursor_varint(&cursor) % ITEM_FORMS == ITEM_OVERRIDE_WITH_BASE;
-    if (has_base && overrides && item->type->column->type->copyable) {
+    if (has_base && item->type->column->type->copyable) {
         read_over_base(reader, item->type, &cursor, value);
     } else {
         read_value(reader, item->type, &cursor, value);

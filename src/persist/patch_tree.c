@@ -253,8 +253,8 @@ void weft_patch_settle_prefabs(const wf_patch *patch) {
             fit_to_prefab(edit, slot);
             check_nesting(patch, subject, slot);
         }
-        for (const wf_item *item = subject->items;
-             slot.page && subject->fate == FATE_STAYS && item < subject->items + subject->item_count; item++) {
+        for (size_t k = 0; slot.page && subject->fate == FATE_STAYS && k < subject->item_count; k++) {
+            const wf_item *item = &subject->items[k];
             wf_column *column = column_meant(item->column);
             if (column->shares && is_prefab(world, slot)) {
                 settle_borrowers(edit, slot, column, 0);

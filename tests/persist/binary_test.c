@@ -206,6 +206,17 @@ BINARY_TEST(binary, a_table_is_converted_or_dropped_when_the_code_has_changed) {
     ASSERT_TOLD("Health is not a component of this program, so it was dropped");
 }
 
+FORMAT_TEST(binary, an_override_keeps_only_its_own_fields_when_its_prefab_has_changed) {
+    const weft_entity prefab = WEFT_PREFAB(world, "Ship", (Health, 1, 1), (Position, 1, 1));
+    const weft_entity ship = WEFT_INSTANTIATE(world, prefab, (Health, 5, 1), (Position, 1, 7));
+    const weft_buffer *saved = save_with(world, (weft_save_desc){.only = {&ship, 1, {0}}, .prefabs_by_name = true});
+    ASSERT_OK(WEFT_REMOVE(world, prefab, Health));
+    ASSERT_OK(WEFT_SET(world, prefab, Position, 3, 3));
+    LOAD(world, saved);
+    ASSERT_SHOWS(world, loaded.root, "Health", "{'current': 5, 'max': 100}");
+    ASSERT_SHOWS(world, loaded.root, "Position", "{'x': 3, 'y': 7}");
+}
+
 WEFT_VECTOR(Stops, Position);
 
 BINARY_TEST(binary, a_type_that_holds_an_earlier_version_of_another_is_refused) {
