@@ -107,7 +107,8 @@ static const char *play(host *self) {
         self->seconds_run += frame_seconds;
         self->frames_run++;
     }
-    return NULL;
+    return self->chosen.frames && clock_of(self->world).frames < last_frame ? "stopped before the last of --frames"
+                                                                            : NULL;
 }
 
 static const char *run(host *self) {

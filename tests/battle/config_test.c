@@ -66,6 +66,9 @@ Test(config, a_name_that_leads_nowhere_or_is_taken_is_named_with_its_line) {
     expect_fault("\"name\": \"red\"", "\"name\": \"\"", "teams[1].name is missing");
     expect_fault("fang.obj", "fangs.obj", "ships[4].look.mesh is \"fangs.obj\", but there is no such file");
     expect_fault("sky.jpg", "sky.png", "scenery.sky");
+    expect_fault("looks.mtl#bolt", "looks.mtl#blot", "no such material");
+    expect_fault("builtin:cylinder", "builtin:cone", "weapons[1].look.mesh");
+    expect_fault("dart.obj", "", "name a model");
 }
 
 Test(config, a_battle_needs_some_ships_and_few_teams) {

@@ -67,7 +67,7 @@ static void fire(const weft_step *step, weft_entity entity, Gun *gun, const Tran
 WEFT_SYSTEM(fire, WEFT_WRITE(Gun), WEFT_READ(Transform), WEFT_READ(Velocity), WEFT_READ(Side), WEFT_LOOKUP(Weapon),
             WEFT_LOOKUP(Transform), WEFT_LOOKUP(Velocity));
 
-// A bolt hits whichever enemy is in its way.
+// A bolt hits whichever enemy's centre is in its way, so it may pass through the hull of a large ship.
 static void strike(const weft_step *step, weft_entity entity, const Bolt *bolt, const Transform *transform,
                    const Weapon *weapon, const Grid *grid) {
     // It must not jump over a ship between one frame and the next.

@@ -65,16 +65,44 @@ static bool check_reference(const checker *self, weft_string name, named_list li
     return refuse(self, "is \"%s\", but there is no such %s (there are: %s)", name.text, what, known);
 }
 
+static bool has_material(FILE *library, const char *name) {
+    char line[512], found[256];
+    while (fgets(line, sizeof line, library)) {
+        if (sscanf(line, " newmtl %255[^\r\n]", found) == 1 && strcmp(found, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool check_file(const checker *self, weft_string name) {
-    if (!self->desc->assets || name.length == 0 || strncmp(name.text, "builtin:", 8) == 0) {
+    if (!self->desc->assets || name.length == 0) {
         return true;
     }
     char path[4096];
     snprintf(path, sizeof path, "%s/%.*s", name.text[0] == '/' ? "" : self->desc->assets, (int)strcspn(name.text, "#"),
              name.text);
     FILE *file = fopen(path, "rb");
-    return file ? fclose(file) == 0
-                : refuse(self, "is \"%s\", but there is no such file in %s", name.text, self->desc->assets);
+    if (!file) {
+        return refuse(self, "is \"%s\", but there is no such file in %s (the folder of assets)", name.text,
+                      self->desc->assets);
+    }
+    const char *material = strstr(name.text, ".mtl#");
+    const bool found = !material || has_material(file, material + strlen(".mtl#"));
+    fclose(file);
+    return found || refuse(self, "is \"%s\", but that file has no such material", name.text);
+}
+
+static bool check_mesh(const checker *self, weft_string name) {
+    static const char *const shapes[] = {"builtin:cube", "builtin:sphere", "builtin:cylinder", "builtin:quad"};
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        if (strcmp(name.text, shapes[i]) == 0) {
+            return true;
+        }
+    }
+    return !self->desc->assets || (name.length && strncmp(name.text, "builtin:", strlen("builtin:")) != 0)
+               ? check_file(self, name)
+               : refuse(self, "is \"%s\" (name a model, or builtin:cube, :sphere, :cylinder or :quad)", name.text);
 }
 
 static bool check_scenery(checker *self, const Scenery *scenery) {
@@ -86,7 +114,7 @@ static bool check_scenery(checker *self, const Scenery *scenery) {
 static bool check_weapon(checker *self, unsigned i, const WeaponType *type) {
     bool taken = find_name(NAMES(self->config->weapons), type->name) < i;
     return check_name(AT(self, "weapons[%u].name", i), type->name, taken) &&
-           check_file(AT(self, "weapons[%u].look.mesh", i), type->look.mesh) &&
+           check_mesh(AT(self, "weapons[%u].look.mesh", i), type->look.mesh) &&
            check_file(AT(self, "weapons[%u].look.material", i), type->look.material);
 }
 
@@ -97,7 +125,7 @@ static bool check_ship(checker *self, unsigned i, const ShipType *type) {
     return check_name(AT(self, "ships[%u].name", i), type->name, taken) &&
            (!type->weapon.length ||
             check_reference(AT(self, "ships[%u].weapon", i), type->weapon, weapons, "weapon")) &&
-           check_file(AT(self, "ships[%u].look.mesh", i), type->look.mesh) &&
+           check_mesh(AT(self, "ships[%u].look.mesh", i), type->look.mesh) &&
            check_file(AT(self, "ships[%u].look.material", i), type->look.material);
 }
 
