@@ -162,7 +162,7 @@ static void remap_copies(copy_job *job, weft_entity source, bool root) {
             void *value = column_value(column, slot_of(world, made[job->index]));
             weft_value_remap(column->type, value, point_into_copy, job);
             if (copy->joins.id) {
-                weft_offer_localise(world, column->type, value, source, copy->joins);
+                weft_offer_fit(world, column, value, (wf_instance){source, copy->joins}, WEFT_NULL_ENTITY);
             }
         }
         world->guards -= GUARD_LOCK;

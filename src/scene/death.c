@@ -18,6 +18,43 @@ void weft_scene_leave(weft_world *world, wf_slot slot, const wf_column *column) 
     weft_scene_unlist(world, slot, column);
 }
 
+// An instance that is being destroyed for its prefab's sake.
+typedef struct wf_dying {
+    weft_entity instance;
+    const struct wf_dying *outer;
+} wf_dying;
+
+// Lets the prefab die first. The row is sealed, so the loop ends.
+static void disown(weft_world *world, wf_slot slot) {
+    for (uint32_t i = 0; i < slot.page->column_count && slot_alive(slot); i++) {
+        wf_column *column = world->store.columns[slot.page->columns[i]];
+        if (column->shares_of && slot_borrows(column->shares_of, slot)) {
+            weft_slot_drop(world, slot, column);
+            i = UINT32_MAX;
+        }
+    }
+    if (slot_alive(slot)) {
+        weft_slot_drop(world, slot, scene_of(world)->instances);
+    }
+}
+
+// While a node moves between prefabs, callbacks can put it under an old instance of its own. Each would then wait for
+// the other's death.
+static void destroy_instance(weft_world *world, wf_slot slot) {
+    wf_scene *scene = scene_of(world);
+    const wf_dying dying = {slot_entity(slot), scene->dying}, *same = dying.outer;
+    while (same && same->instance.id != dying.instance.id) {
+        same = same->outer;
+    }
+    if (same) {
+        disown(world, slot);
+        return;
+    }
+    scene->dying = &dying;
+    weft_scene_destroy(world, slot);
+    scene->dying = dying.outer;
+}
+
 static void destroy_instances(weft_world *world, weft_entity prefab) {
     wf_scene *scene = scene_of(world);
     const wf_key key = key_of(scene->instances, prefab.id);
@@ -26,10 +63,8 @@ static void destroy_instances(weft_world *world, weft_entity prefab) {
         const uint32_t number = (uint32_t)entry->member;
         for (uint32_t row = 0; row < PAGE_ROWS; row++) {
             const wf_slot slot = weft_instance_at(world, prefab, number * PAGE_ROWS + row);
-            // One that holds its own prefab is dying further up the stack.
-            if (slot.page &&
-                !(is_sealed(slot) && weft_alive(world, prefab) && weft_tree_holds(world, slot_entity(slot), prefab))) {
-                weft_scene_destroy(world, slot);
+            if (slot.page) {
+                destroy_instance(world, slot);
             }
         }
         weft_multimap_remove(&scene->index, key, number);

@@ -71,6 +71,16 @@ static weft_entity fit_reference(weft_entity entity, void *context) {
     return is_not_dead(entity, (void *)search->world) ? point_into_instance(entity, context) : WEFT_NULL_ENTITY;
 }
 
+// A prefab may link both to a node and to what one instance has for that node.
+static bool is_new_target(wf_links links, size_t index, bool may_repeat) {
+    const weft_entity target = link_target(links, index);
+    size_t at = may_repeat ? 0 : index;
+    while (at < index && link_target(links, at).id != target.id) {
+        at++;
+    }
+    return target.id && at == index;
+}
+
 bool weft_offer_fit(const weft_world *world, const wf_column *column, void *value, wf_instance instance,
                     weft_entity newcomer) {
     const wf_type *type = column->type;
@@ -81,7 +91,7 @@ bool weft_offer_fit(const weft_world *world, const wf_column *column, void *valu
         return true;
     }
     for (size_t i = 0; relation_has_many(type) && i < links_of(type, value).count;) {
-        if (link_target(links_of(type, value), i).id) {
+        if (is_new_target(links_of(type, value), i, instance.prefab.id != 0)) {
             i++;
         } else {
             weft_links_erase(type, value, i);

@@ -60,7 +60,7 @@ bool weft_refers_into(const weft_world *world, const wf_type *type, const void *
 void weft_offer_localise(const weft_world *world, const wf_type *type, void *value, weft_entity node, weft_entity root);
 
 // The same, and nulls its references to the dead; with a null instance it does only that. A relation loses its links to
-// nodes that the instance lacks. False if that leaves it none.
+// nodes that the instance lacks, and any that repeat. False if that leaves it none.
 bool weft_offer_fit(const weft_world *world, const wf_column *column, void *value, wf_instance instance,
                     weft_entity newcomer);
 bool weft_offer_needs_fitting(const weft_world *world, const wf_column *column, wf_offer offer);

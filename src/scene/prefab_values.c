@@ -65,26 +65,38 @@ void weft_prefab_revert(wf_edit *edit, wf_slot slot, wf_column *column) {
     take_offer(edit, slot, column, offer_to(edit, slot, column), NULL);
 }
 
-static void merge_offer(wf_edit *edit, wf_slot slot, wf_column *column, const void *old, const void *fresh) {
-    void *merged = comparable_copy(edit, slot, column);
-    if (!merged) {
-        return;
-    }
-    bool changed = false;
-    edit->world->guards += GUARD_LOCK;
-    const weft_status status = weft_value_merge(column->type, merged, old, fresh, &changed);
-    edit->world->guards -= GUARD_LOCK;
-    if (status != WEFT_OK) {
-        weft_edit_fail_value(edit, status, column->type);
-    } else if (changed) {
-        weft_prefab_change(edit, slot, column,
-                           &(wf_change){CHANGE_PUT, slot_shares(column, slot), SOURCE_COPY, merged, NULL});
-    }
-}
-
 static bool still_has(wf_edit *edit, wf_slot slot, const wf_column *column, const void *old) {
     const void *own = column->type->has_entities ? comparable_copy(edit, slot, column) : column_value(column, slot);
     return !column->size || (own && weft_value_equal(column->type, own, old));
+}
+
+// Gives whether that changed the copy, which may be NULL after a failure.
+static bool merge_into(wf_edit *edit, const wf_type *type, void *copy, const void *old, const void *fresh) {
+    bool changed = false;
+    edit->world->guards += GUARD_LOCK;
+    const weft_status status = copy ? weft_value_merge(type, copy, old, fresh, &changed) : WEFT_OK;
+    edit->world->guards -= GUARD_LOCK;
+    if (status != WEFT_OK) {
+        weft_edit_fail_value(edit, status, type);
+    }
+    return changed && edit_ok(edit);
+}
+
+static void merge_offer(wf_edit *edit, wf_slot slot, wf_column *column, const void *old, const void *fresh) {
+    void *merged = comparable_copy(edit, slot, column);
+    if (!merge_into(edit, column->type, merged, old, fresh)) {
+        return;
+    }
+    // What lies between the fields may be members or mere padding, so it must make no difference that can be seen.
+    const bool was_quiet = edit->quiet;
+    if (still_has(edit, slot, column, merged)) {
+        edit->quiet = true;
+        merged = weft_edit_temporary(edit, column->type, SOURCE_COPY, column_value(column, slot));
+        merge_into(edit, column->type, merged, old, fresh);
+    }
+    weft_prefab_change(edit, slot, column,
+                       &(wf_change){CHANGE_PUT, slot_shares(column, slot), SOURCE_COPY, merged, NULL});
+    edit->quiet = was_quiet;
 }
 
 static void follow(wf_edit *edit, wf_slot slot, wf_column *column, const wf_offer *before, const wf_offer *after) {

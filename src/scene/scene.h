@@ -36,6 +36,7 @@ typedef struct wf_scene {
     wf_marks doomed; // Sources whose targets have died.
     uint32_t doomed_count, first_doomed_page;
     uint32_t destroying;
+    const struct wf_dying *dying;
 
     // Kept from the first parent-first pass on.
     wf_levels levels;

@@ -86,7 +86,7 @@ static bool promise_removals(wf_edit *edit, wf_watch *watch, size_t count) {
 
 static void set_news(wf_edit *edit, wf_step *step, wf_news news) {
     const wf_column *column = column_meant(step->column);
-    if ((column->watch || column->role == ROLE_PREFAB) && news != NEWS_NONE &&
+    if ((column->watch || column->role == ROLE_PREFAB) && news != NEWS_NONE && !(news == NEWS_SET && edit->quiet) &&
         (news != NEWS_ADDED || !column->watch || promise_removals(edit, column->watch, step->page->number != 0))) {
         step->news = (uint8_t)news;
         edit->notifies = true;

@@ -22,6 +22,7 @@ typedef struct wf_edit {
     struct wf_step *first, *last;
     bool lists, notifies; // Whether any step has that to do at the end.
     bool restoring;       // It only lists again what a failed edit has put back.
+    bool quiet;           // For now, a value that replaces another is no news.
     wf_error error;
 } wf_edit;
 

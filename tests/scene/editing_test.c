@@ -27,6 +27,22 @@ SCENE_TEST(editing, an_owned_value_follows_field_by_field) {
     ASSERT_TRUE(!WEFT_HAS(world, loser, Label));
 }
 
+typedef struct Secretive {
+    int shown, hidden;
+} Secretive;
+WEFT_REFLECT(Secretive, shown);
+
+// Weft cannot tell such a member from padding, whose bytes may be anything.
+SCENE_TEST(editing, a_member_that_is_not_described_follows_without_a_notice) {
+    ASSERT_OK(WEFT_REGISTER(world, Secretive));
+    const weft_entity prefab = WEFT_PREFAB(world, "prefab", (Secretive, 1, 1));
+    const weft_entity one = WEFT_INSTANTIATE(world, WEFT_VARIANT(world, prefab, "variant"));
+    ASSERT_MADE(WEFT_OBSERVE(world, WEFT_ON_SET, tell_notice, NULL, Secretive));
+    ASSERT_OK(WEFT_SET(world, prefab, Secretive, 1, 2));
+    ASSERT_STORY("=prefab ");
+    ASSERT_EQUAL(WEFT_GET(world, one, Secretive)->hidden, 2);
+}
+
 SCENE_TEST(editing, a_shared_value_is_set_or_written_in_place_and_an_owned_one_only_set) {
     weft_entity prefabs[2 * WEFT_PAGE_ROWS];
     ASSERT_OK(WEFT_SPAWN_MANY(world, COUNT_OF(prefabs), prefabs, weft_prefab, (Mesh, 1), Health));
@@ -83,6 +99,23 @@ SCENE_TEST(editing, nodes_are_added_moved_and_lost_in_variants_and_their_instanc
     ASSERT_TREE(WEFT_INSTANTIATE(world, detached), "a(x)");
 }
 
+static void hide_under_old_instance(weft_world *world, const weft_notice *notice) {
+    weft_entity old = {0};
+    if (weft_list_instances(world, notice->entity, &old, 1) && weft_get_parent(world, notice->entity).id != old.id) {
+        ASSERT_OK(weft_set_parent(world, notice->entity, old));
+    }
+}
+
+SCENE_TEST(editing, a_node_moves_from_a_base_to_its_variant_but_not_under_its_own_instance) {
+    const weft_entity base = grow_prefab("base(a b)"), variant = WEFT_VARIANT(world, base, "variant");
+    ASSERT_HARMLESS(weft_set_parent(world, in(base, "a"), in(variant, "a")), WEFT_ERROR_CYCLE);
+    ASSERT_OK(weft_set_parent(world, in(base, "a"), variant));
+    ASSERT_TREE(variant, "variant(b a)");
+    ASSERT_MADE(WEFT_OBSERVE(world, WEFT_ON_SET, hide_under_old_instance, NULL, weft_parent));
+    ASSERT_OK(weft_set_parent(world, in(base, "b"), variant));
+    ASSERT_TREE(variant, "variant(a)");
+}
+
 SCENE_TEST(editing, nodes_that_an_instance_has_lost_moved_or_gained_stay_so) {
     const weft_entity prefab = grow_prefab("ship(lost moved(x) kept)"), one = WEFT_INSTANTIATE(world, prefab);
     ASSERT_OK(weft_destroy(world, in(one, "lost")));
@@ -133,6 +166,12 @@ SCENE_TEST(editing, a_reference_to_what_joins_the_prefab_moves_into_each_instanc
     ASSERT_OK(weft_set_parent(world, gun, prefab));
     ASSERT_SAME(WEFT_GET(world, one, Target)->entity, in(one, "gun"));
     ASSERT_TRUE(WEFT_IS_LINKED(world, one, OwnedBy, in(one, "gun")));
+}
+
+SCENE_TEST(editing, links_to_a_node_and_to_its_instance_become_one_in_that_instance) {
+    const weft_entity prefab = grow_prefab("ship"), one = WEFT_INSTANTIATE(world, prefab);
+    ASSERT_OK(SET_TARGETS(prefab, prefab, one));
+    ASSERT_EQUAL(weft_list_targets(world, one, WEFT_COMPONENT(Targets), NULL, 0), 1);
 }
 
 SCENE_TEST(editing, a_switch_reaches_the_instances_and_an_old_parent_has_no_say) {
