@@ -15,6 +15,7 @@ determinism = static_library('determinism',
   'determinism/compare.c',
   'determinism/generate.c',
   'determinism/perform.c',
+  'determinism/scenery.c',
   'determinism/simulation.c',
   include_directories: [weft_include, test_include],
   dependencies: threads_dep)
@@ -52,7 +53,15 @@ model = static_library('model',
   'model/reaction_operations.c',
   'model/reference.c',
   'model/scenario.c',
+  'model/scenario_scene.c',
   'model/scenario_schedule.c',
+  'model/scene/kinds.c',
+  'model/scene/operations.c',
+  'model/scene/runner.c',
+  'model/scene/tree.c',
+  'model/scene/values.c',
+  'model/scene/verify.c',
+  'model/scene/watchers.c',
   'model/verify.c',
   'model/world_operations.c',
   include_directories: [weft_include, test_include])
@@ -115,6 +124,11 @@ foreach variant_name, variant : variants
     include_directories: [weft_private_include, test_include],
     dependencies: variant['library'])
   set_variable('invariants_' + variant_name, invariants)
+  executable('scene_model_' + variant_name, 'model/scene/main.c',
+    include_directories: test_include,
+    link_with: [model, invariants, support],
+    dependencies: variant['library'],
+    build_by_default: false)
   foreach name, sources : variant['tests']
     test(name,
       executable(name + '_test', sources,

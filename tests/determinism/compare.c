@@ -15,6 +15,7 @@ static const run_options rivals[] = {
     {"8 threads", .threads = 8},
     {"3 threads, not eager", .threads = 3, .timed = true},
     {"3 threads, profiled", .threads = 3, .profiling = true},
+    {"3 threads, rolled back", .threads = 3, .rolls_back = true},
     {"host jobs on threads", .threads = 5, .host_jobs = true, .timing = JOBS_ON_THREADS},
     {"host jobs in submit", .threads = 4, .host_jobs = true, .timing = JOBS_IN_SUBMIT},
     {"host jobs in wait", .threads = 4, .host_jobs = true, .timing = JOBS_IN_WAIT},

@@ -84,6 +84,7 @@ static const term_sort term_sorts[] = {
     {WEFT_MATCH_NONE, WEFT_ACCESS_NONE, FROM_TAGS, 4, true},
     {WEFT_MATCH_CHANGED, WEFT_ACCESS_NONE, FROM_CELLS, 4, true},
     {WEFT_MATCH_ADDED, WEFT_ACCESS_NONE, FROM_CELLS, 8, true},
+    {WEFT_MATCH_PARENT, WEFT_ACCESS_READ, FROM_CELLS, 10, true},
     {WEFT_MATCH_LOOKUP, WEFT_ACCESS_NONE, FROM_CELLS, 5, false},
     {WEFT_MATCH_SINGLETON, WEFT_ACCESS_WRITE, FROM_SINGLETONS, 12, false},
     {WEFT_MATCH_SINGLETON, WEFT_ACCESS_READ, FROM_SINGLETONS, 5, false},
@@ -106,7 +107,8 @@ static weft_component pick_type(simulation *s, source from) {
 static void add_term(script *part, weft_component component, weft_match match, weft_access access) {
     for (size_t i = 0; i < part->term_count; i++) {
         const weft_term *term = &part->terms[i];
-        if (term->component.id == component.id && term->access != WEFT_ACCESS_NONE && access != WEFT_ACCESS_NONE) {
+        if (term->component.id == component.id && term->access != WEFT_ACCESS_NONE && access != WEFT_ACCESS_NONE &&
+            (term->match == WEFT_MATCH_PARENT) == (match == WEFT_MATCH_PARENT)) {
             return;
         }
     }
@@ -178,7 +180,14 @@ static void add_systems(simulation *s) {
     add_term(first, s->cells[0], WEFT_MATCH_ALL, WEFT_ACCESS_WRITE);
     add_system(s, (weft_system_desc){.phase = WEFT_PRE_UPDATE, .batch = perform_declared}, first);
 
-    for (size_t i = 1; i < SYSTEM_COUNT; i++) {
+    // It reads in the parent what it has just written there, as the propagation of transforms does.
+    script *second = &s->scripts[1];
+    *second = (script){.effect_odds = 32};
+    add_term(second, s->cells[0], WEFT_MATCH_ALL, WEFT_ACCESS_WRITE);
+    add_term(second, s->cells[0], WEFT_MATCH_PARENT, WEFT_ACCESS_READ);
+    add_system(s, (weft_system_desc){.phase = WEFT_POST_UPDATE, .batch = perform_declared}, second);
+
+    for (size_t i = 2; i < SYSTEM_COUNT; i++) {
         size_t phase = pick(s, COUNT_OF(phases));
         bool declared = !one_in(s, 12);
         weft_system_desc desc = {.phase = phases[phase],
@@ -212,6 +221,7 @@ void generate_world(simulation *s) {
     register_types(s, "Singleton", s->singletons, SINGLETON_TYPES, sizeof(cell));
     register_types(s, "Total", s->totals, SYSTEM_COUNT, sizeof(cell));
     populate(s);
+    generate_scenery(s);
     add_systems(s);
     add_observers(s);
 }

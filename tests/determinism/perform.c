@@ -34,7 +34,7 @@ static void stir(turn *t, const cell *value) {
 
 // A command may be aimed at the dead.
 static void require_accepted(const turn *t, weft_status status) {
-    simulation_require(t->simulation, status == WEFT_OK || status == WEFT_ERROR_STALE_HANDLE, "a change was refused");
+    simulation_require(t->simulation, is_expected(status) || status == WEFT_ERROR_STALE_HANDLE, "a change was refused");
 }
 
 static weft_entity pick_victim(turn *t) {
@@ -105,13 +105,80 @@ static void speak(turn *t) {
     }
 }
 
-static void (*const effects[])(turn *t) = {spawn, destroy, set_value, add_or_remove, add_or_remove, send_event, speak};
+static void instantiate(turn *t) {
+    simulation *s = t->simulation;
+    const weft_entity prefab = s->prefabs[pick(t, PREFABS)];
+    const weft_parent parent = {pick(t, 2) ? t->entity : WEFT_NULL_ENTITY};
+    const weft_value value = {.component = WEFT_COMPONENT(weft_parent), .data = &parent};
+    weft_entity roots[2] = {{0}};
+    require_accepted(t, t->world ? weft_instantiate_many(t->world, prefab, 2, &value, 1, roots)
+                                 : weft_defer_instantiate_many(t->commands, prefab, 2, &value, 1, roots));
+    require_accepted(t, t->world ? WEFT_LINK(t->world, roots[0], Leash, roots[1])
+                                 : WEFT_DEFER_LINK(t->commands, roots[0], Leash, roots[1]));
+    if (t->link) {
+        *t->link = roots[1];
+    }
+    simulation_reach(s, FEATURE_INSTANTIATE);
+}
+
+static void reparent(turn *t) {
+    const weft_entity parent = pick(t, 4) ? t->other : WEFT_NULL_ENTITY;
+    require_accepted(t, t->world ? weft_set_parent(t->world, t->entity, parent)
+                                 : weft_defer_set_parent(t->commands, t->entity, parent));
+    simulation_reach(t->simulation, FEATURE_REPARENT);
+}
+
+static void link_or_unlink(turn *t) {
+    const weft_component relation = pick(t, 8) ? WEFT_COMPONENT(Bonds) : WEFT_COMPONENT(Leash);
+    const Bond bond = {.bits = t->noise};
+    if (pick(t, 3)) {
+        require_accepted(t, t->world ? weft_link(t->world, t->entity, relation, t->other, &bond)
+                                     : weft_defer_link(t->commands, t->entity, relation, t->other, &bond));
+    } else {
+        const weft_entity target = weft_get_target(t->simulation->world, t->entity, relation);
+        require_accepted(t, t->world ? weft_unlink(t->world, t->entity, relation, target)
+                                     : weft_defer_unlink(t->commands, t->entity, relation, target));
+    }
+    simulation_reach(t->simulation, FEATURE_LINK);
+}
+
+static void rename_or_switch(turn *t) {
+    const weft_entity victim = pick_victim(t);
+    const char name[] = {(char)('a' + pick(t, 26)), '\0'};
+    if (pick(t, 2)) {
+        require_accepted(t, t->world ? weft_set_name(t->world, victim, name)
+                                     : weft_defer_set_name(t->commands, victim, name));
+    } else {
+        const bool on = pick(t, 4);
+        require_accepted(t, t->world ? weft_enable(t->world, victim, on) : weft_defer_enable(t->commands, victim, on));
+    }
+}
+
+// An instance departs from its prefab or returns to it. Any other entity now and then edits a prefab.
+static void use_prefab(turn *t) {
+    simulation *s = t->simulation;
+    const weft_component type = s->cells[pick(t, 3)];
+    if (weft_get_prefab(s->world, t->entity).id) {
+        const bool reverts = pick(t, 2);
+        require_accepted(t, t->world
+                                ? (reverts ? weft_revert : weft_override)(t->world, t->entity, type)
+                                : (reverts ? weft_defer_revert : weft_defer_override)(t->commands, t->entity, type));
+        simulation_reach(s, FEATURE_OVERRIDE);
+    } else if (pick(t, 16) == 0) {
+        set_on(t, s->prefabs[pick(t, PREFABS)], WEFT_NULL_ENTITY);
+        simulation_reach(s, FEATURE_PREFAB_EDIT);
+    }
+}
+
+static void (*const effects[])(turn *t) = {spawn, destroy,     set_value, add_or_remove,  add_or_remove,    send_event,
+                                           speak, instantiate, reparent,  link_or_unlink, rename_or_switch, use_prefab};
 
 static void read_term(turn *t, const weft_step *step, const weft_term *term, const cell *value) {
     static const feature features[] = {
         [WEFT_MATCH_ADDED] = FEATURE_ADDED,         [WEFT_MATCH_CHANGED] = FEATURE_CHANGED,
         [WEFT_MATCH_REMOVED] = FEATURE_REMOVED,     [WEFT_MATCH_EVENT] = FEATURE_EVENT,
-        [WEFT_MATCH_SINGLETON] = FEATURE_SINGLETON, [WEFT_MATCH_REDUCE] = FEATURE_REDUCTION};
+        [WEFT_MATCH_SINGLETON] = FEATURE_SINGLETON, [WEFT_MATCH_REDUCE] = FEATURE_REDUCTION,
+        [WEFT_MATCH_PARENT] = FEATURE_PARENT};
     simulation *s = t->simulation;
     if (term->match >= WEFT_MATCH_ADDED) {
         simulation_reach(s, features[term->match]);
@@ -123,6 +190,9 @@ static void read_term(turn *t, const weft_step *step, const weft_term *term, con
         return;
     }
     stir(t, value);
+    if (term->match == WEFT_MATCH_ALL && weft_is_shared(step->world, t->entity, term->component)) {
+        simulation_reach(s, FEATURE_SHARED);
+    }
     if (term->match == WEFT_MATCH_EVENT && value->link.id) {
         simulation_require(s, !is_provisional(value->link), "an event held a provisional id");
         simulation_reach(s, FEATURE_EVENT_WITH_ID);
@@ -240,7 +310,7 @@ void perform_observer(weft_world *world, const weft_notice *notice) {
     simulation_require(s, thread_identity() == s->caller, "an observer left the calling thread");
     simulation_reach(s, FEATURE_OBSERVER);
     s->story = digest_add(digest_add(s->story, notice->entity.id + notice->change), value ? value->bits : 0);
-    if (notice->change == WEFT_ON_SET && s->story % 4 == 0) {
+    if (notice->change == WEFT_ON_SET && s->story % 4 == 0 && !WEFT_HAS(world, notice->entity, weft_prefab)) {
         const cell event = cell_from(s->story, notice->entity);
         simulation_require(s, weft_emit(world, s->events[0], &event) == WEFT_OK, "an observer could not send");
     }

@@ -62,7 +62,7 @@ static void configure(simulation *s) {
     }
 }
 
-static frame_record record_frame(const simulation *s) {
+static frame_record record_frame(const simulation *s, uint64_t dropped_before) {
     size_t count = weft_entity_count(s->world);
     weft_entity *entities = calloc(count + 1, sizeof *entities);
     if (!entities) {
@@ -71,7 +71,7 @@ static frame_record record_frame(const simulation *s) {
     frame_record record = {.hash = weft_world_hash(s->world),
                            .ids = weft_entity_list(s->world, entities, count),
                            .story = digest_add(s->story, s->unordered_messages),
-                           .dropped = weft_commands_dropped(s->world)};
+                           .dropped = weft_commands_dropped(s->world) - dropped_before};
     for (size_t i = 0; i < count; i++) {
         record.ids = digest_add(record.ids, entities[i].id);
     }
@@ -79,15 +79,54 @@ static frame_record record_frame(const simulation *s) {
     return record;
 }
 
+static void play_frames(simulation *s, run_result *result, size_t first, size_t end) {
+    for (size_t i = first; i < end && !s->fault; i++) {
+        // From no fixed step in a frame to three.
+        const float dt = 0.005F * (float)random_below(&s->random, 9);
+        const uint64_t dropped = weft_commands_dropped(s->world);
+        const weft_status status = weft_progress(s->world, dt);
+        simulation_require(s, is_expected(status), "a frame failed");
+        s->story = digest_add(s->story, status);
+        result->frames[i] = record_frame(s, dropped);
+    }
+}
+
+// The frames that are recorded are those of the second time.
+static void play_and_roll_back(simulation *s, run_result *result, size_t first, size_t end) {
+    const uint64_t random = s->random, story = s->story, messages = s->unordered_messages;
+    weft_snapshot *snapshot = weft_snapshot_create(s->world);
+    play_frames(s, result, first, end);
+    simulation_require(s, weft_snapshot_restore(snapshot) == WEFT_OK, "the snapshot was not restored");
+    s->random = random;
+    s->story = story;
+    s->unordered_messages = messages;
+}
+
+static void play_in_transaction(simulation *s, run_result *result, size_t first, size_t end) {
+    const size_t entities = weft_entity_count(s->world);
+    simulation_require(s, weft_transaction_begin(s->world, "frames") == WEFT_OK, "the transaction was refused");
+    play_frames(s, result, first, end);
+    const uint64_t hash = weft_world_hash(s->world);
+    simulation_require(s, weft_transaction_commit(s->world) == WEFT_OK && weft_undo(s->world) == WEFT_OK,
+                       "the frames were not undone");
+    simulation_require(s, weft_entity_count(s->world) == entities, "undo left another number of entities");
+    s->story = digest_add(s->story, weft_world_hash(s->world));
+    simulation_require(s, weft_redo(s->world) == WEFT_OK && weft_world_hash(s->world) == hash,
+                       "redo gave another world");
+    simulation_reach(s, FEATURE_UNDO);
+}
+
 static void play(simulation *s, run_result *result) {
+    // A transaction changes which slots are reused, so the seed decides on it and not the way of running.
+    const bool undoes = s->random % 2;
     generate_world(s);
     configure(s);
-    for (size_t i = 0; i < FRAME_COUNT && !s->fault; i++) {
-        // From no fixed step in a frame to three.
-        float dt = 0.005F * (float)random_below(&s->random, 9);
-        simulation_require(s, weft_progress(s->world, dt) == WEFT_OK, "a frame failed");
-        result->frames[i] = record_frame(s);
+    play_frames(s, result, 0, 2);
+    (undoes ? play_in_transaction : play_frames)(s, result, 2, 4);
+    if (s->options.rolls_back) {
+        play_and_roll_back(s, result, 4, 7);
     }
+    play_frames(s, result, 4, FRAME_COUNT);
     if (s->options.profiling) {
         simulation_require(s, weft_trace_end(s->world, (weft_writer){discard, NULL}) == WEFT_OK, "the trace failed");
     }

@@ -18,6 +18,7 @@ enum {
     MAX_SCRIPT_TERMS = 10,
     POPULATION = 1800,
     LANDMARKS = 32,
+    PREFABS = 3,
     FRAME_COUNT = 10
 };
 
@@ -25,7 +26,8 @@ enum {
 #define FEATURES(X) \
     X(WRITE) X(MARKED_WRITE) X(LOOKUP) X(SINGLETON) X(REDUCTION) X(ADDED) X(CHANGED) \
     X(REMOVED) X(EVENT) X(EVENT_WITH_ID) X(STORED_ID) X(SPAWN) X(DESTROY) X(INTERVAL) \
-    X(CONDITION) X(FIXED_STEP) X(PINNED) X(WORLD_SYSTEM) X(OBSERVER) X(DEFERRED_LOG) X(PARALLEL_LOG)
+    X(CONDITION) X(FIXED_STEP) X(PINNED) X(WORLD_SYSTEM) X(OBSERVER) X(DEFERRED_LOG) X(PARALLEL_LOG) \
+    X(PARENT) X(SHARED) X(INSTANTIATE) X(REPARENT) X(LINK) X(OVERRIDE) X(PREFAB_EDIT) X(CONTAINERS) X(UNDO)
 // clang-format on
 
 #define FEATURE_ENUMERATOR(name) FEATURE_##name,
@@ -37,6 +39,14 @@ typedef struct cell {
     float amount;
     weft_entity link;
 } cell;
+
+typedef struct Bond {
+    weft_entity target;
+    uint64_t bits;
+} Bond, Leash;
+WEFT_REFLECT(Bond, target, bits);
+WEFT_VECTOR(Bonds, Bond, WEFT_RELATION(WEFT_DROP_LINK));
+WEFT_REFLECT(Leash, target, bits, WEFT_RELATION(WEFT_DESTROY_SOURCE));
 
 typedef struct simulation simulation;
 
@@ -58,7 +68,8 @@ typedef struct run_options {
     job_timing timing;
     bool profiling;
     bool checking;
-    bool timed; ///< Weft decides what is worth sharing out.
+    bool rolls_back; ///< Some frames run twice, from a snapshot.
+    bool timed;      ///< Weft decides what is worth sharing out.
 } run_options;
 
 typedef struct frame_record {
@@ -83,6 +94,7 @@ struct simulation {
     weft_component cells[CELL_TYPES], tags[TAG_TYPES], events[EVENT_TYPES], singletons[SINGLETON_TYPES];
     weft_component totals[SYSTEM_COUNT];
     weft_entity landmarks[LANDMARKS]; ///< Entities for look-ups and commands to meet on.
+    weft_entity prefabs[PREFABS];
     script scripts[SYSTEM_COUNT];
 
     guarded_heap heap;
@@ -95,6 +107,11 @@ struct simulation {
     _Atomic(const char *) fault;
 };
 
+/// Random changes may make a cycle, or override what an earlier one has removed.
+static inline bool is_expected(weft_status status) {
+    return status == WEFT_OK || status == WEFT_ERROR_CYCLE || status == WEFT_ERROR_NOT_FOUND;
+}
+
 // simulation.c
 
 run_result simulation_run(uint64_t seed, run_options options);
@@ -106,6 +123,10 @@ void simulation_reach(simulation *s, feature reached);
 // generate.c
 
 void generate_world(simulation *s);
+
+// scenery.c
+
+void generate_scenery(simulation *s);
 
 // perform.c
 

@@ -41,9 +41,18 @@ static const char *check_world(const scenario *s) {
     return s->world ? world_check(s->world) : NULL;
 }
 
+// The hash covers what the scene keeps from the user, such as the order of siblings.
+static uint64_t state_of(const scenario *s) {
+    return digest_add(world_digest(s->world), weft_world_hash(s->world));
+}
+
+static uint64_t state_in_place(const scenario *s) {
+    return digest_add(world_digest_in_place(s->world), weft_world_hash(s->world));
+}
+
 static const char *fail_call(trial *t) {
     scenario *s = &t->scenario;
-    uint64_t before = world_digest_in_place(s->world);
+    uint64_t before = state_in_place(s);
     size_t values_before = s->ledger.live;
     heap_fail(&s->heap, t->successes, t->failures);
     weft_status status = make_call(s, t->failing);
@@ -56,7 +65,7 @@ static const char *fail_call(trial *t) {
     }
     t->unrecorded = t->failing->step->kind == STEP_RECORDS;
     t->diverged = t->failing->step->kind == STEP_APPLIES;
-    if (!t->diverged && (world_digest_in_place(s->world) != before || s->ledger.live != values_before)) {
+    if (!t->diverged && (state_in_place(s) != before || s->ledger.live != values_before)) {
         return "the failed call changed the world";
     }
     return check_world(s);
@@ -76,7 +85,7 @@ static const char *play_call(trial *t, const call *c) {
     }
     // Digests are slow, so only the retried call and the last state before shutdown are compared.
     bool is_last = c->step == &scenario_steps[scenario_step_count - 2];
-    if ((c == t->failing || is_last) && !t->diverged && world_digest(t->scenario.world) != c->digest) {
+    if ((c == t->failing || is_last) && !t->diverged && state_of(&t->scenario) != c->digest) {
         return "the world differs from one in which nothing failed";
     }
     return is_last ? check_world(&t->scenario) : NULL;
@@ -108,7 +117,7 @@ static void rehearse(call *calls, size_t count, allocation_failure_result *resul
         fault = make_call(&s, c) == WEFT_OK ? NULL : weft_last_error_message(s.world);
         c->allocations = s.heap.allocations - before;
         if (c->allocations > 0 || c->round + 1 == c->step->rounds) {
-            c->digest = world_digest(s.world);
+            c->digest = state_of(&s);
         }
     }
     fault = fault ? fault : close_scenario(&s);

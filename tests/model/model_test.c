@@ -2,6 +2,7 @@
 
 #include "allocation_failure.h"
 #include "model.h"
+#include "scene/scene_model.h"
 
 static uint64_t assert_agreement(uint64_t seed, size_t steps, size_t population) {
     model_result result = model_run((model_options){seed, steps, population});
@@ -30,6 +31,33 @@ Test(model, the_same_calls_give_the_same_ids_and_order) {
     uint64_t first = assert_agreement(301, 2000, 300);
     cr_assert_eq(assert_agreement(301, 2000, 300), first);
     cr_assert_neq(assert_agreement(302, 2000, 300), first);
+}
+
+static scene_result assert_scene_agreement(model_options options, scene_mode mode) {
+    const scene_result result = scene_model_run(options, mode);
+    cr_assert_eq(result.model.failure[0], '\0', "%s", result.model.failure);
+    cr_assert_null(result.model.never_run, "with seed %d, %s never succeeded", (int)options.seed,
+                   result.model.never_run);
+    return result;
+}
+
+Test(scene_model, names_trees_relations_and_prefabs_agree_with_the_reference) {
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        assert_scene_agreement((model_options){seed, 1500, seed < 4 ? 30 : 120}, SCENE_PLAIN);
+    }
+}
+
+Test(scene_model, a_call_that_fails_at_any_allocation_or_copy_leaves_the_same_ids_and_order) {
+    const model_options options = {11, 1500, 30};
+    const scene_result failing = assert_scene_agreement(options, SCENE_FAILING);
+    cr_assert_geq(failing.failed_calls, 200, "too few calls failed to prove anything");
+    cr_assert_eq(failing.model.digest, assert_scene_agreement(options, SCENE_PLAIN).model.digest);
+}
+
+Test(scene_model, observers_that_make_random_calls_leave_the_world_sound) {
+    for (uint64_t seed = 21; seed <= 22; seed++) {
+        assert_scene_agreement((model_options){seed, 1500, 30}, SCENE_MEDDLING);
+    }
 }
 
 static void assert_recovery(size_t failures_in_a_row) {

@@ -5,7 +5,7 @@
 #include "support/heap.h"
 #include "support/owned.h"
 
-enum { SCENARIO_CROWD = 300, SCENARIO_FEW = 20, SCENARIO_READERS = 4 };
+enum { SCENARIO_CROWD = 300, SCENARIO_FEW = 20, SCENARIO_READERS = 4, SCENARIO_SCENE_TYPES = 8 };
 
 typedef struct scenario {
     test_heap heap;
@@ -17,6 +17,7 @@ typedef struct scenario {
     weft_entity created[SCENARIO_FEW];
     weft_entity crowd[SCENARIO_CROWD];
     weft_entity hero;
+    weft_entity prefabs[2], instances[3];
     weft_entity provisional;
     weft_query query;
     weft_iter loops[2];
@@ -47,6 +48,31 @@ extern const size_t scenario_step_count;
 
 /// For a call that returns a handle or a pointer and records its error.
 weft_status outcome(const scenario *s, bool succeeded);
+
+// scenario_scene.c
+
+weft_status register_scene(scenario *s);
+weft_status register_scene_type(scenario *s);
+weft_status set_label(scenario *s);
+weft_status grow_label(scenario *s);
+weft_status add_required(scenario *s);
+weft_status set_name(scenario *s);
+weft_status attach(scenario *s);
+weft_status switch_subtree(scenario *s);
+weft_status link_with_data(scenario *s);
+weft_status clone_tree(scenario *s);
+weft_status create_prefab(scenario *s);
+weft_status share(scenario *s);
+weft_status instantiate(scenario *s);
+weft_status edit_prefab(scenario *s);
+weft_status link_prefab(scenario *s);
+weft_status add_node(scenario *s);
+weft_status override(scenario *s);
+weft_status revert(scenario *s);
+weft_status unpack(scenario *s);
+weft_status create_descent(scenario *s);
+weft_status descend(scenario *s);
+weft_status defer_scene_call(scenario *s);
 
 // scenario_schedule.c
 
