@@ -155,10 +155,13 @@ static void spread_move(reference *r, node *n, const node *old, const node *pare
     }
 }
 
-static bool derives_from(reference *r, node *top, const node *prefab) {
+// Whether the subtree has an instance of a tree that has one, and so on, of the prefab.
+static bool leads_to(reference *r, node *top, const node *prefab, bool *seen) {
     EACH_TREE_NODE (r, top, n) {
-        for (node *base = node_at(r, n->prefab); base; base = node_at(r, base->prefab)) {
-            if (tree_top(r, base) == prefab) {
+        node *source = n->prefab ? tree_top(r, node_at(r, n->prefab)) : NULL;
+        if (source && !seen[source->self % MAX_NODES]) {
+            seen[source->self % MAX_NODES] = true;
+            if (source == prefab || leads_to(r, source, prefab, seen)) {
                 return true;
             }
         }
@@ -187,7 +190,8 @@ void tree_attach(reference *r, node *n, node *parent, node *before) {
         refuse(r, WEFT_ERROR_INVALID_ARGUMENT);
     } else if (in_prefab && !old && tree_has_instances(r, n)) {
         refuse(r, WEFT_ERROR_BUSY);
-    } else if (in_prefab && !within && (derives_from(r, n, tree_top(r, parent)) || is_under_instance(r, parent, n))) {
+    } else if (in_prefab && !within &&
+               (leads_to(r, n, tree_top(r, parent), (bool[MAX_NODES]){0}) || is_under_instance(r, parent, n))) {
         refuse(r, WEFT_ERROR_CYCLE);
     }
     if (r->status != WEFT_OK || before == n || (old && old == parent && node_at(r, n->next) == before)) {
