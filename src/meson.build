@@ -100,6 +100,7 @@ weft_sources = files(
   'scene/names.c',
   'scene/offers.c',
   'scene/pick.c',
+  'scene/pins.c',
   'scene/prefab.c',
   'scene/prefab_nodes.c',
   'scene/prefab_values.c',

@@ -19,7 +19,7 @@ int main(void) {
     printf("%zu masts\n", weft_find_all(world, "mast", NULL, 0));
     printf("the first is on the %s\n", weft_get_name(world, weft_get_parent(world, weft_find(world, "mast"))));
 
-    // A path escapes the slashes in names, so any entity's path leads back to it.
+    // A path escapes the slashes in names, so that it can be followed again.
     char path[64];
     weft_get_path(world, flag, path, sizeof path);
     printf("%s is %s\n", path, weft_find_path(world, WEFT_NULL_ENTITY, path).id == flag.id ? "found" : "lost");

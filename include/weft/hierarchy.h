@@ -20,7 +20,8 @@ WEFT_REFLECT_AS("weft.Parent", weft_parent, entity, WEFT_NEEDS_SCENE_);
 
 /// Makes the entity the last child of `parent`, or a root if that is null. If it is that parent's child already, it
 /// keeps its place. Making an entity its own ancestor is WEFT_ERROR_CYCLE.
-/// O(1) but for that check, which is O(depth), and for what entering or leaving a prefab or a disabled subtree changes.
+/// O(1) but for that check and for finding the switch above a disabled parent, which are O(depth), and for what
+/// entering or leaving a prefab or a disabled subtree changes.
 WEFT_API weft_status weft_set_parent(weft_world *world, weft_entity entity, weft_entity parent);
 
 /// The same, but puts it just before `before`, which is a child of `parent`, or last if that is null.
@@ -61,7 +62,7 @@ WEFT_API weft_entity weft_next_in_tree(const weft_world *world, weft_entity enti
 WEFT_API weft_status weft_enable(weft_world *world, weft_entity entity, bool enabled);
 WEFT_API weft_status weft_defer_enable(weft_commands *commands, weft_entity entity, bool enabled);
 
-/// The entity's own switch, whatever its ancestors' are. False for a stale handle.
+/// The entity's own switch, whatever its ancestors' are. False for a stale handle. O(depth) if it is disabled.
 WEFT_API bool weft_is_enabled(const weft_world *world, weft_entity entity);
 
 WEFT_END_DECLS_

@@ -21,7 +21,8 @@
 WEFT_BEGIN_DECLS_
 
 /// The item of WEFT_REFLECT or WEFT_VECTOR that makes a relation. `policy` is what the death of a target does.
-/// A source that is part of a prefab only ever loses the link.
+/// A source that is part of a prefab only ever loses the link. So does one in an instance, if its target in that
+/// instance dies because the prefab has lost the node.
 #define WEFT_RELATION(policy) WEFT_NEEDS_SCENE_, WEFT_OPTIONS(.relation = (policy))
 
 /// Links the entity to `target`, in the place of its old target if the relation has one only. `link` is NULL or a link

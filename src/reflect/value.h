@@ -31,10 +31,24 @@ void weft_value_remap(const wf_type *type, void *value, wf_remap_fn remap, void 
 typedef bool (*wf_visit_fn)(weft_entity entity, void *context);
 bool weft_value_visit_entities(const wf_type *type, const void *value, wf_visit_fn visit, void *context);
 
+// Has a say in a merge. A leaf is known by a hash of its path; runs of undescribed bytes are not asked about.
+typedef struct wf_leaf_judge {
+    bool (*stays)(void *context, uint32_t leaf);     // Asked of a leaf that would change.
+    void (*coincides)(void *context, uint32_t leaf); // Told of one that differs from `before` and equals `after`.
+    void *context;
+} wf_leaf_judge;
+
 // A three-way merge: each leaf of `value` that equals the one in `before` takes a copy of the one in `after`. A leaf is
 // a scalar, a text, a vector, an opaque value, a value with hooks of its own, or a run of undescribed bytes. Sets
 // `*changed` if a leaf did, and never clears it. After a failure `value` is valid, and some leaves may have changed.
-weft_status weft_value_merge(const wf_type *type, void *value, const void *before, const void *after, bool *changed);
+// `judge` may be NULL.
+weft_status weft_value_merge_judged(const wf_type *type, void *value, const void *before, const void *after,
+                                    bool *changed, const wf_leaf_judge *judge);
+
+static inline weft_status weft_value_merge(const wf_type *type, void *value, const void *before, const void *after,
+                                           bool *changed) {
+    return weft_value_merge_judged(type, value, before, after, changed, NULL);
+}
 
 // The same for any place in a value, and for `count` single values in a row.
 weft_status weft_shape_build_many(wf_shape shape, void *to, size_t count, wf_source source, const void *from);

@@ -70,7 +70,8 @@ static wf_column *column_of_copies(copy_job *job, wf_slot slot, wf_column *colum
     if (!copy->instances) {
         return column;
     }
-    if (column == scene->prefabs || column == scene->instances || (column != meant && column_cell_with(meant, slot))) {
+    if (column == scene->prefabs || column == scene->instances || column == scene->pins ||
+        (column != meant && column_cell_with(meant, slot))) {
         return NULL;
     }
     const bool lent = (meant == scene->names || slot_shares(meant, slot)) && !refers_inside(job, slot, meant);

@@ -95,13 +95,21 @@ static wf_slot take_doomed(const weft_world *world, wf_scene *scene) {
     return slot;
 }
 
+// An edit of a prefab takes only the link from the prefab's own source, and so from its instances too.
+static bool is_spared(const weft_world *world, wf_slot source, weft_entity target) {
+    const wf_instance own = instance_at(world, source), dying = instance_at(world, slot_of(world, target));
+    return is_prefab(world, source) ||
+           (own.root.id == dying.root.id && locate(world, own.prefab).page && locate(world, dying.prefab).page &&
+            (scene_of(world)->dying || weft_tree_top(world, own.prefab).id != weft_tree_top(world, dying.prefab).id));
+}
+
 static void drop_links_of(weft_world *world, wf_column *relation, weft_entity target) {
     wf_scene *scene = scene_of(world);
     const wf_key key = key_of(relation, target.id);
     weft_multimap_sort(&scene->index, key);
     for (const wf_entry *entry; (entry = multimap_first(&scene->index, key));) {
         const wf_slot source = slot_of(world, (weft_entity){entry->member});
-        if (relation->type->desc.relation == WEFT_DESTROY_SOURCE && !is_prefab(world, source)) {
+        if (relation->type->desc.relation == WEFT_DESTROY_SOURCE && !is_spared(world, source, target)) {
             doom(scene, source);
         }
         weft_link_drop(world, source, relation, target);

@@ -142,6 +142,9 @@ bool weft_is_overridden(const weft_world *world, weft_entity entity, weft_compon
     const wf_slot node = locate(world, instance.prefab);
     const wf_offer offer = node.page ? weft_offer_at(world, node, column) : (wf_offer){0};
     const void *own = column_value(column, slot);
+    if (own && weft_pins_hold(world, slot, column)) {
+        return true;
+    }
     if (!offer.value || offer_is_lent(offer)) {
         return offer_is_lent(offer) || offer.present != slot_has(column, slot);
     }

@@ -193,6 +193,7 @@ static void unpack_node(wf_edit *edit, wf_slot slot) {
             }
         }
     }
+    weft_edit_erase(edit, slot, scene_of(world)->pins);
     weft_edit_erase(edit, slot, scene_of(world)->instances);
 }
 

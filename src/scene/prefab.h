@@ -65,6 +65,19 @@ bool weft_offer_fit(const weft_world *world, const wf_column *column, void *valu
                     weft_entity newcomer);
 bool weft_offer_needs_fitting(const weft_world *world, const wf_column *column, wf_offer offer);
 
+// pins.c
+
+WEFT_VECTOR_AS("weft.Pins", wf_pins, uint64_t, WEFT_OPTIONS(.transient = true));
+
+// Whether any field of the component is pinned. That means nothing unless the slot owns a value.
+bool weft_pins_hold(const weft_world *world, wf_slot slot, const wf_column *column);
+void weft_pins_clear(wf_edit *edit, wf_slot slot, const wf_column *column);
+
+// Merges a prefab's change into a copy of the slot's value, which may be NULL after a failure. It spares the pinned
+// fields and pins those that need it. Gives whether the copy changed.
+bool weft_pins_merge(wf_edit *edit, wf_slot slot, const wf_column *column, void *copy, const void *old,
+                     const void *fresh);
+
 // prefab_values.c
 
 typedef enum wf_action { CHANGE_KEEP, CHANGE_PUT, CHANGE_DROP } wf_action;

@@ -1,6 +1,6 @@
 // How a change to a component of a prefab reaches the instances.
 //
-// Nothing records an override: an instance has one where it differs from what the prefab offered before the change.
+// An instance has an override where it differs from what the prefab offered before the change, or has a pin.
 #include "scene/prefab.h"
 #include "world/watch.h"
 
@@ -44,6 +44,7 @@ static void take_offer_alone(wf_edit *edit, wf_slot slot, wf_column *column, wf_
         change.source = column->size ? SOURCE_COPY : SOURCE_DEFAULT;
         change.from = offer.value;
     }
+    weft_pins_clear(edit, slot, column);
     if (offer.present || column != world->disabled || !weft_tree_is_off(world, slot_entity(slot))) {
         weft_prefab_change(edit, slot, column, &change);
     }
@@ -70,21 +71,9 @@ static bool still_has(wf_edit *edit, wf_slot slot, const wf_column *column, cons
     return !column->size || (own && weft_value_equal(column->type, own, old));
 }
 
-// Gives whether that changed the copy, which may be NULL after a failure.
-static bool merge_into(wf_edit *edit, const wf_type *type, void *copy, const void *old, const void *fresh) {
-    bool changed = false;
-    edit->world->guards += GUARD_LOCK;
-    const weft_status status = copy ? weft_value_merge(type, copy, old, fresh, &changed) : WEFT_OK;
-    edit->world->guards -= GUARD_LOCK;
-    if (status != WEFT_OK) {
-        weft_edit_fail_value(edit, status, type);
-    }
-    return changed && edit_ok(edit);
-}
-
 static void merge_offer(wf_edit *edit, wf_slot slot, wf_column *column, const void *old, const void *fresh) {
     void *merged = comparable_copy(edit, slot, column);
-    if (!merge_into(edit, column->type, merged, old, fresh)) {
+    if (!weft_pins_merge(edit, slot, column, merged, old, fresh)) {
         return;
     }
     // What lies between the fields may be members or mere padding, so it must make no difference that can be seen.
@@ -92,7 +81,7 @@ static void merge_offer(wf_edit *edit, wf_slot slot, wf_column *column, const vo
     if (still_has(edit, slot, column, merged)) {
         edit->quiet = true;
         merged = weft_edit_temporary(edit, column->type, SOURCE_COPY, column_value(column, slot));
-        merge_into(edit, column->type, merged, old, fresh);
+        weft_pins_merge(edit, slot, column, merged, old, fresh);
     }
     weft_prefab_change(edit, slot, column,
                        &(wf_change){CHANGE_PUT, slot_shares(column, slot), SOURCE_COPY, merged, NULL});
@@ -113,7 +102,7 @@ static void follow(wf_edit *edit, wf_slot slot, wf_column *column, const wf_offe
         if (column->size) {
             merge_offer(edit, slot, column, old.value, fresh.value);
         }
-    } else if (old.present && still_has(edit, slot, column, old.value)) {
+    } else if (old.present && !weft_pins_hold(edit->world, slot, column) && still_has(edit, slot, column, old.value)) {
         take_offer(edit, slot, column, fresh, before);
     }
 }

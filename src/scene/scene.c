@@ -100,6 +100,7 @@ static weft_status register_types(weft_world *world, wf_scene *scene) {
         {weft_register_of_wf_family, ROLE_INNER, &scene->families},
         {weft_register_of_wf_instance, ROLE_INSTANCE, &scene->instances},
         {weft_register_of_wf_off, ROLE_INNER, &scene->off},
+        {weft_register_of_wf_pins, ROLE_INNER, &scene->pins},
         {weft_register_of_wf_targeted, ROLE_INNER, &scene->targeted},
         {weft_register_of_weft_name, ROLE_NAME, &scene->names},
         {weft_register_of_weft_parent, ROLE_PARENT, &scene->parents},

@@ -21,7 +21,7 @@ typedef struct wf_scene {
     wf_scene_hooks hooks;
     bool complete; // All its types are registered.
     bool opening;
-    wf_column *names, *parents, *families, *prefabs, *instances;
+    wf_column *names, *parents, *families, *prefabs, *instances, *pins;
     wf_column *off;      // The tag of an entity that has been switched off.
     wf_column *targeted; // Makes its page careful, so that the death of a target is heard of.
     wf_column **relations;

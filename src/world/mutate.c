@@ -234,7 +234,7 @@ static bool is_erased(wf_column *column, erasure stage) {
     if (stage == ERASE_CALLERS) {
         return !meant->role && (column->type->destroy_hooks || (meant->watch && meant->watch->observes_removal));
     }
-    return stage == ERASE_CAREFUL ? column->careful && !column_is_hidden(meant) : true;
+    return stage == ERASE_CAREFUL ? column->careful && (!column_is_hidden(meant) || column->type->destroys) : true;
 }
 
 // Callbacks may reorder the page's columns, so this goes round until it finds nothing. It ends because the row is

@@ -27,6 +27,40 @@ SCENE_TEST(editing, an_owned_value_follows_field_by_field) {
     ASSERT_TRUE(!WEFT_HAS(world, loser, Label));
 }
 
+SCENE_TEST(editing, an_override_survives_a_slider_that_passes_its_value_until_it_is_reverted) {
+    const weft_entity prefab = WEFT_PREFAB(world, NULL, (Health, 100, 100));
+    const weft_entity one = WEFT_INSTANTIATE(world, prefab, (Health, 100, 150));
+    const weft_entity variant = WEFT_VARIANT(world, prefab, NULL, (Health, 100, 120));
+    for (int max = 100; max <= 150; max++) {
+        ASSERT_OK(WEFT_SET(world, prefab, Health, max, max));
+    }
+    const weft_entity twin = weft_clone(world, one), heir = WEFT_INSTANTIATE(world, variant);
+    ASSERT_TRUE(weft_is_overridden(world, one, WEFT_COMPONENT(Health)));
+    ASSERT_OK(WEFT_SHARE(world, prefab, Health));
+    ASSERT_OK(weft_prefab_share(world, prefab, WEFT_COMPONENT(Health), false));
+    ASSERT_OK(WEFT_REVERT(world, twin, Health));
+    ASSERT_OK(WEFT_SET(world, prefab, Health, 7, 7));
+    ASSERT_TRUE(WEFT_GET(world, one, Health)->current == 7 && WEFT_GET(world, one, Health)->max == 150);
+    ASSERT_TRUE(WEFT_GET(world, twin, Health)->max == 7 && WEFT_GET(world, heir, Health)->max == 120);
+    ASSERT_OK(WEFT_SET(world, variant, Health, 7, 130));
+    ASSERT_EQUAL(WEFT_GET(world, heir, Health)->max, 130);
+    ASSERT_OK(weft_destroy(world, one));
+}
+
+SCENE_TEST(editing, a_node_that_the_prefab_loses_takes_no_source_in_its_instances) {
+    for (int detaches = 0; detaches < 2; detaches++) {
+        const weft_entity prefab = grow_prefab("ship(core)"), core = in(prefab, "core");
+        ASSERT_OK(WEFT_LINK(world, prefab, OwnedBy, core));
+        const weft_entity one = WEFT_INSTANTIATE(world, prefab), hit = WEFT_INSTANTIATE(world, prefab);
+        const weft_entity heir = WEFT_INSTANTIATE(world, WEFT_VARIANT(world, prefab, NULL));
+        const weft_entity spark = WEFT_SPAWN(world, (OwnedBy, in(one, "core")));
+        ASSERT_OK(weft_destroy(world, in(hit, "core")));
+        ASSERT_OK(detaches ? weft_set_parent(world, core, WEFT_NULL_ENTITY) : weft_destroy(world, core));
+        ASSERT_TRUE(weft_alive(world, one) && weft_alive(world, heir));
+        ASSERT_TRUE(!weft_alive(world, hit) && !weft_alive(world, spark));
+    }
+}
+
 typedef struct Secretive {
     int shown, hidden;
 } Secretive;

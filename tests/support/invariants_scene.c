@@ -71,6 +71,7 @@ static void check_sharing(checker *check, wf_slot slot) {
         HOLDS(weft_multimap_find(&scene->index, key_of(scene->instances, prefab.id),
                                  id_index(slot_entity(slot)) / PAGE_ROWS));
     }
+    HOLDS(prefab.id || is_sealed(slot) || !column_cell_with(scene->pins, slot));
     for (uint32_t i = 0; i < slot.page->column_count; i++) {
         const wf_column *tag = check->store->columns[slot.page->columns[i]], *column = tag->shares_of;
         if (column && column_cell_with(tag, slot)) {

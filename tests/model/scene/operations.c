@@ -452,6 +452,7 @@ static void expect_unpack(reference *r, call *c) {
         }
         if (n->root == root) {
             n->prefab = n->root = 0;
+            memset(n->pins, 0, sizeof n->pins);
         }
     }
 }

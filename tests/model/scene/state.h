@@ -65,6 +65,7 @@ typedef struct node {
     ref parent, first, next;
     ref prefab, root;
     slot slots[KIND_COUNT + 1];
+    uint8_t pins[KIND_COUNT + 1]; ///< A bit for each number, and one for the links.
 } node;
 
 typedef struct reference {

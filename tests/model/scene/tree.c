@@ -218,6 +218,7 @@ static ref copy_of(reference *r, const ref *copies, ref source) {
 static void copy_slot(reference *r, node *copy, node *source, kind k, const ref *copies, bool instance) {
     const offer offered = offer_of(r, source, k);
     slot *to = &copy->slots[k];
+    copy->pins[k] = instance ? 0 : source->pins[k];
     *to = !instance           ? source->slots[k]
           : is_lent(&offered) ? (slot){.shares = true}
                               : (slot){.owns = offered.present, .value = offered.value};
@@ -260,11 +261,22 @@ static bool is_doomed(reference *r, ref self) {
     return node_at(r, self) && node_at(r, self)->doomed;
 }
 
+static bool dies_with_prefab(reference *r, const node *n) {
+    return n && (is_doomed(r, n->prefab) || dies_with_prefab(r, node_at(r, n->parent)));
+}
+
+static bool is_spared(reference *r, const node *source, const node *target) {
+    return source->is_prefab || (source->root && source->root == target->root &&
+                                 (dies_with_prefab(r, target) ||
+                                  tree_top(r, node_at(r, source->prefab)) != tree_top(r, node_at(r, target->prefab))));
+}
+
 static bool dies_too(reference *r, const node *n) {
     bool dies = is_doomed(r, n->parent) || is_doomed(r, n->prefab);
-    for (kind k = 0; k < KIND_COUNT && !n->is_prefab; k++) {
+    for (kind k = 0; k < KIND_COUNT; k++) {
         for (size_t i = 0; scene_kinds[k].fatal && i < n->slots[k].value.count; i++) {
-            dies |= is_doomed(r, n->slots[k].value.links[i].target);
+            const node *target = node_at(r, n->slots[k].value.links[i].target);
+            dies |= target->doomed && !is_spared(r, n, target);
         }
     }
     return dies;

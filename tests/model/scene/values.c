@@ -65,10 +65,12 @@ bool is_overridden(reference *r, node *n, kind k) {
         return false;
     }
     const offer o = offer_to(r, n, k);
-    return is_lent(&o) || o.present != n->slots[k].owns || (o.present && !values_equal(&o.value, &n->slots[k].value));
+    return is_lent(&o) || (n->slots[k].owns && n->pins[k]) || o.present != n->slots[k].owns ||
+           (o.present && !values_equal(&o.value, &n->slots[k].value));
 }
 
 static slot taken(reference *r, node *n, kind k, const offer *o) {
+    n->pins[k] = 0;
     if (k == KIND_NEEDY && o->present && !node_has(n, k) && !node_has(n, KIND_PAIR)) {
         slot_revert(r, n, KIND_PAIR);
     }
@@ -77,11 +79,21 @@ static slot taken(reference *r, node *n, kind k, const offer *o) {
                         : (slot){0};
 }
 
-static value merged(value own, const value *old, const value *fresh) {
-    for (size_t i = 0; i < COUNT_OF(own.numbers); i++) {
-        own.numbers[i] = own.numbers[i] == old->numbers[i] ? fresh->numbers[i] : own.numbers[i];
+static bool follows(uint8_t *pins, size_t field, const void *own, const void *old, const void *fresh, size_t size) {
+    if (memcmp(own, old, size) != 0) {
+        *pins |= (uint8_t)((memcmp(own, fresh, size) == 0) << field);
+        return false;
     }
-    if (own.count == old->count && memcmp(own.links, old->links, sizeof own.links) == 0) {
+    return !(*pins >> field & 1);
+}
+
+static value merged(value own, const value *old, const value *fresh, uint8_t *pins) {
+    for (size_t i = 0; i < COUNT_OF(own.numbers); i++) {
+        if (follows(pins, i, &own.numbers[i], &old->numbers[i], &fresh->numbers[i], sizeof(int))) {
+            own.numbers[i] = fresh->numbers[i];
+        }
+    }
+    if (follows(pins, 2, own.links, old->links, fresh->links, sizeof own.links)) {
         own.count = fresh->count;
         memcpy(own.links, fresh->links, sizeof own.links);
     }
@@ -99,9 +111,9 @@ static slot followed(reference *r, node *n, kind k, const offer *before) {
         return own;
     }
     if (fresh.present && !is_lent(&fresh)) {
-        return (slot){true, own.shares, merged(own.value, &old.value, &fresh.value)};
+        return (slot){true, own.shares, merged(own.value, &old.value, &fresh.value, &n->pins[k])};
     }
-    return values_equal(&own.value, &old.value) ? taken(r, n, k, &fresh) : own;
+    return !n->pins[k] && values_equal(&own.value, &old.value) ? taken(r, n, k, &fresh) : own;
 }
 
 static void spread(reference *r, node *prefab, kind k, const offer *before) {
