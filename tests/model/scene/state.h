@@ -99,7 +99,7 @@ typedef struct call {
     weft_entity made[MAX_MADE];
 } call;
 
-/// What the watchers of one kind have been told of an entity index: 0 for nothing, or else a digest of the value.
+/// What the watchers of one kind have been told of an entity: 0 for nothing, or else a digest of the value.
 typedef struct mirror {
     uint64_t observed[KIND_COUNT], tracked[KIND_COUNT];
     bool entered[KIND_COUNT];

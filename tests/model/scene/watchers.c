@@ -3,8 +3,9 @@
 
 #include "state.h"
 
+// A callback may reuse an index while removals from its last entity have yet to be told.
 static mirror *mirror_of(scene_model *m, weft_entity entity) {
-    const size_t index = (uint32_t)entity.id;
+    const size_t index = (size_t)(uint32_t)entity.id * 4 + (size_t)(entity.id >> 32) % 4;
     if (index >= m->mirror_count) {
         m->mirrors = realloc(m->mirrors, 2 * index * sizeof *m->mirrors);
         if (!m->mirrors) {
