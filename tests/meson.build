@@ -5,6 +5,14 @@ test_env = environment({
 })
 test_include = include_directories('.', 'support')
 
+# A locale with a decimal comma, for the tests of saving.
+localedef = find_program('localedef', required: false)
+if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
+  custom_target(output: 'de_DE', command: [localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'],
+    build_by_default: true)
+  test_env.set('LOCPATH', meson.current_build_dir())
+endif
+
 # These two do not depend on Criterion, so that a plain main can run them.
 threads_dep = dependency('threads')
 support = static_library('support', 'support/concurrent.c', 'support/digest.c', 'support/heap.c', 'support/json.c',
@@ -95,7 +103,9 @@ variants = {
                    'schedule/threads_test.c'],
       'tools': ['scene/query_text_test.c', 'scene/sorted_model_test.c', 'scene/sorted_test.c',
                 'scene/tools_cpp_test.cpp', 'scene/tools_migration_test.c'],
-      'saving': ['persist/scene_test.c', 'persist/scenes.c', 'persist/text_test.c', 'support/sample.c'],
+      'saving': ['persist/change_test.c', 'persist/copy_test.c', 'persist/failure_test.c', 'persist/prefab_test.c',
+                 'persist/scene_test.c', 'persist/scenes.c', 'persist/text_test.c', 'persist/typed_test.c',
+                 'support/sample.c'],
       'binary': ['persist/binary_test.c', 'persist/diff_test.c', 'persist/fixtures_test.c', 'persist/random_test.c',
                  'persist/scenes.c', 'support/mend.c', 'support/sample.c'],
       'determinism': ['determinism/determinism_test.c'],
@@ -143,6 +153,10 @@ foreach variant_name, variant : variants
       timeout: 300)
   endforeach
 endforeach
+
+test('schema', find_program('persist/schema_test.sh'),
+  args: [executable('schema_files', 'persist/schema_files.c', 'support/sample.c', include_directories: test_include,
+    dependencies: weft_dep)])
 
 subdir('fuzz')
 

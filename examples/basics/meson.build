@@ -52,6 +52,12 @@ foreach name : [
   'deltas',
   'profiling',
   'schedule_graph',
+  'saving',
+  'typed_scene',
+  'old_saves',
+  'prefab_files',
+  'configuration',
+  'merging_worlds',
 ]
   source = files(name + '.c')
   test(name, check_output, args: [executable(name, source, dependencies: basics_deps), source], suite: 'examples')
@@ -61,3 +67,8 @@ test('scene-tool', find_program('scene_tool_test.sh'),
   args: [executable('scene-tool', 'scene_tool.c', dependencies: weft_dep),
          meson.project_source_root() / 'tests/persist/fixtures'],
   suite: 'examples')
+
+# The inspector knows nothing of the game, which is a library of its own.
+inspector = executable('inspector', 'inspector.c', dependencies: basics_deps,
+  link_with: static_library('inspector_game', 'inspector_game.c', dependencies: basics_deps))
+test('inspector', check_output, args: [inspector, files('inspector.c')], suite: 'examples')

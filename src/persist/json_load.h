@@ -4,7 +4,7 @@
 
 #include "persist/loading.h"
 
-// Reads the next value of `json`, whose errors go to the load's, into a value of the type's column. That is the
+// Reads the next value of `json`, whose failure becomes the load's, into a value of the type's column. That is the
 // prefab's value if `overrides`, and else a default one. It converts and migrates as need be.
 bool weft_json_read_component(wf_file_type *type, wf_json *json, void *value, bool overrides);
 

@@ -121,7 +121,7 @@ bool weft_document_check_version(wf_document *document, const char *at, uint64_t
 bool weft_document_open_json(wf_document *document, wf_span text) {
     wf_loading *loading = document->loading;
     weft_json_open(&document->json, &loading->world->heap, text, document->name, loading->desc->limits.max_depth,
-                   &loading->edit.error);
+                   &document->json_error);
     return loading_sync(loading, &document->json);
 }
 

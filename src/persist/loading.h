@@ -123,6 +123,7 @@ typedef struct wf_document {
 
     // Open on the descriptions, or on the whole of a JSON file. In that case, places in messages are counted in it.
     wf_json json;
+    wf_error json_error; // Apart from the load's, so that it cannot replace an earlier failure.
     wf_types saved_types;
     wf_keymap types_by_name, by_id, by_label, by_name;
     wf_file_type *types;
@@ -222,6 +223,7 @@ bool weft_document_migrate(wf_file_type *type, void *value, wf_json *json, const
 static inline bool loading_sync(wf_loading *loading, const wf_json *json) {
     if (UNLIKELY(json->status != WEFT_OK) && loading_ok(loading)) {
         loading->edit.status = json->status;
+        loading->edit.error = *json->error;
     }
     return loading_ok(loading);
 }

@@ -2,7 +2,7 @@
 #include "persist/saving.h"
 #include "reflect/print.h"
 
-// A prefab's value with its references pointed into an instance.
+// A value whose references have been changed.
 typedef struct wf_local {
     struct wf_local *next;
     const wf_type *type;
@@ -65,23 +65,48 @@ static const void *links_in_file(wf_saving *saving, const wf_type *type, const v
     return vector;
 }
 
-// What a load will give the instance.
-static const void *localised(wf_saving *saving, const wf_type *type, wf_offer offer) {
-    wf_local *local = offer.inner ? scratch_room(saving, sizeof *local, _Alignof(wf_local)) : NULL;
-    void *value = local ? scratch_room(saving, type->desc.size, type->desc.alignment) : NULL;
-    if (!value) {
-        return offer.value;
+// A copy that lasts as long as the portrait, or NULL.
+static void *local_copy(wf_saving *saving, const wf_type *type, const void *from) {
+    wf_local *local = scratch_room(saving, sizeof *local, _Alignof(wf_local));
+    void *value = scratch_room(saving, type->desc.size, type->desc.alignment);
+    if (!local || !value) {
+        return NULL;
     }
     const weft_status status =
-        type->copyable ? weft_value_build(type, value, SOURCE_COPY, offer.value) : WEFT_ERROR_NOT_COPYABLE;
+        type->copyable ? weft_value_build(type, value, SOURCE_COPY, from) : WEFT_ERROR_NOT_COPYABLE;
     if (status != WEFT_OK) {
         saving->status = weft_explain_value(&saving->error, status, type, saving->call);
-        return offer.value;
+        return NULL;
     }
     *local = (wf_local){saving->locals, type, value};
     saving->locals = local;
-    weft_offer_localise(saving->world, type, value, saving->portrait.instance_of, saving->portrait.root);
     return value;
+}
+
+static weft_entity null_unless_in_file(weft_entity entity, void *saving) {
+    return is_in_file(saving, entity) ? entity : WEFT_NULL_ENTITY;
+}
+
+// What a load will give the instance.
+static const void *localised(wf_saving *saving, const wf_type *type, wf_offer offer) {
+    const bool cut = type->has_entities && !saving->whole && saving_has(saving, saving->portrait.instance_of);
+    void *value = offer.inner || cut ? local_copy(saving, type, offer.value) : NULL;
+    if (value && offer.inner) {
+        weft_offer_localise(saving->world, type, value, saving->portrait.instance_of, saving->portrait.root);
+    }
+    if (value && cut) {
+        weft_value_remap(type, value, null_unless_in_file, saving);
+    }
+    return value ? value : offer.value;
+}
+
+// Two references to entities that are left out are no difference.
+static const void *as_in_file(wf_saving *saving, const wf_type *type, const void *value) {
+    void *copy = type->has_entities && !saving->whole ? local_copy(saving, type, value) : NULL;
+    if (copy) {
+        weft_value_remap(type, copy, weft_saving_reference, saving);
+    }
+    return copy ? copy : value;
 }
 
 FORCE_INLINE void add_item(wf_saving *saving, wf_outgoing item) {
@@ -111,13 +136,15 @@ static wf_offer offer_in_file(wf_saving *saving, wf_slot prefab, const wf_column
     return offer;
 }
 
+// What an ancestor that is left out has disabled is not disabled in the file.
 static void portray_disabled(wf_saving *saving, wf_slot slot, wf_slot prefab) {
     const weft_world *world = saving->world;
-    const bool implied =
-        bitset_has(&saving->switched_off, id_index(slot_entity(slot))) ||
-        (prefab.page && column_cell_with(world->disabled, prefab) && !weft_tree_is_off(world, slot_entity(prefab)));
-    if (implied != !!column_cell_with(world->disabled, slot)) {
-        add_claim(saving, world->disabled, implied ? CLAIM_WITHOUT : CLAIM_VALUE);
+    const uint32_t index = id_index(slot_entity(slot));
+    const bool has = column_cell_with(world->disabled, slot);
+    const bool inherited =
+        prefab.page && column_cell_with(world->disabled, prefab) && !weft_tree_is_off(world, slot_entity(prefab));
+    if (has != (inherited || bitset_has(has ? &saving->switched_off : &saving->off_in_file, index))) {
+        add_claim(saving, world->disabled, has ? CLAIM_VALUE : CLAIM_WITHOUT);
     }
 }
 
@@ -137,6 +164,7 @@ static void portray_component(wf_saving *saving, wf_slot slot, wf_slot prefab, c
     }
     const bool copied = offer.present && !offer_is_lent(offer) && !saving->copying;
     const void *base = copied && value ? localised(saving, type, offer) : NULL;
+    value = base ? as_in_file(saving, type, value) : value;
     if (!copied || (base && weft_shape_differs(shape_of_type(type), value, base))) {
         add_item(saving, (wf_outgoing){column, offer.present ? CLAIM_OVERRIDE : CLAIM_VALUE, value, base});
     }

@@ -54,8 +54,8 @@ static weft_status run_job(weft_world *world, wf_save_job *job, const weft_save_
     }
     if (saving_ok(saving)) {
         weft_notes_tell(&saving->notes, world, desc->report, desc->context);
-    } else if (desc->to.buffer && desc->to.buffer->capacity_) {
-        desc->to.buffer->data[desc->to.buffer->size = 0] = '\0';
+    } else {
+        destination_clear(&desc->to);
     }
     weft_saving_free(saving);
     world->guards -= GUARD_LOCK;

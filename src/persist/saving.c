@@ -178,6 +178,7 @@ void weft_saving_free(wf_saving *saving) {
     bitset_free(&saving->saved, heap);
     bitset_free(&saving->imported, heap);
     bitset_free(&saving->switched_off, heap);
+    bitset_free(&saving->off_in_file, heap);
     bitset_free(&saving->used, heap);
     weft_keymap_free(&saving->members, heap);
     weft_keymap_free(&saving->origins, heap);

@@ -70,6 +70,7 @@ typedef struct wf_saving {
 
     wf_bitset saved, imported; // By index.
     wf_bitset switched_off;    // It or an ancestor is.
+    wf_bitset off_in_file;     // The same, among the ancestors that are saved.
     wf_bitset used;            // By type.
     wf_keymap members;         // By the root of an instance and a node.
     wf_keymap origins;

@@ -292,6 +292,7 @@ weft_status weft_save_schema(weft_world *world, weft_component component, weft_d
     wf_schema schema = {
         .world = world, .only = column ? column->type : NULL, .types = HEAP_NEW(&world->heap, const wf_type *, count)};
     if (!schema.types) {
+        destination_clear(&to);
         return FAIL_MEMORY(world, __func__);
     }
     memcpy(schema.types, world->types.all, count * sizeof *schema.types);

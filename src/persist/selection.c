@@ -151,18 +151,26 @@ static bool index_is_lower(const void *a, const void *b) {
     return id_index(*(const weft_entity *)a) < id_index(*(const weft_entity *)b);
 }
 
-static void note_switch(wf_saving *saving, weft_entity node, bool top) {
+// As weft_tree_is_off, but with the answer for the parent at hand. `above` is that for a top.
+static void note_switch(wf_saving *saving, wf_bitset *set, weft_entity node, bool top, bool above) {
     const weft_world *world = saving->world;
+    const wf_column *off = scene_of(world)->off;
     const wf_slot slot = slot_of(world, node);
     const weft_entity parent = parent_at(world, slot);
-    // As weft_tree_is_off, but with the parent's answer at hand.
-    const bool above = top ? weft_tree_is_off(world, parent)
-                           : bitset_has(&saving->switched_off, id_index(parent)) &&
-                                 (column_cell_with(scene_of(world)->off, slot_of(world, parent)) ||
-                                  column_cell_with(world->disabled, slot_of(world, parent)));
-    if (above || column_cell_with(scene_of(world)->off, slot)) {
-        saving_check(saving, bitset_add(&saving->switched_off, saving->heap, id_index(node)));
+    if (!top) {
+        above = bitset_has(set, id_index(parent)) && (column_cell_with(off, slot_of(world, parent)) ||
+                                                      column_cell_with(world->disabled, slot_of(world, parent)));
     }
+    if (above || column_cell_with(off, slot)) {
+        saving_check(saving, bitset_add(set, saving->heap, id_index(node)));
+    }
+}
+
+static void note_switches(wf_saving *saving, weft_entity node, bool top) {
+    const weft_world *world = saving->world;
+    note_switch(saving, &saving->switched_off, node, top,
+                top && weft_tree_is_off(world, parent_at(world, slot_of(world, node))));
+    note_switch(saving, &saving->off_in_file, node, top, false);
 }
 
 static void note_member(wf_saving *saving, weft_entity node) {
@@ -193,7 +201,7 @@ static void order_trees(wf_saving *saving) {
                 all->items[all->count++] = node;
                 note_member(saving, node);
                 if (scene_of(world)->off->cell_count) {
-                    note_switch(saving, node, node.id == tops.items[i].id);
+                    note_switches(saving, node, node.id == tops.items[i].id);
                 }
             }
         }

@@ -13,6 +13,14 @@ weft_status weft_destination_fill(weft_world *world, const weft_destination *to,
                                   weft_status (*produce)(wf_output *output, void *context), void *context,
                                   wf_error *error, const char *call);
 
+// For a save that fails before it has written anything.
+static inline void destination_clear(const weft_destination *to) {
+    if (to->buffer && to->buffer->capacity_) {
+        to->buffer->size = 0;
+        to->buffer->data[0] = '\0';
+    }
+}
+
 static inline const char *source_name(const weft_source *source) {
     return source->name ? source->name : source->path ? source->path : "scene";
 }

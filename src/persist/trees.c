@@ -73,8 +73,23 @@ static void refuse_cycle(wf_document *document, const wf_node *node) {
                        called(node->parent).text);
 }
 
+// Ids that ascend cannot repeat, and then a file with no references needs no index.
+static bool check_ids(wf_document *document) {
+    uint32_t last = 0;
+    EACH_LISTED_NODE (document, node) {
+        if (node->id.id ? id_index(node->id) <= last : node->details && node->details->label.size) {
+            return weft_document_index(document);
+        }
+        last = MAX(last, id_index(node->id));
+    }
+    return true;
+}
+
 bool weft_document_link_trees(wf_document *document) {
     wf_loading *loading = document->loading;
+    if (!check_ids(document)) {
+        return false;
+    }
     // Ids first: a path needs the parents of the entities on it.
     for (int labels = 0; labels < 2; labels++) {
         EACH_LISTED_NODE (document, node) {

@@ -130,7 +130,7 @@ FORMAT_TEST(scene, extreme_values_are_exact_in_any_locale) {
     const weft_buffer *saved = save(world);
     ASSERT_TRUE(scene_format != WEFT_FORMAT_JSON || json_is_valid(saved->data));
 
-    const bool has_comma = setlocale(LC_ALL, "de_DE.UTF-8") && *localeconv()->decimal_point == ',';
+    const bool has_comma = setlocale(LC_ALL, "de_DE") && *localeconv()->decimal_point == ',';
     if (!has_comma) {
         cr_log_warn("there is no locale with a decimal comma, so this ran in the C locale");
     }

@@ -1,0 +1,133 @@
+// Loading what an older build saved.
+#include "scenes.h"
+
+typedef enum OldMood { OLD_CALM, OLD_ANGRY, OLD_SLEEPY } OldMood;
+WEFT_ENUM_AS("Mood", OldMood, (OLD_CALM, "calm"), (OLD_ANGRY, "angry"), (OLD_SLEEPY, "sleepy"));
+typedef struct OldUnit {
+    int16_t hp;
+    float speed, degrees;
+    OldMood mood;
+    char title[8];
+    weft_entity friend;
+    int hq;
+} OldUnit;
+WEFT_REFLECT_AS("Soldier", OldUnit, hp, speed, degrees, (mood, OldMood), title, friend, hq);
+
+typedef enum Mood { MOOD_BRAVE = 3, MOOD_ANGRY = 5, MOOD_CALM = 9 } Mood;
+WEFT_ENUM(Mood, (MOOD_BRAVE, "brave"), (MOOD_ANGRY, "angry"), (MOOD_CALM, "calm"), WEFT_DEFAULT(MOOD_BRAVE));
+typedef struct Unit {
+    weft_string title;
+    Mood mood;
+    double speed;
+    int64_t health;
+    float turns;
+    weft_entity ally;
+} Unit;
+WEFT_REFLECT(Unit, title, (mood, Mood), speed, WEFT_FIELD(health, WEFT_FORMERLY("hp")), turns, ally,
+             WEFT_FORMERLY("Soldier"), WEFT_REQUIRES(Position));
+
+static weft_entity angry, sleepy, veteran;
+
+static const weft_buffer *old_save(uint32_t version) {
+    weft_world *old = bare_world();
+    ASSERT_OK(WEFT_REGISTER(old, OldUnit));
+    angry = WEFT_SPAWN(old, (OldUnit, -7, 0.1f, 90, OLD_ANGRY, "major", {0}, 1));
+    sleepy = WEFT_SPAWN(old, (OldUnit, 1, 2, 180, OLD_SLEEPY, "", angry, 1));
+    veteran = WEFT_INSTANTIATE(old, WEFT_PREFAB(old, "Recruit", (OldUnit, 10, 3, 360, OLD_CALM, "private", {0}, 0)));
+    WEFT_MODIFY(old, veteran, OldUnit)->hp = 20;
+    return save_with(old, (weft_save_desc){.version = version});
+}
+
+FORMAT_TEST(change, fields_and_values_are_matched_by_name) {
+    ASSERT_OK(WEFT_REGISTER(world, Unit));
+    const weft_buffer *saved = old_save(0);
+    ASSERT_FAILS(load_with(world, saved, (weft_load_desc){.strict = true}), WEFT_ERROR_DATA_LOSS);
+    LOAD(world, saved);
+    const Unit *unit = WEFT_GET(world, angry, Unit);
+    ASSERT_TRUE(unit->health == -7 && unit->speed == 0.1f && unit->mood == MOOD_ANGRY &&
+                strcmp(unit->title.text, "major") == 0);
+    ASSERT_EQUAL(WEFT_GET(world, sleepy, Unit)->mood, MOOD_BRAVE);
+    ASSERT_SHOWS(world, veteran, "Unit",
+                 "{'title': 'private', 'mood': 'calm', 'speed': 3, 'health': 20, 'turns': 0, 'ally': null}");
+    ASSERT_TRUE(WEFT_HAS(world, angry, Position) && WEFT_HAS(world, veteran, Position));
+    static const char *const told[] = {"Soldier is now called Unit", "hq", "degrees", "turns", "hp", "speed", "sleepy"};
+    for (size_t i = 0; i < COUNT_OF(told); i++) {
+        ASSERT_TOLD(told[i]);
+    }
+}
+
+static bool migrate_unit(const weft_migration *migration, void *refuses) {
+    Unit *unit = migration->value;
+    float degrees;
+    weft_buffer mood = {0};
+    ASSERT_TRUE(migration->component.id == WEFT_COMPONENT(Unit).id && migration->version == 3);
+    if (weft_migration_read(migration, "degrees", WEFT_TYPE_F32, &degrees) == WEFT_OK) {
+        unit->turns = degrees / 360;
+        ASSERT_OK(weft_migration_read(migration, "friend", WEFT_TYPE_ENTITY, &unit->ally));
+        ASSERT_STATUS(weft_migration_read(migration, "title", WEFT_TYPE_F32, &degrees), WEFT_ERROR_TYPE_MISMATCH);
+        ASSERT_OK(weft_migration_get_text(migration, "mood", &mood));
+        unit->mood = strcmp(mood.data, "sleepy") == 0 ? MOOD_CALM : unit->mood;
+    }
+    weft_buffer_free(&mood);
+    return !refuses;
+}
+
+FORMAT_TEST(change, a_callback_does_the_rest) {
+    ASSERT_OK(WEFT_REGISTER(world, Unit));
+    const weft_entity first = WEFT_SPAWN(world, Position);
+    const weft_buffer *saved = old_save(3);
+    ASSERT_FAILS(load_with(world, saved, (weft_load_desc){.migrate = migrate_unit, .context = world}),
+                 WEFT_ERROR_HOOK_FAILED);
+    ASSERT_EQUAL(weft_entity_count(world), 1);
+    ASSERT_LOADED(world, load_with(world, saved, (weft_load_desc){.migrate = migrate_unit, .version = 4}));
+    ASSERT_EQUAL(loaded.version, 3);
+    float turns = 0;
+    WEFT_EACH (world, WEFT_QUERY(world, WEFT_READ(Unit)), it) {
+        const Unit *unit = WEFT_ITER_GET(it, Unit);
+        turns += unit->turns;
+        ASSERT_TRUE(unit->turns != 0.5f || (unit->mood == MOOD_CALM && unit->ally.id != first.id &&
+                                            WEFT_GET(world, unit->ally, Unit)->health == -7));
+    }
+    ASSERT_EXACTLY(turns, 1.75);
+}
+
+static bool double_health(const weft_migration *migration, void *context) {
+    (void)context;
+    ((Health *)migration->value)->max *= 2;
+    return true;
+}
+
+FORMAT_TEST(change, a_new_version_alone_calls_it_too) {
+    const weft_entity entity = WEFT_SPAWN(world, Health);
+    const weft_buffer *saved = save_with(world, (weft_save_desc){.version = 1});
+    for (uint32_t version = 1; version <= 2; version++) {
+        weft_world *other = twin_world();
+        ASSERT_LOADED(other, load_with(other, saved, (weft_load_desc){.migrate = double_health, .version = version}));
+        ASSERT_EQUAL(WEFT_GET(other, entity, Health)->max, 100 * version);
+    }
+}
+
+FORMAT_TEST(change, a_requirement_that_the_file_knew_is_not_forced) {
+    weft_world *other = twin_world();
+    ASSERT_TRUE(WEFT_REGISTER(world, Unit) == WEFT_OK && WEFT_REGISTER(other, Unit) == WEFT_OK);
+    ASSERT_OK(WEFT_REMOVE(world, WEFT_SPAWN(world, Unit), Position));
+    LOAD(other, save(world));
+    ASSERT_EQUAL(weft_world_hash(other), weft_world_hash(world));
+}
+
+JSON_TEST(change, a_value_that_was_edited_for_the_new_type_loads_under_old_descriptions) {
+    ASSERT_OK(WEFT_REGISTER(world, Unit));
+    LOAD_TEXT(world, "{types: {Unit: {fields: {title: 'i32', hq: 'i32'}}}, entities: [{components: {Unit: {title: 4, "
+                     "hq: 1, turns: 2}}}]}");
+    ASSERT_SHOWS(world, loaded.root, "Unit.turns", "2");
+    ASSERT_TOLD("Unit.title now takes a text in quotes, so its value was dropped");
+}
+
+JSON_TEST(change, an_unknown_type_keeps_its_default) {
+    weft_world *editor = bare_world();
+    LOAD_TEXT(editor, "{types: {Health: {fields: {current: 'i32', max: 'i32'}, default: {current: 80, max: 100}}},"
+                      "entities: [{components: {Health: {current: 5}}}]}");
+    ASSERT_OK(weft_set_text(editor, loaded.root, "Health.current", "6"));
+    LOAD(world, save(editor));
+    ASSERT_SHOWS(world, loaded.root, "Health", "{'current': 6, 'max': 100}");
+}

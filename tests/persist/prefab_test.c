@@ -1,0 +1,279 @@
+// Prefabs in saves: overrides, prefabs that were not selected, and prefabs in files of their own.
+#include "scenes.h"
+
+#include <stdlib.h>
+
+static weft_entity add_node(weft_world *world, weft_entity parent, const char *name, float x) {
+    const weft_entity node = WEFT_SPAWN(world, (Position, x, 0));
+    ASSERT_OK(weft_set_name(world, node, name));
+    ASSERT_OK(weft_set_parent(world, node, parent));
+    return node;
+}
+
+// Ship > turret > left, right. The turret aims with the left gun.
+static weft_entity make_ship(weft_world *world) {
+    const weft_entity ship = WEFT_PREFAB(world, "Ship", (Health, 50, 60), (Velocity, 1, 2), Big);
+    ASSERT_OK(WEFT_SHARE(world, ship, Velocity));
+    const weft_entity turret = add_node(world, ship, "turret", 1), left = add_node(world, turret, "left", 2);
+    add_node(world, turret, "right", 3);
+    ASSERT_OK(WEFT_SET(world, turret, Target, left));
+    return ship;
+}
+
+static weft_entity make_instance(weft_world *world, weft_entity prefab, const char *name) {
+    const weft_entity instance = WEFT_INSTANTIATE(world, prefab);
+    ASSERT_OK(weft_set_name(world, instance, name));
+    return instance;
+}
+
+static const weft_buffer *ship_file, *fleet_file;
+
+static bool open_file(const char *file, weft_source *source, void *context) {
+    const weft_buffer *saved = strcmp(file, "ship") == 0 ? ship_file : strcmp(file, "fleet") == 0 ? fleet_file : NULL;
+    (void)context;
+    tell("open %s\n", file);
+    *source = (weft_source){.bytes = saved ? saved->data : NULL, .size = saved ? saved->size : 0};
+    return saved;
+}
+
+#define LOAD_LINKED(world, saved) ASSERT_LOADED(world, load_with(world, saved, (weft_load_desc){.open = open_file}))
+
+JSON_TEST(prefab, an_instance_is_saved_as_its_overrides) {
+    const weft_entity one = WEFT_INSTANTIATE(world, make_ship(world), Enemy);
+    WEFT_MODIFY(world, one, Health)->current = 7;
+    WEFT_MODIFY(world, one, Big)->numbers[200] = 9;
+    ASSERT_OK(WEFT_REMOVE(world, one, Velocity));
+    ASSERT_OK(weft_destroy(world, weft_find_path(world, one, "turret/right")));
+    ASSERT_HOLDS(save(world)->data, quoted("      'instance_of': '#256',\n"
+                                           "      'components': {\n        'Enemy': {}\n      },\n"
+                                           "      'overrides': {\n        'Big': {'numbers': {'200': 9}},\n"
+                                           "        'Health': {'current': 7}\n      },\n"
+                                           "      'without': ['Velocity'],\n"
+                                           "      'without_nodes': ['#259']\n"));
+}
+
+FORMAT_TEST(prefab, a_loaded_instance_still_follows_its_prefab) {
+    const weft_entity ship = make_ship(world), one = make_instance(world, ship, "one");
+    WEFT_MODIFY(world, one, Health)->current = 7;
+    weft_world *other = twin_world();
+    ASSERT_MADE(weft_create(other));
+    LOAD(other, save_tree(world, one));
+    ASSERT_OK(WEFT_SET(other, weft_find_prefab(other, "Ship"), Health, 1, 2));
+    ASSERT_SHOWS(other, loaded.root, "Health", "{'current': 7, 'max': 2}");
+    ASSERT_TRUE(weft_is_shared(other, loaded.root, WEFT_COMPONENT(Velocity)));
+    ASSERT_EQUAL(WEFT_GET(other, entity_at(other, "one/turret"), Target)->entity.id,
+                 entity_at(other, "one/turret/left").id);
+}
+
+FORMAT_TEST(prefab, one_that_a_value_refers_to_comes_along) {
+    const weft_entity spawner = WEFT_SPAWN(world, (Target, make_ship(world)));
+    weft_world *other = twin_world();
+    LOAD(other, save_tree(world, spawner));
+    ASSERT_EQUAL(WEFT_GET(other, loaded.root, Target)->entity.id, weft_find_prefab(other, "Ship").id);
+    ASSERT_STORY("");
+}
+
+FORMAT_TEST(prefab, a_paste_uses_the_prefab_that_is_there) {
+    const weft_entity ship = make_ship(world), one = make_instance(world, ship, "one");
+    const weft_buffer *clipboard =
+        save_with(world, (weft_save_desc){.only = {.roots = &one, .root_count = 1}, .prefabs_by_name = true});
+    LOAD(world, clipboard);
+    ASSERT_TRUE(loaded.entity_count == 4 && weft_get_prefab(world, loaded.root).id == ship.id);
+    weft_world *other = twin_world();
+    ASSERT_STATUS(load_with(other, clipboard, (weft_load_desc){0}), WEFT_ERROR_NOT_FOUND);
+    ASSERT_HOLDS(weft_last_error_message(other), "there is no prefab \"Ship\" in the world");
+}
+
+FORMAT_TEST(prefab, one_in_another_file_is_opened_once) {
+    const weft_entity ship = make_ship(world), fleet = WEFT_PREFAB(world, "Fleet");
+    ASSERT_OK(weft_set_parent(world, make_instance(world, ship, "flagship"), fleet));
+    make_instance(world, fleet, "home");
+    make_instance(world, ship, "scout");
+    ASSERT_OK(weft_prefab_set_file(world, ship, "ship"));
+    ASSERT_OK(weft_prefab_set_file(world, fleet, "fleet"));
+    ship_file = save_tree(world, ship);
+    fleet_file = save_tree(world, fleet);
+    const weft_buffer *level = save(world);
+
+    weft_world *other = twin_world();
+    ASSERT_STATUS(load_with(other, level, (weft_load_desc){0}), WEFT_ERROR_NOT_FOUND);
+    ASSERT_HOLDS(weft_last_error_message(other), "the prefabs of \"ship\" are needed");
+    ASSERT_STATUS(load_with(other, level, (weft_load_desc){.open = open_file, .limits.max_files = 1}),
+                  WEFT_ERROR_LIMIT);
+    ASSERT_STORY("open ship\n");
+    LOAD_LINKED(other, level);
+    ASSERT_STORY("open ship\nopen fleet\n");
+    ASSERT_EQUAL(weft_world_hash(other), weft_world_hash(world));
+    ASSERT_SAME_BYTES(save(other), level);
+    cr_assert_str_eq(weft_prefab_get_file(other, entity_at(other, "Ship/turret")), "ship");
+
+    LOAD_LINKED(other, level);
+    ASSERT_STORY("");
+    ASSERT_EQUAL(weft_list_instances(other, ship, NULL, 0), 3);
+}
+
+FORMAT_TEST(prefab, a_scene_follows_later_edits_of_the_file) {
+    const weft_entity ship = make_ship(world), one = make_instance(world, ship, "one");
+    ASSERT_OK(weft_prefab_set_file(world, ship, "ship"));
+    WEFT_MODIFY(world, one, Health)->current = 7;
+    WEFT_MODIFY(world, one, Big)->numbers[1] = 9;
+    WEFT_MODIFY(world, entity_at(world, "one/turret/left"), Position)->y = 5;
+    ASSERT_OK(weft_destroy(world, weft_find_path(world, make_instance(world, ship, "two"), "turret")));
+    ship_file = save_tree(world, ship);
+    const weft_buffer *level = save(world);
+
+    // Another session edits the prefab, under other ids.
+    weft_world *editor = twin_world();
+    ASSERT_OK(weft_spawn_many(editor, 300, NULL, 0, NULL));
+    ASSERT_LOADED(editor, load_with(editor, ship_file, (weft_load_desc){.as_file = "ship"}));
+    const weft_entity edited = loaded.root, turret = entity_at(editor, "Ship/turret"),
+                      left = entity_at(editor, "Ship/turret/left");
+    ASSERT_OK(weft_destroy(editor, entity_at(editor, "Ship/turret/right")));
+    ASSERT_OK(weft_insert_child(editor, add_node(editor, edited, "engine", 4), edited, turret));
+    add_node(editor, turret, "sight", 6);
+    ASSERT_OK(weft_set_name(editor, left, "cannon"));
+    ASSERT_OK(weft_set_parent(editor, left, edited));
+    ASSERT_OK(WEFT_SET(editor, left, Position, 20, 0));
+    ASSERT_OK(WEFT_SET(editor, edited, Health, 1, 2));
+    ASSERT_OK(WEFT_SET(editor, edited, Rare, 3));
+    ASSERT_OK(WEFT_REMOVE(editor, edited, Velocity));
+    ASSERT_OK(WEFT_REMOVE(editor, edited, Big));
+    ship_file = save_tree(editor, edited);
+
+    weft_world *game = twin_world();
+    LOAD_LINKED(game, level);
+    ASSERT_TOLD("dropped x1: the node \"right\" has left its prefab, so its instance was dropped");
+    ASSERT_TOLD("converted x1: the prefab no longer has Big");
+    ASSERT_SHOWS(game, one, "Health", "{'current': 7, 'max': 2}");
+    ASSERT_SHOWS(game, one, "Rare.number", "3");
+    ASSERT_TRUE(!WEFT_HAS(game, one, Velocity) && WEFT_GET(game, one, Big)->numbers[1] == 9);
+    ASSERT_SHOWS(game, entity_at(game, "one/cannon"), "Position", "{'x': 20, 'y': 5}");
+    ASSERT_EQUAL(WEFT_GET(game, entity_at(game, "one/turret"), Target)->entity.id, entity_at(game, "one/cannon").id);
+    fixture.story[0] = '\0';
+    for (int i = 0; i < 2; i++) {
+        WEFT_EACH_IN_TREE (game, entity_at(game, i ? "two" : "one"), node) {
+            tell("%s ", weft_get_name(game, node));
+        }
+    }
+    ASSERT_STORY("one engine turret sight cannon two engine cannon ");
+}
+
+FORMAT_TEST(prefab, a_file_that_code_makes_anew_is_matched_by_name) {
+    const weft_entity ship = make_ship(world);
+    ASSERT_OK(weft_prefab_set_file(world, ship, "ship"));
+    WEFT_MODIFY(world, weft_find_path(world, make_instance(world, ship, "one"), "turret/right"), Position)->y = 5;
+    weft_world *tool = twin_world(), *game = twin_world();
+    add_node(tool, WEFT_NULL_ENTITY, "shifts the ids", 0);
+    ship_file = save_tree(tool, make_ship(tool));
+    LOAD_LINKED(game, save(world));
+    ASSERT_SHOWS(game, entity_at(game, "one/turret/right"), "Position", "{'x': 3, 'y': 5}");
+    ASSERT_EQUAL(weft_world_hash(game), weft_world_hash(world));
+}
+
+typedef struct Escorting {
+    weft_entity leader;
+    int place;
+} Escorting;
+WEFT_REFLECT(Escorting, leader, place, WEFT_RELATION(WEFT_DROP_LINK));
+
+// Most of these calls are refused now and then, which is as good a way as any to choose among the others.
+static void do_something(weft_world *world, uint64_t *seed) {
+    static weft_entity all[4096];
+    const size_t listed = weft_entity_list(world, all, COUNT_OF(all)),
+                 count = listed < COUNT_OF(all) ? listed : COUNT_OF(all);
+    const weft_entity a = count ? all[random_below(seed, count)] : weft_create(world),
+                      b = all[random_below(seed, count)];
+    const weft_component components[] = {WEFT_COMPONENT(Health), WEFT_COMPONENT(Target), WEFT_COMPONENT(Enemy),
+                                         WEFT_COMPONENT(Escorting), WEFT_COMPONENT(Owned)};
+    const weft_component component = components[random_below(seed, COUNT_OF(components))];
+    const int number = (int)random_below(seed, 3);
+    const weft_entity near = number && weft_first_child(world, a).id ? weft_first_child(world, a) : b;
+    switch (random_below(seed, count > 150 ? 14 : 21)) {
+    case 0:
+        WEFT_SET(world, a, Health, number, (int)random_below(seed, 2));
+        break;
+    case 1:
+        WEFT_SET(world, a, Target, near);
+        break;
+    case 2:
+        WEFT_SET(world, a, Escorting, near, number);
+        break;
+    case 3:
+        weft_add(world, a, component);
+        break;
+    case 4:
+        weft_remove(world, a, component);
+        break;
+    case 5:
+        weft_prefab_share(world, a, component, number > 0);
+        break;
+    case 6:
+        number ? weft_override(world, a, component) : weft_revert(world, a, component);
+        break;
+    case 7:
+        weft_set_name(world, a, number ? number == 1 ? "one" : "two" : NULL);
+        break;
+    case 8:
+        weft_enable(world, a, number > 0);
+        break;
+    case 9:
+        weft_insert_child(world, a, number ? b : WEFT_NULL_ENTITY,
+                          number == 1 ? weft_first_child(world, b) : WEFT_NULL_ENTITY);
+        break;
+    case 10:
+        weft_destroy(world, a);
+        break;
+    case 11:
+        number ? WEFT_ADD(world, a, weft_prefab) : WEFT_REMOVE(world, a, weft_prefab);
+        break;
+    case 12:
+        number ? WEFT_REMOVE(world, a, weft_disabled) : WEFT_ADD(world, a, weft_disabled);
+        break;
+    case 13:
+        number ? weft_compact(world) : weft_unpack(world, a);
+        break;
+    case 14:
+        WEFT_PREFAB(world, number ? "prefab" : NULL, Health);
+        break;
+    case 15:
+        WEFT_VARIANT(world, a, NULL);
+        break;
+    case 16:
+        weft_clone(world, a);
+        break;
+    case 17:
+        weft_set_parent(world, WEFT_SPAWN(world, Position), a);
+        break;
+    case 18:
+        WEFT_INSTANTIATE(world, a, (weft_parent, b));
+        break;
+    default:
+        WEFT_INSTANTIATE(world, a);
+    }
+}
+
+FORMAT_TEST(prefab, random_scenes_keep_their_hash) {
+    const char *asked = getenv("SCENE_TEST_ROUNDS");
+    for (uint64_t round = 0; round < (asked ? strtoul(asked, NULL, 10) : 40); round++) {
+        weft_world *first = twin_world(), *second = twin_world(), *third = bare_world(), *part = twin_world();
+        ASSERT_TRUE(WEFT_REGISTER(first, Escorting) == WEFT_OK && WEFT_REGISTER(second, Escorting) == WEFT_OK);
+        uint64_t seed = round;
+        for (uint64_t step = 0; step < 20 + round % 20 * 20; step++) {
+            do_something(first, &seed);
+        }
+        const weft_buffer *saved = save(first);
+        LOAD(second, saved);
+        ASSERT_SAME_BYTES(save(second), saved);
+        cr_assert(weft_world_hash(second) == weft_world_hash(first), "round %d", (int)round);
+        ASSERT_LOADED(third, weft_copy_entities(third, first, NULL, NULL));
+        cr_assert(weft_world_hash(third) == weft_world_hash(first), "the copy of round %d", (int)round);
+        LOAD(second, saved);
+        ASSERT_EQUAL(weft_entity_count(second), 2 * weft_entity_count(first));
+
+        saved = save_with(first, (weft_save_desc){.only.query = WEFT_QUERY(first, WEFT_WITH(Position))});
+        LOAD(part, saved);
+        ASSERT_SAME_BYTES(save_with(part, (weft_save_desc){0}), saved);
+        scenes_close();
+        fixture_open();
+    }
+}
