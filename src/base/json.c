@@ -30,6 +30,10 @@ void weft_json_skip_space(wf_json *json) {
     while (at < end) {
         if (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t') {
             at++;
+            // Indentation, two at a time.
+            while (end - at >= 2 && memcmp(at, "  ", 2) == 0) {
+                at += 2;
+            }
             continue;
         }
         const char *after = *at == '/' ? comment_end(at, end) : *at & 0x80 ? at + unusual_space(at, end) : at;

@@ -120,6 +120,28 @@ static inline wf_json_list json_enter(wf_json *json) {
 bool weft_json_member(wf_json *json, wf_json_list *object);
 bool weft_json_item(wf_json *json, wf_json_list *array);
 
+// A short cut for text that is laid out as Weft writes it: takes the next member if it has this key.
+static inline bool json_take_member(wf_json *json, wf_json_list *object, const char *key) {
+    const char *at = json->at, *const end = json->end;
+    if (end - at < 8 || (object->count && (at[0] != ',' || at[1] != ' '))) {
+        return false;
+    }
+    at += object->count ? 2 : 0;
+    object->key_at = at;
+    if (*at++ != '"') {
+        return false;
+    }
+    for (; at < end && *key == *at && (signed char)*key > '"' && *key != '\\'; at++) {
+        key++;
+    }
+    if (*key || end - at < 2 || at[0] != '"' || at[1] != ':') {
+        return false;
+    }
+    object->count++;
+    json->at = at + 2;
+    return true;
+}
+
 // Ends the text for a failure that has been recorded elsewhere. Returns false.
 static inline bool json_stop(wf_json *json, weft_status status) {
     json->status = status;

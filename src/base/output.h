@@ -8,6 +8,7 @@
 
 typedef struct wf_output {
     weft_writer writer;
+    struct wf_bytes *bytes; // NULL, or those that the writer appends to.
     bool failed;
     size_t used;
     char buffer[OUTPUT_BYTES];

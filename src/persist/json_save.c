@@ -115,12 +115,26 @@ static void put_entity(wf_json_writer *writer, const wf_portrait *portrait) {
     print_close(printer, count, '}');
 }
 
+// A buffer that doubles its way up is copied twice over. So now and then it gets room for what the entities that remain
+// will take if they are like those so far, but not for more than 32 times as much.
+static void make_room(wf_bytes *bytes, size_t start, uint32_t done, uint32_t count) {
+    if (bytes && done >= 256 && is_power_of_two(done) && bytes->size > start) {
+        const uint64_t each = (bytes->size - start) / done * 17 / 16 + 1;
+        const uint64_t more = each * MIN(count - done, (uint64_t)32 * done);
+        if (each * MIN(count - done, done) > bytes->capacity - bytes->size && more < SIZE_MAX / 4) {
+            (void)weft_bytes_reserve(bytes, (size_t)more);
+        }
+    }
+}
+
 static void put_entities(wf_json_writer *writer) {
     wf_saving *saving = writer->saving;
     wf_printer *printer = &writer->printer;
     size_t count = 0;
+    const size_t start = printer->output->bytes ? printer->output->bytes->size : 0;
     OUTPUT_LITERAL(printer->output, "[");
     for (uint32_t i = 0; i < saving->entities.count && !printer->output->failed; i++) {
+        make_room(printer->output->bytes, start, i, saving->entities.count);
         const wf_portrait *portrait = weft_saving_portray(saving, saving->entities.items[i]);
         if (!portrait) {
             break;

@@ -19,6 +19,7 @@ static weft_status begin_text(wf_text_job *job, weft_world *world, weft_buffer *
     }
     job->world = world;
     job->output.writer = weft_filling_begin(&job->filling, text, &world->heap);
+    job->output.bytes = NULL;
     job->output.failed = false;
     job->output.used = 0;
     job->printer = (wf_printer){.output = &job->output, .unsaved_too = true};

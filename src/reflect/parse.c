@@ -21,6 +21,10 @@ static NOINLINE bool parse_in_range(wf_parser *parser, wf_shape shape, void *val
 
 static inline bool parse_field(wf_parser *parser, const wf_type *type, size_t index, char *value) {
     const weft_field_desc *field = &type->desc.fields[index];
+    if (field->type < WEFT_TYPE_ENTITY && !field->count && !parser->checks_ranges &&
+        weft_parse_plain_numbers(parser->json, shape_of_field(type, index), value + field->offset, 1)) {
+        return true;
+    }
     parser->steps[parser->depth++].field = field;
     const wf_shape shape = shape_of_field(type, index);
     value += field->offset;
@@ -29,14 +33,6 @@ static inline bool parse_field(wf_parser *parser, const wf_type *type, size_t in
                                                                         : weft_parse_shape(parser, shape, value);
     parser->depth--;
     return parsed;
-}
-
-static inline bool is_key(wf_span key, const char *name) {
-    size_t same = 0;
-    while (same < key.size && name[same] && name[same] == key.text[same]) {
-        same++;
-    }
-    return same == key.size && !name[same];
 }
 
 // SIZE_MAX if the member has been dropped, or on failure.
@@ -65,9 +61,16 @@ static bool parse_members(wf_parser *parser, const wf_type *type, char *value) {
         memset(seen, 0, sizeof seen);
     }
     size_t next = 0;
-    for (wf_json_list members = json_enter(json); weft_json_member(json, &members);) {
-        const bool in_order = next < count && is_key(members.key, type->desc.fields[next].name);
-        const size_t index = LIKELY(in_order) ? next : find_field(parser, type, &members);
+    for (wf_json_list members = json_enter(json);;) {
+        size_t index = next;
+        if (next == count || !json_take_member(json, &members, type->desc.fields[next].name)) {
+            if (!weft_json_member(json, &members)) {
+                break;
+            }
+            index = next < count && span_is(members.key, type->desc.fields[next].name)
+                        ? next
+                        : find_field(parser, type, &members);
+        }
         if (index == SIZE_MAX) {
             continue;
         }
@@ -148,7 +151,11 @@ static bool parse_array(wf_parser *parser, wf_shape shape, char *value) {
                                    : weft_parser_misfit(parser, shape, json->at, WEFT_ERROR_TYPE_MISMATCH, "a list");
     }
     const wf_shape item = shape_of_item(shape);
-    for (wf_json_list items = json_enter(json); weft_json_item(json, &items);) {
+    wf_json_list items = json_enter(json);
+    if (item.kind < WEFT_TYPE_ENTITY && !parser->range) {
+        items.count = weft_parse_plain_numbers(json, item, value, shape.count);
+    }
+    while (weft_json_item(json, &items)) {
         if (LIKELY(items.count <= shape.count)) {
             parse_item(parser, item, items.count - 1, value + (items.count - 1) * item.size);
         } else {

@@ -48,6 +48,9 @@ bool weft_parse_id(wf_span text, weft_entity *entity);
 
 // For the two halves of the parser.
 
+// A short cut: takes up to `count` numbers that are laid out as Weft writes them and that fit. Returns how many.
+size_t weft_parse_plain_numbers(wf_json *json, wf_shape shape, char *values, size_t count);
+
 bool weft_parse_leaf(wf_parser *parser, wf_shape shape, void *value);
 
 // What stood between quotes at `at`, or would have.

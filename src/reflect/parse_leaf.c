@@ -312,3 +312,54 @@ bool weft_parse_leaf(wf_parser *parser, wf_shape shape, void *value) {
     wf_decimal number;
     return weft_json_number(json, &number) && take_number(parser, shape, value, &number, at);
 }
+
+static inline bool ends_plainly(const char *at, const char *end) {
+    return at < end && (*at == ',' || *at == ']' || *at == '}');
+}
+
+// Returns the end of the number, or NULL.
+static inline const char *take_plain_integer(const char *at, const char *end, wf_shape shape, void *value) {
+    const bool is_signed = shape.kind <= WEFT_TYPE_I64, negative = is_signed && *at == '-';
+    const char *const first = at + negative;
+    uint64_t magnitude = 0;
+    for (at = first; at < end && (unsigned char)*at - (unsigned)'0' < 10; at++) {
+        magnitude = magnitude * 10 + (uint64_t)(*at - '0');
+    }
+    if (at == first || at - first > 19 || magnitude > UINT64_MAX >> (64 - 8 * shape.size + is_signed) ||
+        !ends_plainly(at, end)) {
+        return NULL;
+    }
+    store_integer(value, negative ? 0 - magnitude : magnitude, shape.size);
+    return at;
+}
+
+static inline const char *take_plain_float(const char *at, const char *end, wf_shape shape, void *value) {
+    wf_decimal number;
+    float narrow;
+    double wide;
+    at = weft_decimal_scan(&number, at, end);
+    if (!at || !ends_plainly(at, end)) {
+        return NULL;
+    }
+    if (shape.kind == WEFT_TYPE_F32) {
+        return weft_decimal_to_f32(&number, &narrow) ? (memcpy(value, &narrow, sizeof narrow), at) : NULL;
+    }
+    return weft_decimal_to_f64(&number, &wide) ? (memcpy(value, &wide, sizeof wide), at) : NULL;
+}
+
+size_t weft_parse_plain_numbers(wf_json *json, wf_shape shape, char *values, size_t count) {
+    const char *at = json->at, *const end = json->end;
+    size_t done = 0;
+    for (; done < count && shape.kind >= WEFT_TYPE_I8 && end - at > 2 && (!done || *at == ','); done++) {
+        at += done > 0;
+        at += *at == ' ';
+        char *value = values + done * shape.size;
+        at = shape.kind < WEFT_TYPE_F32 ? take_plain_integer(at, end, shape, value)
+                                        : take_plain_float(at, end, shape, value);
+        if (!at) {
+            break;
+        }
+        json->at = at;
+    }
+    return done;
+}

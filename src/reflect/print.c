@@ -39,17 +39,23 @@ void weft_print_break(wf_printer *printer, bool comma) {
     output_advance(printer->output, out + indent);
 }
 
-void weft_print_key(wf_printer *printer, const char *name) {
-    char *out = output_room(printer->output, WEFT_MAX_NAME + 4);
+// False if the name needs escapes.
+FORCE_INLINE bool print_plain_key(wf_output *output, const char *name) {
+    char *out = output_room(output, WEFT_MAX_NAME + 4);
+    const char *const limit = name + WEFT_MAX_NAME;
     *out++ = '"';
-    size_t length = 0;
-    for (char byte; length < WEFT_MAX_NAME && (signed char)(byte = name[length]) > '"' && byte != '\\'; length++) {
-        out[length] = byte;
+    for (; (signed char)*name > '"' && *name != '\\' && name < limit; name++) {
+        *out++ = *name;
     }
-    if (LIKELY(!name[length])) {
-        memcpy(out + length, "\": ", 3);
-        output_advance(printer->output, out + length + 3);
-    } else {
+    memcpy(out, "\": ", 3);
+    if (LIKELY(!*name)) {
+        output_advance(output, out + 3);
+    }
+    return !*name;
+}
+
+void weft_print_key(wf_printer *printer, const char *name) {
+    if (UNLIKELY(!print_plain_key(printer->output, name))) {
         weft_output_quoted(printer->output, name, strlen(name));
         OUTPUT_LITERAL(printer->output, ": ");
     }
@@ -141,6 +147,17 @@ static inline bool shape_is_number(wf_shape shape) {
     return shape.kind < WEFT_TYPE_ENTITY && !shape.count;
 }
 
+// What most components hold: a few numbers in a row.
+static void print_few_numbers(wf_output *output, wf_shape shape, const char *items) {
+    OUTPUT_LITERAL(output, "[");
+    print_scalar(output, shape.kind, items);
+    for (size_t i = 1; i < shape.count; i++) {
+        OUTPUT_LITERAL(output, ", ");
+        print_scalar(output, shape.kind, items + i * shape.size);
+    }
+    OUTPUT_LITERAL(output, "]");
+}
+
 static void print_sequence(wf_printer *printer, wf_shape shape, const void *value) {
     const wf_shape item = shape_of_item(shape);
     const size_t count = weft_shape_count(shape, value);
@@ -188,6 +205,9 @@ static void print_struct(wf_printer *printer, const wf_type *type, const char *v
         weft_print_key(printer, field->name);
         if (field->type < WEFT_TYPE_ENTITY && !field->count) {
             print_scalar(printer->output, field->type, value + at);
+        } else if (field->type < WEFT_TYPE_ENTITY && field->type != WEFT_TYPE_CHAR && field->count <= NUMBERS_A_LINE &&
+                   !base) {
+            print_few_numbers(printer->output, shape_of_field(type, i), value + at);
         } else if (base) {
             weft_print_changes(printer, shape_of_field(type, i), value + at, base + at);
         } else {
@@ -206,6 +226,10 @@ static NOINLINE void print_proxy(wf_printer *printer, wf_shape shape, const void
 }
 
 void weft_print_shape(wf_printer *printer, wf_shape shape, const void *value) {
+    if (LIKELY(shape.kind == WEFT_TYPE_STRUCT && !shape.count)) {
+        print_struct(printer, shape.type, value, NULL);
+        return;
+    }
     if (shape_is_proxy(shape)) {
         print_proxy(printer, shape, value, weft_print_shape);
         return;
@@ -213,9 +237,6 @@ void weft_print_shape(wf_printer *printer, wf_shape shape, const void *value) {
     weft_entity entity;
     wf_chars chars;
     switch (weft_shape_category(shape)) {
-    case WEFT_CATEGORY_STRUCT:
-        print_struct(printer, shape.type, value, NULL);
-        break;
     case WEFT_CATEGORY_SEQUENCE:
         print_sequence(printer, shape, value);
         break;
