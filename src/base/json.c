@@ -188,7 +188,7 @@ bool weft_json_number(wf_json *json, wf_decimal *number) {
 }
 
 // Takes the comma before an entry, or the closing bracket. Gives the entry's first byte, or -1 if there is no entry.
-static inline int next_entry(wf_json *json, wf_json_list *list, char closer) {
+static inline int next_in_list(wf_json *json, wf_json_list *list, char closer) {
     unsigned char byte = json_next_byte(json);
     if (list->count && byte == ',') {
         json->at++;
@@ -207,12 +207,12 @@ static inline int next_entry(wf_json *json, wf_json_list *list, char closer) {
 }
 
 bool weft_json_item(wf_json *json, wf_json_list *array) {
-    return next_entry(json, array, ']') >= 0 &&
+    return next_in_list(json, array, ']') >= 0 &&
            (json_peek(json) != JSON_NOTHING || weft_json_expected(json, json->at, NULL, "a value or ']'"));
 }
 
 bool weft_json_member(wf_json *json, wf_json_list *object) {
-    const int byte = next_entry(json, object, '}');
+    const int byte = next_in_list(json, object, '}');
     if (byte < 0) {
         return false;
     }

@@ -83,7 +83,7 @@ static void apply_claim(wf_breeder *breeder, const wf_node *node, const wf_item 
     }
 }
 
-static void add_required(wf_breeder *breeder, const wf_item *item) {
+static void add_required_traits(wf_breeder *breeder, const wf_item *item) {
     const wf_type *type = item->type->column->type;
     for (uint32_t i = 0; item->claim <= CLAIM_OVERRIDE && i < type->required_count; i++) {
         wf_column *column = breeder->loading->world->store.columns[type->required[i]->index];
@@ -109,7 +109,7 @@ static void apply_items(wf_breeder *breeder, const wf_node *node) {
     }
     for (const wf_item *item = node->items; more && item != end; item++) {
         if (item->type->column && item->type->adds_required) {
-            add_required(breeder, item);
+            add_required_traits(breeder, item);
         }
     }
 }

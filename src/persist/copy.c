@@ -9,15 +9,15 @@ typedef struct wf_transfer {
     wf_file_type **types; // By the index in the world that is copied from.
 } wf_transfer;
 
-static const wf_type *counterpart(wf_transfer *transfer, const wf_type *type, uint32_t depth);
+static const wf_type *type_over_there(wf_transfer *transfer, const wf_type *type, uint32_t depth);
 
-static weft_component counterpart_handle(wf_transfer *transfer, const wf_type *type, uint32_t depth) {
-    type = type ? counterpart(transfer, type, depth + 1) : NULL;
+static weft_component handle_over_there(wf_transfer *transfer, const wf_type *type, uint32_t depth) {
+    type = type ? type_over_there(transfer, type, depth + 1) : NULL;
     return type ? type->handle : (weft_component){0};
 }
 
 // The type of that name in the world that is copied to. One that is lacking is registered as it is, hooks and all.
-static const wf_type *counterpart(wf_transfer *transfer, const wf_type *type, uint32_t depth) {
+static const wf_type *type_over_there(wf_transfer *transfer, const wf_type *type, uint32_t depth) {
     wf_loading *loading = &transfer->loading;
     const wf_types *types = &loading->world->types;
     const bool lacking = !weft_types_find_former(types, type->desc.name);
@@ -30,12 +30,12 @@ static const wf_type *counterpart(wf_transfer *transfer, const wf_type *type, ui
     bool fits = depth <= 2 * WEFT_MAX_NESTING;
     for (size_t i = 0; fits && fields && i < desc.field_count; i++) {
         fields[i] = desc.fields[i];
-        fits = counterpart_handle(transfer, type->nested[i], depth).id == fields[i].nested.id;
+        fits = handle_over_there(transfer, type->nested[i], depth).id == fields[i].nested.id;
     }
     for (size_t i = 0; fits && required && i < desc.required_count; i++) {
-        required[i] = counterpart_handle(transfer, weft_types_find(type->table, desc.required[i]), depth);
+        required[i] = handle_over_there(transfer, weft_types_find(type->table, desc.required[i]), depth);
     }
-    if (!fits || counterpart_handle(transfer, type->element, depth).id != desc.element.id) {
+    if (!fits || handle_over_there(transfer, type->element, depth).id != desc.element.id) {
         weft_document_fail(transfer->document, NULL, WEFT_ERROR_CONFLICT,
                            "%s holds a type that has another layout in the world to copy to (register %s there first)",
                            desc.name, desc.name);
@@ -53,7 +53,7 @@ static const wf_type *counterpart(wf_transfer *transfer, const wf_type *type, ui
 
 static wf_file_type *file_type_of(wf_transfer *transfer, const wf_type *type) {
     wf_file_type **file_type = &transfer->types[type->index];
-    const wf_type *now = *file_type ? NULL : counterpart(transfer, type, 0);
+    const wf_type *now = *file_type ? NULL : type_over_there(transfer, type, 0);
     if (now && (*file_type = weft_document_enter_type(transfer->document, span_of(type->desc.name)))) {
         // A stand-in may have the layout of the real type by chance.
         const bool same =
@@ -64,7 +64,7 @@ static wf_file_type *file_type_of(wf_transfer *transfer, const wf_type *type) {
     return *file_type;
 }
 
-static bool read_converted(wf_document *document, wf_item *item, void *value, bool overrides) {
+static bool read_other_layout(wf_document *document, wf_item *item, void *value, bool overrides) {
     (void)overrides;
     if (weft_document_convert(item->type, value, item->data)) {
         weft_value_remap(item->type->column->type, value, weft_document_resolve, document);
@@ -215,7 +215,7 @@ weft_status weft_copy_entities(weft_world *to, weft_world *from, const weft_copy
     transfer.types = LOADING_NEW(&transfer.loading, wf_file_type *, from->types.count);
     if (weft_saving_begin(&transfer.saving, from, &save, to, __func__) && transfer.document && transfer.types) {
         transfer.document->copies = true;
-        transfer.document->read = read_converted;
+        transfer.document->read = read_other_layout;
         if (options.move) {
             list_selected(&transfer.saving, &selected);
         }

@@ -245,6 +245,9 @@ static bool take_member(wf_definition *job, wf_span key) {
 // A link's target must be at the start, wherever it is among the fields.
 static void lay_out_fields(wf_definition *job) {
     weft_component_desc *desc = &job->desc;
+    for (size_t i = 0; !job->first && i < desc->field_count; i++) {
+        job->first = desc->fields[i].type == WEFT_TYPE_ENTITY && !desc->fields[i].count ? desc->fields[i].name : NULL;
+    }
     uint64_t size = 0;
     for (int firsts = 1; desc->fields && firsts >= 0; firsts--) {
         for (weft_field_desc *field = (weft_field_desc *)desc->fields; field < desc->fields + desc->field_count;

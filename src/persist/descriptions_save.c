@@ -73,13 +73,15 @@ static void inline_end(const wf_inline *object) {
     weft_output_text(object->printer->output, object->begun ? "}" : object->outer ? "" : "{}");
 }
 
-static void print_fields(wf_inline *description, const wf_type *type) {
+static void print_fields(wf_inline *description, const wf_type *type, bool link) {
     wf_inline fields = {description->printer, description, "fields", false};
     const char *first = NULL;
+    size_t entities = 0;
     for (size_t i = 0; i < type->desc.field_count; i++) {
         const weft_field_desc *field = &type->desc.fields[i];
         if (field_is_saved(field)) {
-            first = fields.begun && !field->offset && field->type == WEFT_TYPE_ENTITY ? field->name : first;
+            first = field->offset ? first : field->name;
+            entities += field->type == WEFT_TYPE_ENTITY && !field->count;
             inline_key(&fields, field->name);
             print_type_name(fields.printer->output, shape_of_field(type, i));
         }
@@ -90,7 +92,8 @@ static void print_fields(wf_inline *description, const wf_type *type) {
         inline_key(description, "fields");
         OUTPUT_LITERAL(fields.printer->output, "{}");
     }
-    if (first) {
+    // A tool may sort the keys, so their order cannot say which is the target.
+    if (link && first && entities > 1) {
         inline_key(description, "first");
         weft_output_quoted(fields.printer->output, first, strlen(first));
     }
@@ -158,11 +161,19 @@ static void print_required(wf_inline *description, const wf_type *type) {
     weft_output_text(output, begun ? "]" : "");
 }
 
-static void print_description(wf_printer *printer, const wf_type *type) {
+static bool is_link(const wf_saving *saving, const wf_type *type) {
+    bool is = type->desc.relation;
+    for (uint32_t i = 0; type->has_entities && i < saving->type_count; i++) {
+        is |= saving->types[i]->desc.relation && saving->types[i]->element == type;
+    }
+    return is;
+}
+
+static void print_description(const wf_saving *saving, wf_printer *printer, const wf_type *type) {
     const weft_field_type kind = type->desc.kind;
     wf_inline description = {.printer = printer};
     if (kind == WEFT_TYPE_STRUCT) {
-        print_fields(&description, type);
+        print_fields(&description, type, is_link(saving, type));
     } else if (kind_is_enum(kind)) {
         print_enumerators(&description, type);
     } else {
@@ -212,7 +223,7 @@ void weft_saving_print_types(const wf_saving *saving, wf_output *output, bool in
             OUTPUT_LITERAL(output, ", ");
         }
         weft_print_key(&printer, type->desc.name);
-        print_description(&printer, type);
+        print_description(saving, &printer, type);
     }
     print_close(&printer, lines, '}');
 }

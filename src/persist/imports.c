@@ -85,7 +85,7 @@ static void offer_node(wf_match *match, wf_node *node) {
     }
 }
 
-static wf_document *open_file(wf_loading *loading, const wf_node *import) {
+static wf_document *open_prefab_file(wf_loading *loading, const wf_node *import) {
     const weft_load_desc *desc = loading->desc;
     const char *file = import->details->file;
     EACH_DOCUMENT (loading, document) {
@@ -120,7 +120,7 @@ static void link_root(wf_loading *loading, wf_node *import) {
             in_world = true;
         }
     }
-    const wf_document *document = in_world ? NULL : open_file(loading, import);
+    const wf_document *document = in_world ? NULL : open_prefab_file(loading, import);
     wf_node *only = NULL;
     size_t count = 0;
     for (wf_node *node = document ? document->first : NULL; node; node = node->next) {

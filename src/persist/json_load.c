@@ -124,7 +124,7 @@ static bool read_later(wf_document *document, wf_item *item, void *value, bool o
     return weft_json_read_component(item->type, &document->json, value, overrides);
 }
 
-static void read_item(wf_scene_reader *reader, wf_item *item, bool later) {
+static void read_json_item(wf_scene_reader *reader, wf_item *item, bool later) {
     const wf_column *column = item->type->column;
     if (!column ||
         (column->size && (later || column->type->managed || column->type->has_entities || item->type->migrates))) {
@@ -158,7 +158,7 @@ static void read_values(wf_scene_reader *reader, const char *key, wf_claim claim
             }
         }
         if (item) {
-            read_item(reader, item, later);
+            read_json_item(reader, item, later);
         }
     }
 }
@@ -284,7 +284,7 @@ static void put_off_values(wf_scene_reader *reader, const char *at, uint32_t fir
     json_seek(json, at);
     if (json_peek(json) == JSON_OBJECT) {
         for (wf_json_list members = json_enter(json); weft_json_member(json, &members) && first < end; first++) {
-            read_item(reader, &reader->items[first], true);
+            read_json_item(reader, &reader->items[first], true);
         }
     }
     json_seek(json, resume);
@@ -356,7 +356,7 @@ static void read_nodes(wf_scene_reader *reader, const char *key, wf_node *parent
     reader->children_deep--;
 }
 
-static void read_clock(wf_scene_reader *reader) {
+static void read_json_clock(wf_scene_reader *reader) {
     wf_json *json = reader->json;
     uint32_t seen = 0;
     reader->document->has_clock = true;
@@ -369,7 +369,7 @@ static void read_clock(wf_scene_reader *reader) {
     }
 }
 
-static void read_systems(wf_scene_reader *reader) {
+static void read_json_systems(wf_scene_reader *reader) {
     wf_json *json = reader->json;
     for (wf_json_list members = json_enter(json); reading(reader) && weft_json_member(json, &members);) {
         const wf_span name = weft_loading_keep(reader->loading, members.key);
@@ -404,7 +404,7 @@ static void read_section(wf_scene_reader *reader, unsigned key) {
         keep_items(reader, &document->singletons, 0);
     } else if (key == KEY_CLOCK || key == KEY_SYSTEMS) {
         if (expect(reader, JSON_OBJECT, word)) {
-            (key == KEY_CLOCK ? read_clock : read_systems)(reader);
+            (key == KEY_CLOCK ? read_json_clock : read_json_systems)(reader);
         }
     } else {
         weft_json_skip(reader->json);

@@ -9,24 +9,24 @@ typedef struct wf_json_writer {
     const wf_column *names, *off;
 } wf_json_writer;
 
-static void put_key(wf_printer *printer, size_t *count, const char *key) {
+static void print_line_key(wf_printer *printer, size_t *count, const char *key) {
     print_next_line(printer, count);
     weft_print_key(printer, key);
 }
 
-static void put_id(wf_printer *printer, weft_entity entity) {
+static void print_plain_id(wf_printer *printer, weft_entity entity) {
     wf_printer plain = {.output = printer->output};
     weft_print_entity(&plain, entity);
 }
 
-static void put_reference(wf_printer *printer, size_t *count, const char *key, weft_entity entity) {
+static void print_reference(wf_printer *printer, size_t *count, const char *key, weft_entity entity) {
     if (entity.id) {
-        put_key(printer, count, key);
-        put_id(printer, entity);
+        print_line_key(printer, count, key);
+        print_plain_id(printer, entity);
     }
 }
 
-static void put_text(wf_printer *printer, const char *text) {
+static void print_quoted(wf_printer *printer, const char *text) {
     weft_output_quoted(printer->output, text, strlen(text));
 }
 
@@ -34,27 +34,27 @@ static bool has_own_key(const wf_json_writer *writer, const wf_outgoing *item) {
     return item->column == writer->names || item->column == writer->off;
 }
 
-static void put_values(wf_json_writer *writer, const wf_portrait *portrait, wf_claim claim) {
+static void print_values(wf_json_writer *writer, const wf_portrait *portrait, wf_claim claim) {
     wf_printer *printer = &writer->printer;
     size_t count = 0;
     OUTPUT_LITERAL(printer->output, "{");
     for (uint32_t i = 0; i < portrait->item_count; i++) {
         const wf_outgoing *item = &portrait->items[i];
         if (item->claim == claim && !has_own_key(writer, item)) {
-            put_key(printer, &count, item->column->type->desc.name);
+            print_line_key(printer, &count, item->column->type->desc.name);
             weft_print_stored(printer, item->column->type, item->value, item->base);
         }
     }
     print_close(printer, count, '}');
 }
 
-static void put_names(wf_json_writer *writer, const wf_portrait *portrait, wf_claim claim) {
+static void print_names(wf_json_writer *writer, const wf_portrait *portrait, wf_claim claim) {
     const char *separator = "[";
     for (uint32_t i = 0; i < portrait->item_count; i++) {
         const wf_outgoing *item = &portrait->items[i];
         if (item->claim == claim && !has_own_key(writer, item)) {
             weft_output_text(writer->printer.output, separator);
-            put_text(&writer->printer, item->column->type->desc.name);
+            print_quoted(&writer->printer, item->column->type->desc.name);
             separator = ", ";
         }
     }
@@ -62,7 +62,7 @@ static void put_names(wf_json_writer *writer, const wf_portrait *portrait, wf_cl
 }
 
 // Returns a bit for each claim that the other items make.
-static unsigned put_name_and_switch(wf_json_writer *writer, const wf_portrait *portrait, size_t *count) {
+static unsigned print_name_and_switch(wf_json_writer *writer, const wf_portrait *portrait, size_t *count) {
     wf_printer *printer = &writer->printer;
     unsigned claims = 0;
     for (uint32_t i = 0; i < portrait->item_count; i++) {
@@ -71,44 +71,44 @@ static unsigned put_name_and_switch(wf_json_writer *writer, const wf_portrait *p
         if (LIKELY(!has_own_key(writer, item))) {
             claims |= 1U << item->claim;
         } else if (item->claim <= CLAIM_WITHOUT && item->column == writer->names) {
-            put_key(printer, count, entity_keys[KEY_NAME]);
-            put_text(printer, has ? ((const weft_name *)item->value)->text.text : "");
+            print_line_key(printer, count, entity_keys[KEY_NAME]);
+            print_quoted(printer, has ? ((const weft_name *)item->value)->text.text : "");
         } else if (item->claim <= CLAIM_WITHOUT) {
-            put_key(printer, count, entity_keys[KEY_ENABLED]);
+            print_line_key(printer, count, entity_keys[KEY_ENABLED]);
             weft_output_text(printer->output, has ? "false" : "true");
         }
     }
     return claims;
 }
 
-static void put_entity(wf_json_writer *writer, const wf_portrait *portrait) {
+static void print_portrait(wf_json_writer *writer, const wf_portrait *portrait) {
     wf_printer *printer = &writer->printer;
     size_t count = 0;
     OUTPUT_LITERAL(printer->output, "{");
-    put_reference(printer, &count, entity_keys[KEY_ID], portrait->entity);
-    const unsigned claims = put_name_and_switch(writer, portrait, &count);
-    put_reference(printer, &count, entity_keys[KEY_KEY], portrait->key);
-    put_reference(printer, &count, entity_keys[KEY_PARENT], portrait->parent);
+    print_reference(printer, &count, entity_keys[KEY_ID], portrait->entity);
+    const unsigned claims = print_name_and_switch(writer, portrait, &count);
+    print_reference(printer, &count, entity_keys[KEY_KEY], portrait->key);
+    print_reference(printer, &count, entity_keys[KEY_PARENT], portrait->parent);
     if (portrait->prefab) {
-        put_key(printer, &count, entity_keys[KEY_PREFAB]);
+        print_line_key(printer, &count, entity_keys[KEY_PREFAB]);
         OUTPUT_LITERAL(printer->output, "true");
     }
-    put_reference(printer, &count, entity_keys[KEY_INSTANCE_OF], portrait->instance_of);
+    print_reference(printer, &count, entity_keys[KEY_INSTANCE_OF], portrait->instance_of);
     if (portrait->unusual_root) {
-        put_key(printer, &count, entity_keys[KEY_INSTANCE_ROOT]);
-        put_id(printer, portrait->root);
+        print_line_key(printer, &count, entity_keys[KEY_INSTANCE_ROOT]);
+        print_plain_id(printer, portrait->root);
     }
     for (wf_claim claim = CLAIM_VALUE; claims >> claim; claim++) {
         if (claims >> claim & 1) {
-            put_key(printer, &count, entity_keys[KEY_COMPONENTS + claim]);
-            (claim <= CLAIM_OVERRIDE ? put_values : put_names)(writer, portrait, claim);
+            print_line_key(printer, &count, entity_keys[KEY_COMPONENTS + claim]);
+            (claim <= CLAIM_OVERRIDE ? print_values : print_names)(writer, portrait, claim);
         }
     }
     if (portrait->lost_nodes.count) {
-        put_key(printer, &count, entity_keys[KEY_WITHOUT_NODES]);
+        print_line_key(printer, &count, entity_keys[KEY_WITHOUT_NODES]);
         for (uint32_t i = 0; i < portrait->lost_nodes.count; i++) {
             weft_output_text(printer->output, i ? ", " : "[");
-            put_id(printer, portrait->lost_nodes.items[i]);
+            print_plain_id(printer, portrait->lost_nodes.items[i]);
         }
         OUTPUT_LITERAL(printer->output, "]");
     }
@@ -117,7 +117,7 @@ static void put_entity(wf_json_writer *writer, const wf_portrait *portrait) {
 
 // A buffer that doubles its way up is copied twice over. So now and then it gets room for what the entities that remain
 // will take if they are like those so far, but not for more than 32 times as much.
-static void make_room(wf_bytes *bytes, size_t start, uint32_t done, uint32_t count) {
+static void reserve_ahead(wf_bytes *bytes, size_t start, uint32_t done, uint32_t count) {
     if (bytes && done >= 256 && is_power_of_two(done) && bytes->size > start) {
         const uint64_t each = (bytes->size - start) / done * 17 / 16 + 1;
         const uint64_t more = each * MIN(count - done, (uint64_t)32 * done);
@@ -127,67 +127,67 @@ static void make_room(wf_bytes *bytes, size_t start, uint32_t done, uint32_t cou
     }
 }
 
-static void put_entities(wf_json_writer *writer) {
+static void print_entities(wf_json_writer *writer) {
     wf_saving *saving = writer->saving;
     wf_printer *printer = &writer->printer;
     size_t count = 0;
     const size_t start = printer->output->bytes ? printer->output->bytes->size : 0;
     OUTPUT_LITERAL(printer->output, "[");
     for (uint32_t i = 0; i < saving->entities.count && !printer->output->failed; i++) {
-        make_room(printer->output->bytes, start, i, saving->entities.count);
+        reserve_ahead(printer->output->bytes, start, i, saving->entities.count);
         const wf_portrait *portrait = weft_saving_portray(saving, saving->entities.items[i]);
         if (!portrait) {
             break;
         }
         print_next_line(printer, &count);
-        put_entity(writer, portrait);
+        print_portrait(writer, portrait);
     }
     print_close(printer, count, ']');
 }
 
-static void put_import(wf_printer *printer, const wf_import *import) {
+static void print_import(wf_printer *printer, const wf_import *import) {
     OUTPUT_LITERAL(printer->output, "{\"id\": ");
-    put_id(printer, import->entity);
+    print_plain_id(printer, import->entity);
     if (import->file) {
         OUTPUT_LITERAL(printer->output, ", \"file\": ");
-        put_text(printer, import->file);
+        print_quoted(printer, import->file);
     }
     if (import->parent.id) {
         OUTPUT_LITERAL(printer->output, ", \"parent\": ");
-        put_id(printer, import->parent);
+        print_plain_id(printer, import->parent);
     }
     if (import->name) {
         OUTPUT_LITERAL(printer->output, ", \"name\": ");
-        put_text(printer, import->name);
+        print_quoted(printer, import->name);
     }
     if (import->key.id) {
         OUTPUT_LITERAL(printer->output, ", \"key\": ");
-        put_id(printer, import->key);
+        print_plain_id(printer, import->key);
     }
     OUTPUT_LITERAL(printer->output, "}");
 }
 
-static void put_imports(wf_printer *printer, const wf_saving *saving) {
+static void print_imports(wf_printer *printer, const wf_saving *saving) {
     size_t count = 0;
     OUTPUT_LITERAL(printer->output, "[");
     for (uint32_t i = 0; i < saving->import_count; i++) {
         print_next_line(printer, &count);
-        put_import(printer, &saving->imports[i]);
+        print_import(printer, &saving->imports[i]);
     }
     print_close(printer, count, ']');
 }
 
-static void put_systems(wf_printer *printer, const wf_saving *saving) {
+static void print_systems(wf_printer *printer, const wf_saving *saving) {
     size_t count = 0;
     OUTPUT_LITERAL(printer->output, "{");
     for (uint32_t i = 0; i < saving->system_count; i++) {
-        put_key(printer, &count, saving->systems[i].name.text);
-        put_text(printer, system_states[saving->systems[i].state % COUNT_OF(system_states)]);
+        print_line_key(printer, &count, saving->systems[i].name.text);
+        print_quoted(printer, system_states[saving->systems[i].state % COUNT_OF(system_states)]);
     }
     print_close(printer, count, '}');
 }
 
-static void put_clock(wf_printer *printer, const weft_clock *clock) {
+static void print_clock(wf_printer *printer, const weft_clock *clock) {
     for (size_t i = 0; i < COUNT_OF(clock_keys); i++) {
         weft_output_text(printer->output, i ? ", " : "{");
         weft_print_key(printer, clock_keys[i]);
@@ -204,35 +204,35 @@ void weft_json_write_scene(wf_saving *saving, wf_output *output) {
     wf_printer *printer = &writer.printer;
     size_t count = 0;
     OUTPUT_LITERAL(output, "{");
-    put_key(printer, &count, scene_keys[KEY_WEFT]);
+    print_line_key(printer, &count, scene_keys[KEY_WEFT]);
     weft_output_format(output, "%d", FORMAT_VERSION);
     if (saving->desc->version) {
-        put_key(printer, &count, scene_keys[KEY_VERSION]);
+        print_line_key(printer, &count, scene_keys[KEY_VERSION]);
         weft_output_format(output, "%lu", (unsigned long)saving->desc->version);
     }
-    put_key(printer, &count, scene_keys[KEY_TYPES]);
+    print_line_key(printer, &count, scene_keys[KEY_TYPES]);
     weft_saving_print_types(saving, output, true);
     if (saving->has_clock) {
-        put_key(printer, &count, scene_keys[KEY_CLOCK]);
-        put_clock(printer, &saving->clock);
+        print_line_key(printer, &count, scene_keys[KEY_CLOCK]);
+        print_clock(printer, &saving->clock);
     }
     if (saving->system_count) {
-        put_key(printer, &count, scene_keys[KEY_SYSTEMS]);
-        put_systems(printer, saving);
+        print_line_key(printer, &count, scene_keys[KEY_SYSTEMS]);
+        print_systems(printer, saving);
     }
     const wf_portrait *singletons = saving->has_singletons ? weft_saving_portray(saving, WEFT_NULL_ENTITY) : NULL;
     if (singletons) {
-        put_key(printer, &count, scene_keys[KEY_SINGLETONS]);
-        put_values(&writer, singletons, CLAIM_VALUE);
+        print_line_key(printer, &count, scene_keys[KEY_SINGLETONS]);
+        print_values(&writer, singletons, CLAIM_VALUE);
     }
     if (saving->import_count) {
-        put_key(printer, &count, scene_keys[KEY_IMPORTS]);
-        put_imports(printer, saving);
+        print_line_key(printer, &count, scene_keys[KEY_IMPORTS]);
+        print_imports(printer, saving);
     }
     writer.names = scene ? scene->names : NULL;
     writer.off = scene ? scene->off : NULL;
-    put_key(printer, &count, scene_keys[KEY_ENTITIES]);
-    put_entities(&writer);
+    print_line_key(printer, &count, scene_keys[KEY_ENTITIES]);
+    print_entities(&writer);
     print_close(printer, count, '}');
     OUTPUT_LITERAL(output, "\n");
 }

@@ -233,7 +233,7 @@ weft_status weft_load(weft_world *world, const weft_load_desc *desc, weft_load_r
     return weft_loading_finish(&loading, result);
 }
 
-static void read_value(wf_loading *loading, wf_column *column, void *value) {
+static void load_one_value(wf_loading *loading, wf_column *column, void *value) {
     const wf_type *type = column->type;
     weft_source source = loading->desc->from;
     source.name = source.name || source.path ? source.name : type->desc.name;
@@ -267,7 +267,7 @@ weft_status weft_load_value(weft_world *world, weft_component component, void *v
     wf_loading loading;
     weft_loading_begin(&loading, world, desc, __func__);
     loading.value_only = true;
-    read_value(&loading, column, value);
+    load_one_value(&loading, column, value);
     status = weft_loading_end(&loading);
     weft_loading_free(&loading);
     return status;

@@ -14,7 +14,7 @@
 typedef struct wf_file_type {
     const char *name;
     wf_column *column;    // NULL if its values are dropped.
-    const wf_type *saved; // The file's description, with its fields in their order and aligned as C would; or NULL.
+    const wf_type *saved; // The file's description, with its fields listed in their order; or NULL.
     bool changed;         // The two differ, so values go through weft_document_convert or the parser.
     bool migrates;        // The host's callback is to see each value.
     bool has_plan;

@@ -88,7 +88,7 @@ static weft_entity null_unless_in_file(weft_entity entity, void *saving) {
 }
 
 // What a load will give the instance.
-static const void *localised(wf_saving *saving, const wf_type *type, wf_offer offer) {
+static const void *as_loaded(wf_saving *saving, const wf_type *type, wf_offer offer) {
     const bool cut = type->has_entities && !saving->whole && saving_has(saving, saving->portrait.instance_of);
     void *value = offer.inner || cut ? local_copy(saving, type, offer.value) : NULL;
     if (value && offer.inner) {
@@ -109,7 +109,7 @@ static const void *as_in_file(wf_saving *saving, const wf_type *type, const void
     return copy ? copy : value;
 }
 
-FORCE_INLINE void add_item(wf_saving *saving, wf_outgoing item) {
+FORCE_INLINE void add_outgoing(wf_saving *saving, wf_outgoing item) {
     wf_portrait *portrait = &saving->portrait;
     if (!saving_check(
             saving, ARRAY_RESERVE(saving->heap, portrait->items, portrait->item_capacity, portrait->item_count + 1))) {
@@ -123,7 +123,7 @@ FORCE_INLINE void add_item(wf_saving *saving, wf_outgoing item) {
 }
 
 static void add_claim(wf_saving *saving, const wf_column *column, wf_claim claim) {
-    add_item(saving, (wf_outgoing){.column = column, .claim = claim});
+    add_outgoing(saving, (wf_outgoing){.column = column, .claim = claim});
 }
 
 static wf_offer offer_in_file(wf_saving *saving, wf_slot prefab, const wf_column *column) {
@@ -163,10 +163,10 @@ static void portray_component(wf_saving *saving, wf_slot slot, wf_slot prefab, c
         return;
     }
     const bool copied = offer.present && !offer_is_lent(offer) && !saving->copying;
-    const void *base = copied && value ? localised(saving, type, offer) : NULL;
+    const void *base = copied && value ? as_loaded(saving, type, offer) : NULL;
     value = base ? as_in_file(saving, type, value) : value;
     if (!copied || (base && weft_shape_differs(shape_of_type(type), value, base))) {
-        add_item(saving, (wf_outgoing){column, offer.present ? CLAIM_OVERRIDE : CLAIM_VALUE, value, base});
+        add_outgoing(saving, (wf_outgoing){column, offer.present ? CLAIM_OVERRIDE : CLAIM_VALUE, value, base});
     }
     const bool shared_above = prefab.page && !column->role && slot_shares(column, prefab);
     if (is_prefab(saving->world, slot) && slot_shares(column, slot) != shared_above) {
@@ -194,8 +194,8 @@ static void portray_components(wf_saving *saving, wf_slot slot) {
             continue;
         }
         if (LIKELY(simple && column->role != ROLE_RELATION)) {
-            add_item(saving, (wf_outgoing){column, CLAIM_VALUE,
-                                           column->size ? cell_value(column, cell, slot.row) : NULL, NULL});
+            add_outgoing(saving, (wf_outgoing){column, CLAIM_VALUE,
+                                               column->size ? cell_value(column, cell, slot.row) : NULL, NULL});
         } else {
             portray_component(saving, slot, prefab, column);
         }

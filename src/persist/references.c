@@ -97,7 +97,7 @@ static bool is_at_path(const wf_node *node, wf_span path) {
     return false;
 }
 
-static size_t find_named(wf_document *document, wf_span label, wf_node **found) {
+static size_t find_by_name_or_path(wf_document *document, wf_span label, wf_node **found) {
     if (!document->names_indexed) {
         index_names(document);
     }
@@ -159,7 +159,7 @@ wf_node *weft_document_find(wf_document *document, const wf_reference *reference
     if (node) {
         return node;
     }
-    size_t count = find_named(document, label, &node);
+    size_t count = find_by_name_or_path(document, label, &node);
     count = count || optional ? count : find_alike(document, label, &node);
     if (count > 1 || (!count && !optional)) {
         refuse_label(document, reference, count);

@@ -45,7 +45,7 @@ static weft_status check_save(weft_world *world, const weft_save_desc *desc, con
     return WEFT_OK;
 }
 
-static weft_status run_job(weft_world *world, wf_save_job *job, const weft_save_desc *desc, const char *call) {
+static weft_status run_save(weft_world *world, wf_save_job *job, const weft_save_desc *desc, const char *call) {
     wf_saving *saving = &job->saving;
     world->guards += GUARD_LOCK;
     if (job->type ? weft_saving_begin_value(saving, world, desc, job->type, call)
@@ -65,7 +65,7 @@ static weft_status run_job(weft_world *world, wf_save_job *job, const weft_save_
 weft_status weft_save(weft_world *world, const weft_save_desc *desc) {
     const weft_status status = check_save(world, desc, __func__);
     wf_save_job job = {.type = NULL};
-    return status == WEFT_OK ? run_job(world, &job, desc, __func__) : status;
+    return status == WEFT_OK ? run_save(world, &job, desc, __func__) : status;
 }
 
 weft_status weft_save_value(weft_world *world, weft_component component, const void *value,
@@ -82,5 +82,5 @@ weft_status weft_save_value(weft_world *world, weft_component component, const v
         return FAIL_ARGUMENT(world, "%s: %s", __func__, value ? "a tag has no value" : "the value is NULL");
     }
     wf_save_job job = {.type = column->type, .value = value};
-    return run_job(world, &job, desc, __func__);
+    return run_save(world, &job, desc, __func__);
 }

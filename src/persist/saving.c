@@ -131,7 +131,7 @@ static void list_systems(wf_saving *saving) {
     weft_sort(saving->systems, saving->system_count, sizeof *saving->systems, system_is_lower);
 }
 
-static bool start(wf_saving *saving, weft_world *world, const weft_save_desc *desc, const char *call) {
+static bool start_saving(wf_saving *saving, weft_world *world, const weft_save_desc *desc, const char *call) {
     *saving = (wf_saving){.world = world, .desc = desc, .call = call, .heap = &world->heap};
     saving->whole = !desc->only.roots && !desc->only.root_count && !desc->only.query.id;
     saving->notes.heap = saving->pool.heap = saving->heap;
@@ -141,7 +141,7 @@ static bool start(wf_saving *saving, weft_world *world, const weft_save_desc *de
 
 bool weft_saving_begin(wf_saving *saving, weft_world *world, const weft_save_desc *desc, const weft_world *copying,
                        const char *call) {
-    const bool started = start(saving, world, desc, call);
+    const bool started = start_saving(saving, world, desc, call);
     saving->copying = copying;
     if (started && weft_saving_select(saving)) {
         list_types(saving);
@@ -156,7 +156,7 @@ bool weft_saving_begin(wf_saving *saving, weft_world *world, const weft_save_des
 
 bool weft_saving_begin_value(wf_saving *saving, weft_world *world, const weft_save_desc *desc, const wf_type *type,
                              const char *call) {
-    if (start(saving, world, desc, call)) {
+    if (start_saving(saving, world, desc, call)) {
         use_type(saving, type);
         use_parts(saving);
     }

@@ -59,7 +59,7 @@ static double printed_bound(double bound, weft_field_type kind) {
     return bound;
 }
 
-static void put_number(const wf_schema *schema, wf_shape shape, const weft_attributes *range) {
+static void put_number_schema(const wf_schema *schema, wf_shape shape, const weft_attributes *range) {
     const bool real = shape.kind >= WEFT_TYPE_F32,
                is_signed = shape.kind >= WEFT_TYPE_I8 && shape.kind <= WEFT_TYPE_I64;
     put_schema_text(schema,
@@ -90,7 +90,7 @@ static void put_shape(const wf_schema *schema, wf_shape shape, const weft_attrib
                                 : shape.kind == WEFT_TYPE_ENTITY ? "{'$ref': '#/definitions/reference'}"
                                                                  : "{'type': 'string'}");
     } else {
-        put_number(schema, shape, range);
+        put_number_schema(schema, shape, range);
     }
 }
 

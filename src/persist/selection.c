@@ -65,13 +65,13 @@ static void choose_prefab(wf_saving *saving, weft_entity root, wf_entities *impo
     }
 }
 
-typedef struct wf_closure {
+typedef struct wf_prefab_search {
     wf_saving *saving;
     wf_entities *imported;
-} wf_closure;
+} wf_prefab_search;
 
 static bool need_prefab(weft_entity entity, void *context) {
-    const wf_closure *closure = context;
+    const wf_prefab_search *closure = context;
     wf_saving *saving = closure->saving;
     const wf_slot slot = locate(saving->world, entity);
     if (slot.page && is_prefab(saving->world, slot) && !bitset_has(&saving->saved, id_index(entity)) &&
@@ -84,7 +84,7 @@ static bool need_prefab(weft_entity entity, void *context) {
 // Those that the chosen entities are instances of or refer to, and so on. The list grows on the way.
 static void choose_needed_prefabs(wf_saving *saving, wf_entities *imported) {
     const weft_world *world = saving->world;
-    wf_closure closure = {saving, imported};
+    wf_prefab_search closure = {saving, imported};
     for (uint32_t i = 0; i < saving->entities.count && saving_ok(saving); i++) {
         const wf_slot slot = slot_of(world, saving->entities.items[i]);
         const weft_entity prefab = instance_at(world, slot).prefab;

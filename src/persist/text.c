@@ -13,7 +13,7 @@ typedef struct wf_text_job {
     wf_printer printer;
 } wf_text_job;
 
-static weft_status begin_text(wf_text_job *job, weft_world *world, weft_buffer *text, const char *call) {
+static weft_status begin_text_job(wf_text_job *job, weft_world *world, weft_buffer *text, const char *call) {
     if (!world || !text) {
         return world ? FAIL_ARGUMENT(world, "%s: the buffer is NULL", call) : WEFT_ERROR_INVALID_ARGUMENT;
     }
@@ -26,7 +26,7 @@ static weft_status begin_text(wf_text_job *job, weft_world *world, weft_buffer *
     return WEFT_OK;
 }
 
-static weft_status end_text(wf_text_job *job, weft_status status, const wf_error *error, const char *call) {
+static weft_status end_text_job(wf_text_job *job, weft_status status, const wf_error *error, const char *call) {
     const bool whole = weft_filling_end(&job->filling, status == WEFT_OK && weft_output_finish(&job->output));
     return status != WEFT_OK ? FAIL(job->world, status, "%s: %s", call, error->message)
            : whole           ? WEFT_OK
@@ -43,22 +43,22 @@ weft_status weft_value_get_text(weft_world *world, weft_component component, con
                                 weft_buffer *text) {
     wf_text_job job;
     wf_error error;
-    const weft_status status = begin_text(&job, world, text, __func__);
+    const weft_status status = begin_text_job(&job, world, text, __func__);
     return status != WEFT_OK ? status
-                             : end_text(&job,
-                                        weft_value_path_read(world, component, value, path ? path : "", print_place,
-                                                             &job.printer, &error),
-                                        &error, __func__);
+                             : end_text_job(&job,
+                                            weft_value_path_read(world, component, value, path ? path : "", print_place,
+                                                                 &job.printer, &error),
+                                            &error, __func__);
 }
 
 weft_status weft_get_text(weft_world *world, weft_entity entity, const char *path, weft_buffer *text) {
     wf_text_job job;
     wf_error error;
-    const weft_status status = begin_text(&job, world, text, __func__);
+    const weft_status status = begin_text_job(&job, world, text, __func__);
     return status != WEFT_OK
                ? status
-               : end_text(&job, weft_entity_path_read(world, entity, path, print_place, &job.printer, &error), &error,
-                          __func__);
+               : end_text_job(&job, weft_entity_path_read(world, entity, path, print_place, &job.printer, &error),
+                              &error, __func__);
 }
 
 // The first in order of name after `previous`, which may be NULL. An entity has few, and this needs no memory.
@@ -79,15 +79,15 @@ static const wf_column *next_component(const wf_store *store, wf_slot slot, cons
 weft_status weft_entity_get_text(weft_world *world, weft_entity entity, weft_buffer *text) {
     wf_text_job job;
     wf_error error;
-    const weft_status status = begin_text(&job, world, text, __func__);
+    const weft_status status = begin_text_job(&job, world, text, __func__);
     if (status != WEFT_OK) {
         return status;
     }
     const wf_store *store = &world->store;
     const wf_slot slot = entity.id ? index_locate(store, entity) : store_singletons(store);
     if (!slot.page) {
-        return end_text(&job, ERROR_SET(&error, WEFT_ERROR_STALE_HANDLE, "the entity has been destroyed"), &error,
-                        __func__);
+        return end_text_job(&job, ERROR_SET(&error, WEFT_ERROR_STALE_HANDLE, "the entity has been destroyed"), &error,
+                            __func__);
     }
     size_t count = 0;
     OUTPUT_LITERAL(&job.output, "{");
@@ -97,7 +97,7 @@ weft_status weft_entity_get_text(weft_world *world, weft_entity entity, weft_buf
         weft_print_stored(&job.printer, column->type, slot_value(store, column, slot), NULL);
     }
     print_close(&job.printer, count, '}');
-    return end_text(&job, WEFT_OK, &error, __func__);
+    return end_text_job(&job, WEFT_OK, &error, __func__);
 }
 
 typedef struct wf_text_edit {

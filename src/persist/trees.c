@@ -43,7 +43,7 @@ static wf_called called(const wf_node *node) {
     return shown;
 }
 
-static bool is_given(const wf_reference *reference) {
+static bool names_something(const wf_reference *reference) {
     return reference->id.id || reference->label.size;
 }
 
@@ -93,8 +93,8 @@ bool weft_document_link_trees(wf_document *document) {
     // Ids first: a path needs the parents of the entities on it.
     for (int labels = 0; labels < 2; labels++) {
         EACH_LISTED_NODE (document, node) {
-            if (node->details && is_given(&node->details->parent) && (node->details->parent.label.size > 0) == labels &&
-                !find_parent(document, node)) {
+            if (node->details && names_something(&node->details->parent) &&
+                (node->details->parent.label.size > 0) == labels && !find_parent(document, node)) {
                 return false;
             }
         }
@@ -170,7 +170,7 @@ static void link_instance(wf_document *document, wf_node *node) {
     } else if (!prefab && top && !top->details->prefab) {
         weft_document_fail(document, top->at, WEFT_ERROR_NOT_FOUND, "there is no prefab %s in %s", called(top).text,
                            top->details->file ? top->details->file : "the world (make or load it first)");
-    } else if (!prefab && !import && !(node->parent && is_given(&node->parent->details->instance_of))) {
+    } else if (!prefab && !import && !(node->parent && names_something(&node->parent->details->instance_of))) {
         weft_document_fail(document, reference->at, WEFT_ERROR_NOT_FOUND, "the prefab of %s is not in the file",
                            called(node).text);
     } else if (!prefab) {
@@ -182,7 +182,7 @@ static uint64_t key_of_member(const wf_node *root, const wf_node *prefab) {
     return member_key((uintptr_t)root, (uintptr_t)prefab);
 }
 
-static wf_node *member_of(const wf_loading *loading, wf_node *root, const wf_node *prefab) {
+static wf_node *member_for(const wf_loading *loading, wf_node *root, const wf_node *prefab) {
     wf_node *member = prefab == root->details->prefab ? root : map_find(&loading->members, key_of_member(root, prefab));
     return member && !member->dropped ? member : NULL;
 }
@@ -207,7 +207,7 @@ static void join_instance(wf_loading *loading, wf_node *node) {
 static void link_instances(wf_document *document) {
     wf_loading *loading = document->loading;
     for (wf_node *node = document->first; node && loading_ok(loading); node = node->next) {
-        if (node->details && !node->dropped && is_given(&node->details->instance_of) &&
+        if (node->details && !node->dropped && names_something(&node->details->instance_of) &&
             weft_loading_open_scene(loading)) {
             link_instance(document, node);
         }
@@ -239,7 +239,7 @@ static bool holds(const wf_node *root, const wf_node *node) {
 // Where a member belongs among the children of `parent`: after the one for the node before its own.
 static wf_node *sibling_before(const wf_loading *loading, wf_node *root, const wf_node *prefab, const wf_node *parent) {
     for (const wf_node *before = prefab->details->previous; before; before = before->details->previous) {
-        wf_node *member = member_of(loading, root, before);
+        wf_node *member = member_for(loading, root, before);
         if (member && member->parent == parent) {
             return member;
         }
@@ -278,7 +278,7 @@ static void complete_instance(wf_loading *loading, wf_node *root) {
     }
     wf_node *const top = details->prefab;
     for (wf_node *prefab = node_next(top, top, true); prefab && loading_ok(loading);) {
-        wf_node *member = member_of(loading, root, prefab), *parent = member_of(loading, root, prefab->parent);
+        wf_node *member = member_for(loading, root, prefab), *parent = member_for(loading, root, prefab->parent);
         if (!member && parent && !map_find(&loading->members, key_of_member(root, prefab))) {
             member = add_member(loading, root, prefab, parent);
         } else if (member && parent && member->parent != parent && follows_move(member, prefab) &&

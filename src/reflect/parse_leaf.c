@@ -31,7 +31,7 @@ static bool mismatch(wf_parser *parser, wf_shape shape, const char *at) {
     return weft_parser_misfit(parser, shape, at, WEFT_ERROR_TYPE_MISMATCH, wanted[weft_shape_category(shape)]);
 }
 
-static inline void store_integer(void *value, uint64_t bits, size_t size) {
+static inline void store_low_bits(void *value, uint64_t bits, size_t size) {
     if (size == 4) {
         memcpy(value, &(uint32_t){(uint32_t)bits}, 4);
     } else if (size == 8) {
@@ -63,7 +63,7 @@ static inline bool take_integer(wf_parser *parser, wf_shape shape, void *value, 
                  magnitude > (number->negative ? below : above))) {
         return integer_misfit(parser, shape, at, below, above);
     }
-    store_integer(value, number->negative ? 0 - magnitude : magnitude, shape.size);
+    store_low_bits(value, number->negative ? 0 - magnitude : magnitude, shape.size);
     return true;
 }
 
@@ -119,7 +119,7 @@ static bool spell_number(wf_parser *parser, wf_shape shape, void *value, wf_span
         return take_number(parser, shape, value, &number, at);
     }
     if (shape.kind == WEFT_TYPE_BOOL && (weft_span_is_like(text, "true") || weft_span_is_like(text, "false"))) {
-        store_integer(value, text.size == 4, 1);
+        store_low_bits(value, text.size == 4, 1);
         return true;
     }
     const bool has_sign = text.size && (*text.text == '-' || *text.text == '+');
@@ -129,7 +129,7 @@ static bool spell_number(wf_parser *parser, wf_shape shape, void *value, wf_span
         (nan || weft_span_is_like(word, "infinity") || weft_span_is_like(word, "inf"))) {
         const uint64_t bits =
             shape.size == 4 ? (nan ? 0x7fc00000U : 0x7f800000U) : (uint64_t)(nan ? 0x7ff8 : 0x7ff0) << 48;
-        store_integer(value, bits | (uint64_t)negative << (8 * shape.size - 1), shape.size);
+        store_low_bits(value, bits | (uint64_t)negative << (8 * shape.size - 1), shape.size);
         return !parser->range || check_range(parser, shape, value, at);
     }
     char pointed[32] = "";
@@ -159,7 +159,7 @@ static bool spell_enumerator(wf_parser *parser, wf_shape shape, wf_span text, co
         return weft_parser_stranger(parser, shape.type, &spelling, at);
     }
     char held[8];
-    store_integer(held, (uint64_t)*number, shape.size);
+    store_low_bits(held, (uint64_t)*number, shape.size);
     const bool taken = take_integer(parser, shape, held, &decimal, at);
     *number = weft_enum_load(shape.type, held);
     return taken;
@@ -192,7 +192,7 @@ static bool parse_flag_list(wf_parser *parser, wf_shape shape, void *value) {
             bits |= (uint64_t)weft_enum_load(shape.type, held);
         }
     }
-    store_integer(value, bits, shape.size);
+    store_low_bits(value, bits, shape.size);
     return json->status == WEFT_OK;
 }
 
@@ -225,7 +225,7 @@ static bool take_reference(wf_parser *parser, void *value, weft_entity entity, w
     return true;
 }
 
-static bool take_index(wf_parser *parser, wf_shape shape, void *value, const wf_decimal *number, const char *at) {
+static bool take_bare_index(wf_parser *parser, wf_shape shape, void *value, const wf_decimal *number, const char *at) {
     uint64_t index;
     if (weft_decimal_magnitude(number, &index) != DECIMAL_WHOLE || number->negative || index > UINT32_MAX) {
         return mismatch(parser, shape, at);
@@ -267,11 +267,11 @@ bool weft_parse_spelled(wf_parser *parser, wf_shape shape, void *value, wf_span 
     case WEFT_CATEGORY_ENUM:
         number = weft_enum_load(shape.type, value);
         spell_enumerator(parser, shape, weft_spell_part(shape.type, text).likeness ? text : trimmed(text), at, &number);
-        store_integer(value, (uint64_t)number, shape.size);
+        store_low_bits(value, (uint64_t)number, shape.size);
         return parser->json->status == WEFT_OK;
     case WEFT_CATEGORY_FLAGS:
         spell_flags(parser, shape, text, at, &bits);
-        store_integer(value, bits, shape.size);
+        store_low_bits(value, bits, shape.size);
         return parser->json->status == WEFT_OK;
     default:
         return spell_number(parser, shape, value, trimmed(text), at);
@@ -286,7 +286,7 @@ static NOINLINE bool parse_other_leaf(wf_parser *parser, wf_shape shape, void *v
     wf_span text;
     if (kind == JSON_NUMBER && category != WEFT_CATEGORY_TEXT) {
         return weft_json_number(json, &number) &&
-               (shape.type ? take_integer : take_index)(parser, shape, value, &number, at);
+               (shape.type ? take_integer : take_bare_index)(parser, shape, value, &number, at);
     }
     if (kind == JSON_ARRAY && category == WEFT_CATEGORY_FLAGS) {
         return parse_flag_list(parser, shape, value);
@@ -329,7 +329,7 @@ static inline const char *take_plain_integer(const char *at, const char *end, wf
         !ends_plainly(at, end)) {
         return NULL;
     }
-    store_integer(value, negative ? 0 - magnitude : magnitude, shape.size);
+    store_low_bits(value, negative ? 0 - magnitude : magnitude, shape.size);
     return at;
 }
 

@@ -182,7 +182,7 @@ static void do_something(weft_world *world, uint64_t *seed) {
     const size_t listed = weft_entity_list(world, all, COUNT_OF(all)),
                  count = listed < COUNT_OF(all) ? listed : COUNT_OF(all);
     const weft_entity a = count ? all[random_below(seed, count)] : weft_create(world),
-                      b = all[random_below(seed, count)];
+                      b = count ? all[random_below(seed, count)] : a;
     const weft_component components[] = {WEFT_COMPONENT(Health), WEFT_COMPONENT(Target), WEFT_COMPONENT(Enemy),
                                          WEFT_COMPONENT(Escorting), WEFT_COMPONENT(Owned)};
     const weft_component component = components[random_below(seed, COUNT_OF(components))];

@@ -168,3 +168,13 @@ JSON_TEST(typed, a_configuration_is_read_whole_and_within_its_ranges) {
     ASSERT_OK(weft_locate_value(world, &source, "items[0].count", &line, &column));
     ASSERT_TRUE(line == 3 && column == 13);
 }
+
+JSON_TEST(typed, an_unknown_relation_survives_the_sorting_of_its_keys) {
+    LOAD_TEXT(world,
+              "{entities: [{id: 300}, {components: {A: {bay: 1, station: 300}, B: {by: null, on: 300}}}], types: {"
+              "A: {fields: {bay: 'u8', station: 'entity'}, relation: 'drop_link'},"
+              "B: {fields: {by: 'entity', on: 'entity'}, first: 'on', relation: 'drop_link'}}}");
+    ASSERT_EQUAL(weft_list_sources(world, loaded.root, weft_component_find(world, "A"), NULL, 0), 1);
+    ASSERT_EQUAL(weft_list_sources(world, loaded.root, weft_component_find(world, "B"), NULL, 0), 1);
+    ASSERT_HOLDS(save(world)->data, quoted("'first': 'on'"));
+}
