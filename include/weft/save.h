@@ -131,7 +131,8 @@ typedef struct weft_load_desc {
     bool no_singletons, no_systems, no_clock;
 
     /// Components that this build does not know are registered from the file's description, and so can be inspected
-    /// and saved again. Registering the real type later takes them over. This drops them instead.
+    /// and saved again. Registering the real type later takes them over. This drops them instead, and also lets a file
+    /// lose what does not fit such a type from an earlier file, which is otherwise WEFT_ERROR_DATA_LOSS.
     bool drop_unknown;
     /// A name that neither this build nor the file's own description has, but that is close to a known one, is an error
     /// that suggests it. This treats it as any other unknown name.

@@ -29,8 +29,9 @@ WEFT_API weft_status weft_value_get_text(weft_world *world, weft_component compo
 
 /// Writes that part of a value, or on failure nothing. Fields that the text leaves out keep what they have, and a list
 /// gives a vector its length. An entity may also be given by its path or name.
-/// A number outside its field's range is WEFT_ERROR_OUT_OF_RANGE, and so that an editor can write back what it has
-/// printed, a read-only field is refused (WEFT_ERROR_READ_ONLY) as part of a larger value only if it would change.
+/// A number outside its field's range or with no name in its enum is WEFT_ERROR_OUT_OF_RANGE, and a read-only field is
+/// WEFT_ERROR_READ_ONLY. So that an editor can write back what it has printed, parts that do not change are let
+/// through.
 WEFT_API weft_status weft_value_set_text(weft_world *world, weft_component component, void *value, const char *path,
                                          const char *text);
 

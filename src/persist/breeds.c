@@ -76,6 +76,11 @@ static void apply_claim(wf_breeder *breeder, const wf_node *node, const wf_item 
                 item->type->name);
         }
         set_trait(breeder, column, HAS_OWN | (shareable ? has & HAS_SHARES : 0));
+    } else if (item->claim == CLAIM_WITHOUT ? !node_prefab(node) && !type_is_wefts(column->type) : !node->prefab) {
+        weft_document_note(node->document, node->at, WEFT_NOTE_DROPPED, "only %s, so that was ignored for %s",
+                           item->claim == CLAIM_WITHOUT ? "an instance can be without a component"
+                                                        : "a prefab can share or own",
+                           item->type->name);
     } else if (item->claim == CLAIM_WITHOUT) {
         set_trait(breeder, column, 0);
     } else if (shareable && has) {

@@ -80,7 +80,7 @@ static void take_items(wf_transfer *transfer, wf_node *node, const wf_portrait *
         const wf_outgoing *item = &portrait->items[i];
         wf_file_type *type = file_type_of(transfer, item->column->type);
         if (type) {
-            // The portrait's own value may be a passing one, without the links that the load drops anyway.
+            // The portrait's own value may be a passing one.
             node->items[node->item_count++] =
                 (wf_item){type, column_value(item->column, slot), (uint8_t)item->claim, type->saved != NULL};
         }
@@ -215,6 +215,7 @@ weft_status weft_copy_entities(weft_world *to, weft_world *from, const weft_copy
     transfer.types = LOADING_NEW(&transfer.loading, wf_file_type *, from->types.count);
     if (weft_saving_begin(&transfer.saving, from, &save, to, __func__) && transfer.document && transfer.types) {
         transfer.document->copies = true;
+        transfer.document->is_part = !transfer.saving.whole;
         transfer.document->read = read_other_layout;
         if (options.move) {
             list_selected(&transfer.saving, &selected);

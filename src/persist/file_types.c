@@ -6,6 +6,12 @@ static void note_conversion(const weft_conversion_note *note, void *context) {
     wf_file_type *type = context;
     const bool lost = note->kind == WEFT_FIELD_DROPPED || note->kind >= WEFT_VALUE_ALTERED;
     type->changed = true;
+    if (lost && type->column->type->foreign && !type->document->loading->desc->drop_unknown) {
+        weft_document_fail(type->document, type->described_at, WEFT_ERROR_DATA_LOSS,
+                           "this program knows %s only from an earlier file, which describes it otherwise: %s "
+                           "(register the real type, or set drop_unknown)",
+                           type->name, note->message);
+    }
     weft_document_note(type->document, type->described_at, lost ? WEFT_NOTE_DROPPED : WEFT_NOTE_CONVERTED, "%s",
                        note->message);
 }

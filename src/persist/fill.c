@@ -1,5 +1,6 @@
 // Writing the structure and the values of a load's entities, which have all been spawned with defaults.
-#include "persist/loading.h"
+#include "persist/descriptions.h"
+#include "persist/json_load.h"
 
 static weft_entity made_of(const wf_node *node) {
     return node && !node->dropped ? node->made : WEFT_NULL_ENTITY;
@@ -91,7 +92,28 @@ static void inherit_values(wf_loading *loading, const wf_node *node, wf_slot slo
     }
 }
 
-static inline void fill_value(wf_document *document, wf_item *item, void *value, bool overrides) {
+// Up to this many links are compared in pairs, to say where a file repeats one. The edit finds that among more.
+#define FEW_LINKS 64
+
+static NOINLINE void check_links(wf_document *document, const wf_item *item, const void *value, const char *at) {
+    const wf_links links = links_of(item->type->column->type, value);
+    for (size_t i = 0; i < links.count; i++) {
+        const weft_entity target = link_target(links, i);
+        if (!weft_alive(document->loading->world, target)) {
+            weft_document_note(document, at, WEFT_NOTE_DROPPED, "a link of %s has no target, so it was dropped",
+                               item->type->name);
+            continue;
+        }
+        for (size_t k = 0; links.count <= FEW_LINKS && k < i; k++) {
+            if (link_target(links, k).id == target.id) {
+                weft_document_fail(document, at, WEFT_ERROR_CONFLICT, "%s links to one entity twice (keep one)",
+                                   item->type->name);
+            }
+        }
+    }
+}
+
+static inline void fill_value(wf_document *document, wf_item *item, void *value, bool overrides, const char *at) {
     const wf_type *type = item->type->column->type;
     if (item->unread) {
         document->read(document, item, value, overrides);
@@ -99,12 +121,18 @@ static inline void fill_value(wf_document *document, wf_item *item, void *value,
     } else if (value && item->data && assign_value(document->loading, type, value, item->data) && type->has_entities) {
         weft_value_remap(type, value, weft_document_resolve, document);
     }
+    if (UNLIKELY(type->desc.relation) && loading_ok(document->loading)) {
+        check_links(document, item, value, at);
+    } else if (UNLIKELY(type->foreign) && type_is_raw(type) && loading_ok(document->loading)) {
+        weft_document_follow_raw(document, type, value, at);
+    }
 }
 
 static void fill_node(wf_loading *loading, wf_node *node) {
     const weft_world *world = loading->world;
     const wf_slot slot = slot_of(world, node->made);
     const wf_slot prefab = node_prefab(node) ? slot_of(world, node->details->prefab->made) : (wf_slot){0};
+    loading->filling = node;
     if (prefab.page) {
         inherit_values(loading, node, slot);
     }
@@ -114,7 +142,7 @@ static void fill_node(wf_loading *loading, wf_node *node) {
         const wf_cell *cell = column && item->claim <= CLAIM_OVERRIDE ? column_cell_with(column, slot) : NULL;
         if (cell && column->size) {
             fill_value(node->document, item, cell_value(column, cell, slot.row),
-                       prefab.page && slot_has(column, prefab));
+                       prefab.page && slot_has(column, prefab), node->at);
         }
     }
 }
@@ -126,7 +154,7 @@ static void fill_block(wf_loading *loading, const wf_block *block) {
         for (size_t i = 0; unfinished && i < block->count && loading_ok(loading); i++) {
             void *value = column_value(column, slot_of(loading->world, block->made[i]));
             if (item->unread) {
-                fill_value(loading->main, item, value, false);
+                fill_value(loading->main, item, value, false, NULL);
             } else {
                 weft_value_remap(column->type, value, weft_document_resolve, loading->main);
             }
@@ -150,7 +178,7 @@ static void fill_singletons(wf_loading *loading) {
             weft_edit_put(&loading->edit, slot, column, SOURCE_DEFAULT, NULL);
         }
         if (column && column->size && loading_ok(loading)) {
-            fill_value(loading->main, item, column_value(column, slot), false);
+            fill_value(loading->main, item, column_value(column, slot), false, node->at);
         }
     }
 }

@@ -210,7 +210,7 @@ void weft_loading_note_origins(wf_loading *loading) {
     count = 0;
     for (uint32_t i = 0; origins && i < old.count; i++) {
         origins[count] = ((const wf_provenance *)old.items)[i];
-        count += weft_alive(loading->world, origins[count].node);
+        count += origin_matters(loading->world, &origins[count]);
     }
     for (const wf_node *node = origins ? loading->first_built : NULL; node; node = node->next_built) {
         if (has_origin(node)) {

@@ -420,7 +420,9 @@ static void read_preamble(wf_scene_reader *reader) {
     wf_json_list members = json_enter(json);
     while (reading(reader) && weft_json_member(json, &members)) {
         for (size_t key = 0; key < COUNT_OF(scene_keys); key++) {
-            known |= weft_span_is_like(members.key, scene_keys[key]);
+            wf_nearest nearest = {.wanted = members.key};
+            weft_nearest_offer(&nearest, scene_keys[key]);
+            known |= nearest.name && nearest.distance <= 1;
         }
         uint64_t version = 0;
         if (weft_span_is_like(members.key, scene_keys[KEY_WEFT])) {

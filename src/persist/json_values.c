@@ -32,8 +32,27 @@ static void echo_number(wf_json *json, wf_output *output) {
     }
 }
 
-// Writes the next value as strict JSON on one line.
-static void echo_value(wf_json *json, wf_output *output, uint32_t level) {
+typedef struct wf_following {
+    wf_document *document;
+    bool changed;
+} wf_following;
+
+// A text that is the id or label of one of the file's entities is taken for a reference. Names need no change.
+static bool echo_reference(wf_following *following, wf_output *output, wf_span text) {
+    wf_reference reference = {0};
+    const bool is_id = weft_parse_id(text, &reference.id);
+    reference.label = is_id ? (wf_span){0} : text;
+    if (!weft_document_knows(following->document, &reference)) {
+        return false;
+    }
+    const weft_entity entity = weft_document_refer(following->document, &reference);
+    following->changed |= !is_id || entity.id != reference.id.id;
+    weft_print_entity(&(wf_printer){.output = output}, entity);
+    return true;
+}
+
+// Writes the next value as strict JSON on one line. `following` may be NULL.
+static void echo_value(wf_json *json, wf_output *output, uint32_t level, wf_following *following) {
     const wf_json_kind kind = json_peek(json);
     wf_span text;
     if (level > MOST_RAW_LEVELS) {
@@ -48,30 +67,49 @@ static void echo_value(wf_json *json, wf_output *output, uint32_t level) {
                 weft_output_quoted(output, list.key.text, list.key.size);
                 OUTPUT_LITERAL(output, ": ");
             }
-            echo_value(json, output, level + 1);
+            echo_value(json, output, level + 1, following);
         }
         weft_output_text(output, kind == JSON_OBJECT ? "}" : "]");
     } else if (kind == JSON_NUMBER) {
         echo_number(json, output);
     } else if (kind == JSON_NOTHING) {
         weft_json_skip(json);
-    } else if (weft_json_text(json, &text)) {
+    } else if (weft_json_text(json, &text) && !(following && echo_reference(following, output, text))) {
         const bool literal =
             kind == JSON_WORD && (span_is(text, "true") || span_is(text, "false") || span_is(text, "null"));
         (literal ? weft_output_bytes : weft_output_quoted)(output, text.text, text.size);
     }
 }
 
-static NOINLINE void read_raw(wf_document *document, const wf_type *type, wf_json *json, void *value) {
+static NOINLINE void read_raw(wf_document *document, const wf_type *type, wf_json *json, void *value,
+                              wf_following *following) {
     wf_bytes text = {.heap = type->table->heap};
     wf_output output = {.writer = weft_bytes_writer(&text)};
-    echo_value(json, &output, 0);
-    if (json->status == WEFT_OK) {
+    echo_value(json, &output, 0, following);
+    if (json->status == WEFT_OK && (!following || following->changed)) {
         weft_loading_check(document->loading,
                            weft_output_finish(&output) &&
                                weft_shape_set_text(shape_of_field(type, 0), value, text.data, text.size) == WEFT_OK);
     }
     weft_bytes_free(&text);
+}
+
+void weft_document_follow_raw(wf_document *document, const wf_type *type, void *value, const char *at) {
+    const wf_chars chars = weft_shape_text(shape_of_field(type, 0), value);
+    wf_following following = {document, false};
+    wf_json json;
+    wf_error error;
+    if (weft_json_open(&json, type->table->heap, (wf_span){chars.text, chars.length}, NULL, 0, &error)) {
+        read_raw(document, type, &json, value, &following);
+    }
+    weft_loading_check(document->loading, json.status != WEFT_ERROR_OUT_OF_MEMORY);
+    if (following.changed && json.status == WEFT_OK) {
+        weft_document_note(
+            document, at, WEFT_NOTE_CONVERTED,
+            "%s has no description, so texts in it that match the id of an entity were taken for references",
+            type->desc.name);
+    }
+    weft_json_close(&json);
 }
 
 // By way of the file's own description, as a binary file would be. False, with no failure, if the value does not follow
@@ -107,8 +145,11 @@ bool weft_json_read_component(wf_file_type *type, wf_json *json, void *value, bo
     wf_document *document = type->document;
     const wf_type *now = type->column->type;
     const char *at = json->at;
+    if (UNLIKELY(type->migrates) && overrides) {
+        return weft_document_migrate_override(type, value, at);
+    }
     if (UNLIKELY(now->foreign && type_is_raw(now))) {
-        read_raw(document, now, json, value);
+        read_raw(document, now, json, value, NULL);
     } else if (LIKELY(!type->changed) || overrides || !type->has_plan || !read_as_saved(type, json, value)) {
         wf_parser parser;
         weft_document_parser(document, type, json, &parser);

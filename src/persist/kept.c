@@ -81,7 +81,7 @@ weft_status weft_prefab_set_file(weft_world *world, weft_entity prefab, const ch
         const wf_provenance *origin = (const wf_provenance *)old.items + i;
         if (origin->node.id == prefab.id) {
             added.key = origin->key;
-        } else if (weft_alive(world, origin->node)) {
+        } else if (origin_matters(world, origin)) {
             origins[count++] = *origin;
         }
     }

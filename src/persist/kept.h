@@ -30,4 +30,13 @@ void weft_kept_put(wf_edit *edit, wf_kept kept, const void *items, size_t count)
 // Whether the record says that a living prefab comes from a file.
 bool weft_origin_is_root(const weft_world *world, const wf_provenance *origin);
 
+// Whether its node is alive, or may come back by an undo.
+static inline bool origin_matters(const weft_world *world, const wf_provenance *origin) {
+    return weft_alive(world, origin->node) || index_is_kept(&world->store, id_index(origin->node));
+}
+
+static inline bool type_is_wefts(const wf_type *type) {
+    return strncmp(type->desc.name, "weft.", 5) == 0;
+}
+
 #endif

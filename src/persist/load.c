@@ -155,9 +155,23 @@ static void tell_loaded(const wf_loading *loading) {
     world_leave_callback(world);
 }
 
+static void check_game_versions(wf_loading *loading) {
+    const weft_load_desc *desc = loading->desc;
+    EACH_DOCUMENT (loading, document) {
+        const bool newer = document->version > desc->version;
+        if (desc->version && (newer || (document->version < desc->version && !desc->migrate))) {
+            weft_document_note(
+                document, NULL, newer ? WEFT_NOTE_DROPPED : WEFT_NOTE_CONVERTED,
+                "the file's version is %lu and the program's is %lu, so its data may mean something else",
+                (unsigned long)document->version, (unsigned long)desc->version);
+        }
+    }
+}
+
 weft_status weft_loading_finish(wf_loading *loading, weft_load_result *result) {
     if (loading_ok(loading) && weft_loading_link_imports(loading) && weft_loading_order(loading) &&
         weft_loading_spawn(loading) && weft_loading_fill(loading)) {
+        check_game_versions(loading);
         weft_loading_note_origins(loading);
         if (loading_ok(loading) && sets_clock(loading)) {
             prepare_clock(loading);

@@ -108,7 +108,8 @@ typedef struct wf_document {
 
     // The reader sets these.
     weft_format format;
-    bool copies; // It is another world.
+    bool copies;  // It is another world.
+    bool is_part; // What it refers to and lacks is no stale handle, so it becomes null even if ids are kept.
     uint32_t version;
     // Reads the item into `value`, which is the prefab's value if `overrides` and else a default one. References go
     // through weft_document_resolve. Every entity exists by then.
@@ -156,6 +157,7 @@ typedef struct wf_loading {
     wf_node nobody;     // The member for a node that an instance has lost.
     wf_keymap breeds;
     wf_node *first_built, **last_built;
+    const wf_node *filling;          // The node whose values are being read.
     wf_entities stale;               // Ids that are referred to and must never be issued.
     uint32_t first_fresh, end_fresh; // While ids are kept: the indexes for entities that had none.
     uint32_t highest_affordable;     // The store needs memory for every index up to the highest.
@@ -270,6 +272,8 @@ bool weft_document_bind(wf_file_type *type, wf_column *column, const char *at);
 // references.c. NULL if there is none, which is a failure for a label unless it is `optional`.
 bool weft_document_index(wf_document *document);
 wf_node *weft_document_find(wf_document *document, const wf_reference *reference, bool optional);
+// Whether an entity of the file has this id or label. Names do not count.
+bool weft_document_knows(wf_document *document, const wf_reference *reference);
 weft_entity weft_document_refer(wf_document *document, const wf_reference *reference);
 
 // imports.c

@@ -152,7 +152,7 @@ static void portray_component(wf_saving *saving, wf_slot slot, wf_slot prefab, c
     const wf_type *type = column->type;
     const void *value = column_value(column, slot);
     bool own = column_cell_with(column, slot);
-    if (own && column->role == ROLE_RELATION && !saving->whole) {
+    if (own && column->role == ROLE_RELATION && !saving->whole && !saving->copying) {
         own = (value = links_in_file(saving, type, value, true)) != NULL;
     }
     const wf_offer offer = offer_in_file(saving, prefab, column);

@@ -211,7 +211,7 @@ static weft_entity resolve_id(wf_document *document, weft_entity id, const char 
     if (entry) {
         return node_in(entry) ? entity_of(entry) : *(const weft_entity *)(const void *)((char *)entry - 1);
     }
-    if (kept && may_stay(loading, id)) {
+    if (kept && !document->is_part && may_stay(loading, id)) {
         return id;
     }
     weft_document_note(document, at, WEFT_NOTE_DROPPED, "a reference to an entity that is not in the file became null");
@@ -220,6 +220,21 @@ static weft_entity resolve_id(wf_document *document, weft_entity id, const char 
 
 weft_entity weft_document_resolve(weft_entity id, void *document) {
     return resolve_id(document, id, NULL);
+}
+
+bool weft_document_knows(wf_document *document, const wf_reference *reference) {
+    const wf_span label = reference->label;
+    if (!weft_document_index(document)) {
+        return false;
+    }
+    if (!label.size) {
+        if (!document->blocks_indexed) {
+            index_blocks(document);
+        }
+        return map_find(&document->by_id, id_key(reference->id));
+    }
+    const wf_node *node = map_find(&document->by_label, text_key(label));
+    return node && node->details && node->details->label.size && span_is(label, node->details->label.text);
 }
 
 weft_entity weft_document_refer(wf_document *document, const wf_reference *reference) {

@@ -115,10 +115,6 @@ static inline bool saving_check(wf_saving *saving, bool done) {
     return done;
 }
 
-static inline bool type_is_wefts(const wf_type *type) {
-    return strncmp(type->desc.name, "weft.", 5) == 0;
-}
-
 // For weft_sort, of pointers to types.
 static inline bool type_name_is_lower(const void *a, const void *b) {
     return strcmp((*(const wf_type *const *)a)->desc.name, (*(const wf_type *const *)b)->desc.name) < 0;

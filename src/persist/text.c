@@ -114,8 +114,11 @@ static bool refer_in_world(wf_parser *parser, wf_span label, const char *at, wef
     const bool copied = weft_bytes_append(&path, label.text, label.size) && weft_bytes_append(&path, "", 1);
     size_t count = 0;
     if (copied) {
-        *entity = weft_find_path(world, WEFT_NULL_ENTITY, path.data);
-        count = entity->id ? 1 : weft_find_all(world, path.data, entity, 1);
+        count = weft_find_all(world, path.data, entity, 1);
+        if (!count) {
+            *entity = weft_find_path(world, WEFT_NULL_ENTITY, path.data + (*path.data == '/'));
+            count = entity->id != 0;
+        }
     }
     weft_bytes_free(&path);
     if (!copied) {

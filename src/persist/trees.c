@@ -2,7 +2,7 @@
 // instances.
 #include "persist/loading.h"
 
-enum { PROGRESS_NONE, PROGRESS_IN_A_TREE, PROGRESS_COMPLETING, PROGRESS_COMPLETE, PROGRESS_ORDERED };
+enum { PROGRESS_NONE, PROGRESS_IN_A_TREE, PROGRESS_COMPLETING, PROGRESS_COMPLETE, PROGRESS_WAITING, PROGRESS_ORDERED };
 
 bool weft_node_attach(wf_loading *loading, wf_node *node, wf_node *parent, wf_node *after) {
     wf_details *own = weft_node_details(loading, node), *above = weft_node_details(loading, parent);
@@ -210,6 +210,9 @@ static void link_instances(wf_document *document) {
         if (node->details && !node->dropped && names_something(&node->details->instance_of) &&
             weft_loading_open_scene(loading)) {
             link_instance(document, node);
+        } else if (node->details && node->details->lost_count && !node->dropped) {
+            weft_document_note(document, node->at, WEFT_NOTE_DROPPED,
+                               "only an instance can be without nodes, so that was ignored");
         }
     }
     for (wf_node *root = document->first; root && loading_ok(loading); root = root->next) {
@@ -292,7 +295,7 @@ static void complete_instance(wf_loading *loading, wf_node *root) {
 
 static void complete_tree(wf_loading *loading, wf_node *top, uint32_t depth);
 
-// The tree that the node is an instance of comes first. Its other members mostly have the same.
+// The tree that a root is an instance of comes first.
 static void need_prefab_of(wf_loading *loading, wf_node *node, uint32_t depth) {
     wf_node *prefab = node->details->prefab;
     if (!prefab->document || prefab->progress >= PROGRESS_COMPLETE) {
@@ -315,7 +318,7 @@ static void complete_tree(wf_loading *loading, wf_node *top, uint32_t depth) {
     top->progress = PROGRESS_COMPLETING;
     for (wf_node *node = top; node && loading_ok(loading);) {
         wf_node *prefab = node_prefab(node);
-        if (prefab) {
+        if (prefab && node->details->instance_root == node) {
             need_prefab_of(loading, node, depth);
         }
         if (prefab && prefab->dropped) {
@@ -334,24 +337,30 @@ static void complete_tree(wf_loading *loading, wf_node *top, uint32_t depth) {
     }
 }
 
-// A member that has been moved to another tree may have given that tree more nodes, so the order is a pass of its own.
-static void order_tree(wf_loading *loading, wf_node *top, uint32_t depth) {
-    top->progress = PROGRESS_COMPLETING;
-    for (wf_node *node = top; node && loading_ok(loading); node = node_next(node, top, true)) {
-        wf_node *prefab = node_prefab(node);
-        if (prefab && prefab->document && prefab->progress != PROGRESS_ORDERED) {
-            if (prefab->dropped || top_of(prefab)->progress == PROGRESS_COMPLETING || depth == WEFT_MAX_PREFAB_DEPTH) {
-                weft_document_fail(node->document, node->at, WEFT_ERROR_CYCLE,
-                                   "the prefab of %s cannot be made before it", called(node).text);
-            } else {
-                order_tree(loading, top_of(prefab), depth + 1);
-            }
+static bool awaits_order(const wf_node *node) {
+    return node && node->document && node->progress != PROGRESS_ORDERED;
+}
+
+// After its parent and its prefab. Those that wait for another form a stack, through `next_built`.
+static void order_node(wf_loading *loading, wf_node *node) {
+    node->progress = PROGRESS_WAITING;
+    while (node && loading_ok(loading)) {
+        wf_node *first = awaits_order(node->parent) ? node->parent : node_prefab(node);
+        if (!awaits_order(first)) {
+            wf_node *waiting = node->next_built;
+            node->progress = PROGRESS_ORDERED;
+            node->next_built = NULL;
+            *loading->last_built = node;
+            loading->last_built = &node->next_built;
+            node = waiting;
+        } else if (first->dropped || first->progress == PROGRESS_WAITING) {
+            weft_document_fail(node->document, node->at, WEFT_ERROR_CYCLE,
+                               "%s needs %s, which cannot be made before it", called(node).text, called(first).text);
+        } else {
+            first->progress = PROGRESS_WAITING;
+            first->next_built = node;
+            node = first;
         }
-    }
-    for (wf_node *node = top; node; node = node_next(node, top, true)) {
-        node->progress = PROGRESS_ORDERED;
-        *loading->last_built = node;
-        loading->last_built = &node->next_built;
     }
 }
 
@@ -372,9 +381,11 @@ bool weft_loading_order(wf_loading *loading) {
         }
     }
     EACH_DOCUMENT (loading, document) {
-        for (wf_node *node = document->first; node && loading_ok(loading); node = node->next) {
-            if (is_top(node) && node->progress != PROGRESS_ORDERED) {
-                order_tree(loading, node, 0);
+        for (wf_node *top = document->first; top && loading_ok(loading); top = top->next) {
+            for (wf_node *node = is_top(top) ? top : NULL; node; node = node_next(node, top, true)) {
+                if (awaits_order(node)) {
+                    order_node(loading, node);
+                }
             }
         }
     }

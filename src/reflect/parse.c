@@ -243,6 +243,11 @@ static bool parse_bare(wf_parser *parser, wf_shape shape, void *value) {
         json_seek(json, json->start);
     }
     const wf_span text = {json->start, (size_t)(json->end - json->start)};
+    if (bare && kind_is_enum(shape.kind)) {
+        const int64_t before = weft_enum_load(shape.type, value);
+        return weft_parse_spelled(parser, shape, value, text, json->start) &&
+               weft_parser_check_named(parser, shape, value, before, json->start);
+    }
     return bare ? weft_parse_spelled(parser, shape, value, text, json->start)
                 : parse_any(parser, shape, value) && weft_json_finish(json);
 }

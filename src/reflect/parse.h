@@ -74,6 +74,9 @@ COLD bool weft_parser_misfit(wf_parser *parser, wf_shape shape, const char *at, 
 // A name that `type` has no one part for. Returns true if it is to be dropped.
 COLD bool weft_parser_stranger(wf_parser *parser, const wf_type *type, const wf_spelling *spelling, const char *at);
 
+// For an edit: refuses an enum value, or flags, that have no name and were not there `before`.
+bool weft_parser_check_named(wf_parser *parser, wf_shape shape, const void *value, int64_t before, const char *at);
+
 // For the status of a call that changes a value.
 bool weft_parser_check(wf_parser *parser, const char *at, weft_status status);
 

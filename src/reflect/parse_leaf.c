@@ -97,6 +97,8 @@ static NOINLINE bool check_range(wf_parser *parser, wf_shape shape, const void *
 
 static inline bool take_number(wf_parser *parser, wf_shape shape, void *value, const wf_decimal *number,
                                const char *at) {
+    char before[8];
+    memcpy(before, value, UNLIKELY(parser->range) ? shape.size : 0);
     float narrow;
     double wide;
     if (shape.kind == WEFT_TYPE_F32 && weft_decimal_to_f32(number, &narrow)) {
@@ -110,7 +112,9 @@ static inline bool take_number(wf_parser *parser, wf_shape shape, void *value, c
     } else if (!take_integer(parser, shape, value, number, at)) {
         return false;
     }
-    return !parser->range || shape.type || check_range(parser, shape, value, at);
+    // An editor must be able to write back what it has printed.
+    return !parser->range || shape.type || (parser->editing && memcmp(before, value, shape.size) == 0) ||
+           check_range(parser, shape, value, at);
 }
 
 static bool spell_number(wf_parser *parser, wf_shape shape, void *value, wf_span text, const char *at) {
@@ -184,6 +188,9 @@ static bool spell_flags(wf_parser *parser, wf_shape shape, wf_span text, const c
 
 static bool parse_flag_list(wf_parser *parser, wf_shape shape, void *value) {
     wf_json *json = parser->json;
+    // The flags are checked together, against those that were set before.
+    const bool editing = parser->editing;
+    parser->editing = false;
     uint64_t bits = 0;
     for (wf_json_list items = json_enter(json); weft_json_item(json, &items);) {
         char held[8] = {0};
@@ -192,6 +199,7 @@ static bool parse_flag_list(wf_parser *parser, wf_shape shape, void *value) {
             bits |= (uint64_t)weft_enum_load(shape.type, held);
         }
     }
+    parser->editing = editing;
     store_low_bits(value, bits, shape.size);
     return json->status == WEFT_OK;
 }
@@ -278,6 +286,19 @@ bool weft_parse_spelled(wf_parser *parser, wf_shape shape, void *value, wf_span 
     }
 }
 
+bool weft_parser_check_named(wf_parser *parser, wf_shape shape, const void *value, int64_t before, const char *at) {
+    const weft_component_desc *desc = &shape.type->desc;
+    const int64_t number = weft_enum_load(shape.type, value);
+    uint64_t nameless = (uint64_t)number & ~(uint64_t)before;
+    for (size_t i = 0; i < desc->enumerator_count; i++) {
+        nameless &= ~(uint64_t)desc->enumerators[i].value;
+    }
+    const bool named =
+        shape.kind == WEFT_TYPE_FLAGS ? !nameless : number == before || weft_enum_by_value(shape.type, number);
+    return named || weft_json_fail(parser->json, at, WEFT_ERROR_OUT_OF_RANGE,
+                                   "%s has no name for that number (give a name)", desc->name);
+}
+
 static NOINLINE bool parse_other_leaf(wf_parser *parser, wf_shape shape, void *value, wf_json_kind kind) {
     wf_json *json = parser->json;
     const weft_category category = weft_shape_category(shape);
@@ -305,10 +326,15 @@ static NOINLINE bool parse_other_leaf(wf_parser *parser, wf_shape shape, void *v
 bool weft_parse_leaf(wf_parser *parser, wf_shape shape, void *value) {
     wf_json *json = parser->json;
     const wf_json_kind kind = json_peek(json);
+    const char *at = json->at;
+    if (parser->editing && kind_is_enum(shape.kind)) {
+        const int64_t before = weft_enum_load(shape.type, value);
+        return parse_other_leaf(parser, shape, value, kind) &&
+               weft_parser_check_named(parser, shape, value, before, at);
+    }
     if (kind != JSON_NUMBER || shape.kind >= WEFT_TYPE_ENTITY || shape.count) {
         return parse_other_leaf(parser, shape, value, kind);
     }
-    const char *at = json->at;
     wf_decimal number;
     return weft_json_number(json, &number) && take_number(parser, shape, value, &number, at);
 }

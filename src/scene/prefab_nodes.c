@@ -182,19 +182,6 @@ static void spread_move(wf_edit *edit, weft_entity node, weft_entity old, weft_e
     }
 }
 
-// A node that leaves its prefab loses its instances, and would go down with one that it had been put under.
-static void check_not_under_instance(wf_edit *edit, weft_entity root, weft_entity parent) {
-    const weft_world *world = edit->world;
-    for (weft_entity above = parent; above.id && edit_ok(edit); above = parent_at(world, slot_of(world, above))) {
-        for (weft_entity node = above; (node = instance_at(world, slot_of(world, node)).prefab).id;) {
-            if (weft_tree_holds(world, root, node)) {
-                EDIT_FAIL(edit, WEFT_ERROR_CYCLE, "%s: %s cannot go under %s, which is an instance of it", edit->call,
-                          weft_label_of(world, root).text, weft_label_of(world, above).text);
-            }
-        }
-    }
-}
-
 static void spread_loss(wf_edit *edit, weft_entity root) {
     EACH_NODE (edit->world, root, node) {
         weft_entity *instances;

@@ -131,3 +131,48 @@ JSON_TEST(change, an_unknown_type_keeps_its_default) {
     LOAD(world, save(editor));
     ASSERT_SHOWS(world, loaded.root, "Health", "{'current': 6, 'max': 100}");
 }
+
+static const weft_buffer *prefab_file;
+
+static bool open_prefab(const char *file, weft_source *source, void *context) {
+    (void)file;
+    (void)context;
+    *source = (weft_source){.bytes = prefab_file->data, .size = prefab_file->size};
+    return true;
+}
+
+static bool scale_health(const weft_migration *migration, void *context) {
+    Health *health = migration->value;
+    (void)context;
+    *health = (Health){health->current * 10, health->max * 10};
+    return true;
+}
+
+FORMAT_TEST(change, what_an_instance_has_from_its_prefab_is_migrated_once) {
+    const weft_entity ship = WEFT_PREFAB(world, "Ship", (Health, 1, 2));
+    const weft_entity one = WEFT_INSTANTIATE(world, WEFT_VARIANT(world, ship, "Plain"), (Health, 3, 2));
+    const weft_load_desc desc = {.migrate = scale_health, .version = 2, .open = open_prefab};
+    weft_world *together = twin_world(), *apart = twin_world();
+    ASSERT_LOADED(together, load_with(together, save(world), desc));
+    ASSERT_SHOWS(together, one, "Health", "{'current': 30, 'max': 20}");
+
+    // The prefab's file has been brought up to date, and the scene has not.
+    ASSERT_OK(weft_prefab_set_file(world, ship, "ship"));
+    prefab_file = save_with(together, (weft_save_desc){.only = {.roots = &ship, .root_count = 1}, .version = 2});
+    ASSERT_LOADED(apart, load_with(apart, save(world), desc));
+    ASSERT_SHOWS(apart, one, "Health", "{'current': 30, 'max': 20}");
+}
+
+FORMAT_TEST(change, a_file_of_a_later_game_is_reported) {
+    const weft_buffer *saved = save_with(world, (weft_save_desc){.version = 3});
+    ASSERT_FAILS(load_with(world, saved, (weft_load_desc){.version = 2, .strict = true}), WEFT_ERROR_DATA_LOSS);
+    ASSERT_OK(load_with(world, saved, (weft_load_desc){.version = 4}));
+    ASSERT_TOLD("the file's version is 3 and the program's is 4");
+}
+
+JSON_TEST(change, an_editor_does_not_cut_one_file_to_fit_another) {
+    const char *wider = "{types: {H: {fields: {a: 'u8', b: 'u8'}}}, entities: [{components: {H: {a: 1, b: 2}}}]}";
+    LOAD_TEXT(world, "{types: {H: {fields: {a: 'u8'}}}, entities: [{components: {H: {a: 1}}}]}");
+    ASSERT_FAILS(load_text_with(world, wider, (weft_load_desc){0}), WEFT_ERROR_DATA_LOSS);
+    ASSERT_OK(load_text_with(world, wider, (weft_load_desc){.drop_unknown = true}));
+}

@@ -96,3 +96,14 @@ JSON_TEST(copy, a_failure_leaves_both_worlds_as_they_were) {
     ASSERT_TRUE(world_digest(world) == here && world_digest(other) == there);
     ASSERT_FAILS(weft_copy_entities(world, world, NULL, NULL), WEFT_ERROR_INVALID_ARGUMENT);
 }
+
+JSON_TEST(copy, a_reference_to_what_stays_behind_is_null_and_reported) {
+    weft_world *other = twin_world();
+    const weft_entity entity = WEFT_SPAWN(world, (Target, weft_create(world)));
+    ASSERT_LOADED(
+        other, weft_copy_entities(other, world,
+                                  &(weft_copy_desc){.only = {.roots = &entity, .root_count = 1}, .report = tell_note},
+                                  &loaded));
+    ASSERT_TRUE(loaded.kept_ids && !WEFT_GET(other, entity, Target)->entity.id);
+    ASSERT_TOLD("became null");
+}

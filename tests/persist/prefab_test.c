@@ -170,6 +170,23 @@ FORMAT_TEST(prefab, a_file_that_code_makes_anew_is_matched_by_name) {
     ASSERT_EQUAL(weft_world_hash(game), weft_world_hash(world));
 }
 
+JSON_TEST(prefab, its_file_survives_undo) {
+    ASSERT_OK(weft_transaction_begin(world, "make"));
+    const weft_entity ship = make_ship(world);
+    ASSERT_OK(weft_prefab_set_file(world, ship, "ship"));
+    ASSERT_OK(weft_transaction_commit(world));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_OK(weft_redo(world));
+    ASSERT_TRUE(weft_prefab_get_file(world, ship));
+
+    ASSERT_OK(weft_transaction_begin(world, "destroy"));
+    ASSERT_OK(weft_destroy(world, ship));
+    ASSERT_OK(weft_transaction_commit(world));
+    ASSERT_OK(weft_prefab_set_file(world, WEFT_PREFAB(world, "Other"), "other"));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(weft_prefab_get_file(world, ship));
+}
+
 typedef struct Escorting {
     weft_entity leader;
     int place;
@@ -272,7 +289,10 @@ FORMAT_TEST(prefab, random_scenes_keep_their_hash) {
 
         saved = save_with(first, (weft_save_desc){.only.query = WEFT_QUERY(first, WEFT_WITH(Position))});
         LOAD(part, saved);
-        ASSERT_SAME_BYTES(save_with(part, (weft_save_desc){0}), saved);
+        // In binary, a root that had a parent is stored in another way than one that never had.
+        if (scene_format == WEFT_FORMAT_JSON) {
+            ASSERT_SAME_BYTES(save_with(part, (weft_save_desc){0}), saved);
+        }
         scenes_close();
         fixture_open();
     }

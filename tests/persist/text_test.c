@@ -27,6 +27,7 @@ JSON_TEST(text, every_kind_of_field_is_printed_and_set) {
     ASSERT_SETS("mode", "sprint", "run");
     ASSERT_SETS("mode", "-1", "MODE_BROKEN");
     ASSERT_SETS("layers", "LAYER_AIR|layer_ground", "LAYER_GROUND | LAYER_AIR");
+    WEFT_MODIFY(world, bag, Bag)->layers = 16;
     ASSERT_SETS("layers", "[LAYER_WATER, 0x10]", "LAYER_WATER | 16");
     ASSERT_SETS("layers", "0", "0");
     ASSERT_SETS("weights", "[0.1, 2.5]", "[0.1, 2.5, 0]");
@@ -51,6 +52,21 @@ JSON_TEST(text, what_was_printed_can_be_set_back) {
     ASSERT_TRUE(weft_value_equals(world, WEFT_COMPONENT(Bag), WEFT_GET(world, bag, Bag), WEFT_GET(world, other, Bag)));
 }
 
+JSON_TEST(text, a_number_that_code_has_put_out_of_range_may_stay) {
+    const weft_entity bag = spawn_default_bag(world);
+    WEFT_MODIFY(world, bag, Bag)->weights[0] = 9;
+    ASSERT_SETS("weights", "[9, 1, 0]", "[9, 1, 0]");
+    ASSERT_WONT_SET(".weights", "[8, 1, 0]", WEFT_ERROR_OUT_OF_RANGE, "from 0 to 2.5");
+}
+
+JSON_TEST(text, a_name_that_two_entities_have_is_refused) {
+    const weft_entity bag = spawn_default_bag(world);
+    ASSERT_OK(weft_set_name(world, bag, "twin"));
+    ASSERT_SETS("ticket", "/twin", "#256");
+    ASSERT_MADE(weft_clone(world, bag));
+    ASSERT_WONT_SET(".ticket", "twin", WEFT_ERROR_NOT_FOUND, "more than one");
+}
+
 JSON_TEST(text, a_refused_text_changes_nothing_and_says_why) {
     const weft_entity bag = spawn_default_bag(world);
     ASSERT_OK(weft_set_text(world, bag, "game.Bag.items", "[{}]"));
@@ -66,6 +82,8 @@ JSON_TEST(text, a_refused_text_changes_nothing_and_says_why) {
     ASSERT_WONT_SET(".code", "12345678", WEFT_ERROR_OUT_OF_RANGE, "at most 7 bytes");
     ASSERT_WONT_SET(".mode", "wlak", WEFT_ERROR_NOT_FOUND, "(did you mean \"walk\"?)");
     ASSERT_WONT_SET("", "{lable: 'x'}", WEFT_ERROR_NOT_FOUND, "(did you mean \"label\"?)");
+    ASSERT_WONT_SET(".mode", "7", WEFT_ERROR_OUT_OF_RANGE, "no name");
+    ASSERT_WONT_SET("", "{layers: [LAYER_AIR, 4]}", WEFT_ERROR_OUT_OF_RANGE, "no name");
     ASSERT_WONT_SET(".serial", "1", WEFT_ERROR_READ_ONLY, "read-only");
     ASSERT_WONT_SET("", "{label: 'x', serial: 1}", WEFT_ERROR_READ_ONLY, "serial is read-only");
     ASSERT_WONT_SET(".ticket", "nobody", WEFT_ERROR_NOT_FOUND, "no entity is named \"nobody\"");

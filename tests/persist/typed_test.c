@@ -178,3 +178,37 @@ JSON_TEST(typed, an_unknown_relation_survives_the_sorting_of_its_keys) {
     ASSERT_EQUAL(weft_list_sources(world, loaded.root, weft_component_find(world, "B"), NULL, 0), 1);
     ASSERT_HOLDS(save(world)->data, quoted("'first': 'on'"));
 }
+
+JSON_TEST(typed, references_in_a_component_with_no_description_follow_their_entities) {
+    weft_world *editor = bare_world();
+    ASSERT_OK(weft_spawn_many(editor, 5, NULL, 0, NULL));
+    LOAD_TEXT(editor, "{entities: [{id: 'boss', name: 'Bo', components: {Target: {entity: '#256'}}},"
+                      "{id: 256, name: 'Al', components: {Target: {entity: 'boss'}, Paint: '#123456'}}]}");
+    ASSERT_TOLD("converted x2: Target has no description");
+    const weft_buffer *saved = save(editor);
+    ASSERT_HOLDS(saved->data, "#123456");
+    LOAD(world, saved);
+    ASSERT_EQUAL(WEFT_GET(world, entity_at(world, "Bo"), Target)->entity.id, entity_at(world, "Al").id);
+    ASSERT_EQUAL(WEFT_GET(world, entity_at(world, "Al"), Target)->entity.id, entity_at(world, "Bo").id);
+}
+
+WEFT_VECTOR(Allies, weft_entity, WEFT_RELATION(WEFT_DROP_LINK));
+
+JSON_TEST(typed, what_has_no_effect_is_reported) {
+    ASSERT_OK(WEFT_REGISTER(world, Allies));
+    LOAD_TEXT(world, "{entities: [{components: {Allies: [null], Health: {}}, shared: ['Health'], without: ['Enemy'], "
+                     "without_nodes: [300]}]}");
+    ASSERT_TOLD("a link of Allies has no target");
+    ASSERT_TOLD("only a prefab can share");
+    ASSERT_TOLD("only an instance can be without a component");
+    ASSERT_TOLD("only an instance can be without nodes");
+    ASSERT_ENTITY_FAILS("{'id': 'a', 'components': {'Allies': ['a', 'a']}}", WEFT_ERROR_CONFLICT,
+                        "1: Allies links to one entity twice (keep one)");
+    ASSERT_TEXT_FAILS(world, "{entites: []}", WEFT_ERROR_NOT_FOUND,
+                      "a.json:1:2: the format has no key \"entites\" here (did you mean \"entities\"?)");
+    ASSERT_STATUS(load_text_with(world,
+                                 "{entities: [{id: 'a', prefab: true, children: [{instance_of: 'b'}]},"
+                                 "{id: 'b', prefab: true, children: [{instance_of: 'a'}]}]}",
+                                 (weft_load_desc){0}),
+                  WEFT_ERROR_CYCLE);
+}
