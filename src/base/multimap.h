@@ -51,6 +51,7 @@ static inline size_t multimap_count(const wf_multimap *map, wf_key key) {
 }
 
 static inline const wf_entry *multimap_next(const wf_multimap *map, const wf_entry *entry) {
+    ASSUME(!entry || map->entries);
     return entry && map->entries[entry->next].member ? &map->entries[entry->next] : NULL;
 }
 

@@ -15,7 +15,7 @@ static inline wf_span span_of(const char *text) {
 }
 
 static inline bool span_is(wf_span span, const char *text) {
-    return span.size == strlen(text) && memcmp(span.text, text, span.size) == 0;
+    return span.size == strlen(text) && (!span.size || memcmp(span.text, text, span.size) == 0);
 }
 
 // The arguments of a "%.*s" in a message: at most 60 bytes, cut between characters.

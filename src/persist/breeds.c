@@ -38,6 +38,8 @@ static unsigned trait_of(const wf_breeder *breeder, const wf_column *column) {
 static void inherit(wf_breeder *breeder, wf_column *column, const wf_node *node) {
     const wf_node *prefab = node->details->prefab;
     wf_column *meant = column_meant(column);
+    // A node with a prefab has opened the scene.
+    ASSUME(breeder->scene);
     if (meant == breeder->loading->world->disabled ? prefab->switched_off
                                                    : meant->role >= ROLE_PARENT && meant != breeder->scene->off) {
         return;

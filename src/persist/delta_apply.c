@@ -316,7 +316,10 @@ static void patch_replica(apply_job *job) {
 
 static weft_status prepare(weft_world *world, const void *bytes, size_t size, const weft_delta_desc *desc,
                            const char *call) {
-    weft_status status = world && world->guards == GUARD_RECORD ? WEFT_OK : weft_check_idle(world, call);
+    if (!world) {
+        return WEFT_ERROR_INVALID_ARGUMENT;
+    }
+    weft_status status = world->guards == GUARD_RECORD ? WEFT_OK : weft_check_idle(world, call);
     bool needs_scene = false;
     if (status == WEFT_OK && ((size && !bytes) || (desc && USES_RESERVED(desc)))) {
         return FAIL_ARGUMENT(world, "%s: %s", call, bytes ? "the description " RESERVED_ADVICE : "the bytes are NULL");

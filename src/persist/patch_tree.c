@@ -43,6 +43,7 @@ static void check_cycles(const wf_patch *patch, const bool *moved) {
     weft_world *world = edit->world;
     wf_multimap seen = {0};
     for (size_t i = 0; i < patch->count && edit_ok(edit); i++) {
+        ASSUME(patch->subjects);
         const weft_entity start = patch->subjects[i].entity;
         for (weft_entity node = moved[i] && weft_first_child(world, start).id ? start : WEFT_NULL_ENTITY;
              node.id && edit_ok(edit);) {

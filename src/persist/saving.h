@@ -94,7 +94,7 @@ void weft_saving_free(wf_saving *saving);
 const wf_portrait *weft_saving_portray(wf_saving *saving, weft_entity entity);
 
 // The id to write for a reference in a value. `saving` is a wf_saving, so that this is a wf_remap_fn.
-weft_entity weft_saving_reference(weft_entity entity, void *saving);
+weft_entity weft_saving_reference(weft_entity entity, void *context);
 
 // The descriptions of `types` as a JSON object, which weft_document_read_types reads. With `indented` it is for a
 // JSON scene, and lacks the types whose values need no description there.

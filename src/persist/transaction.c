@@ -32,6 +32,7 @@ static bool add_record(weft_world *world, wf_record record, const wf_column *col
             ? weft_multimap_add(&recording->seen, &world->heap, fact_key(record.fact, column), member_of(record.entity))
             : NULL;
     if (entry) {
+        ASSUME(transaction->records);
         entry->data = transaction->count;
         transaction->records[transaction->count++] = record;
     }
@@ -198,7 +199,7 @@ static bool is_as_it_was(const weft_world *world, const wf_record *record) {
     }
     const wf_column *column = record->fact == FACT_COMPONENT ? world->store.columns[record->type->index] : NULL;
     const bool present = slot.page && (!column || column_cell_with(column, slot));
-    if (present != record->present || !column || !record->value) {
+    if (!present || !record->present || !column || !record->value) {
         return present == record->present;
     }
     const wf_type *type = record->type;

@@ -87,6 +87,7 @@ static bool parse_members(wf_parser *parser, const wf_type *type, char *value) {
 
 static bool parse_struct(wf_parser *parser, wf_shape shape, char *value) {
     wf_json *json = parser->json;
+    ASSUME(shape.type);
     const size_t count = shape.type->desc.field_count;
     const wf_json_kind kind = json_peek(json);
     if (LIKELY(kind == JSON_OBJECT)) {

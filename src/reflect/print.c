@@ -112,6 +112,7 @@ static void print_name(wf_output *output, const char *name, bool bare) {
 }
 
 static void print_enum(wf_output *output, const wf_type *type, const void *value, bool bare) {
+    ASSUME(type);
     const weft_enumerator *enumerator = weft_enum_by_value(type, weft_enum_load(type, value));
     if (enumerator) {
         print_name(output, enumerator->name, bare);
@@ -122,6 +123,7 @@ static void print_enum(wf_output *output, const wf_type *type, const void *value
 
 // Single bits come first: a name for several, such as "all", is the likeliest to change its meaning.
 static void print_flags(wf_output *output, const wf_type *type, const void *value, bool bare) {
+    ASSUME(type);
     const char *const separator = bare ? " | " : ", ";
     const uint64_t bits = enumerator_bits(weft_enum_load(type, value), type->desc.size);
     uint64_t left = bits;
@@ -302,6 +304,7 @@ bool weft_shape_differs(wf_shape shape, const void *a, const void *b) {
     const weft_category category = weft_shape_category(shape);
     bool differs = false;
     if (category == WEFT_CATEGORY_STRUCT) {
+        ASSUME(shape.type);
         for (size_t i = 0; !differs && i < shape.type->desc.field_count; i++) {
             const weft_field_desc *field = &shape.type->desc.fields[i];
             differs = field_is_saved(field) &&

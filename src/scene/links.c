@@ -126,7 +126,7 @@ weft_status weft_link(weft_world *world, weft_entity entity, weft_component rela
 void weft_link_drop(weft_world *world, wf_slot source, wf_column *relation, weft_entity target) {
     void *value = column_value(relation, source);
     const wf_links links = links_of(relation->type, value);
-    if (links.count == 1) {
+    if (links.count <= 1) {
         weft_slot_drop(world, source, relation);
         return;
     }

@@ -33,8 +33,8 @@ static bool check_value(wf_edit *edit, const wf_column *column, const void *valu
         return !((const weft_name *)value)->text.length;
     }
     const wf_links links = column->role == ROLE_RELATION ? links_of(column->type, value) : (wf_links){0};
-    const bool empty =
-        column->role == ROLE_RELATION && (relation_has_many(column->type) ? !links.count : !link_target(links, 0).id);
+    const bool empty = column->role == ROLE_RELATION &&
+                       (!links.count || (!relation_has_many(column->type) && !link_target(links, 0).id));
     for (size_t i = 0; !empty && i < links.count; i++) {
         weft_check_target(edit, column, link_target(links, i));
     }

@@ -120,7 +120,7 @@ void weft_scene_erase(wf_edit *edit, wf_slot slot, wf_column *column);
 weft_entity *weft_scene_spawn(wf_edit *edit, const wf_part *parts, size_t part_count, size_t count);
 void weft_check_target(wf_edit *edit, const wf_column *relation, weft_entity target);
 // Spawns instances of `prefab` if that is not none.
-weft_entity *weft_scene_make(wf_edit *edit, wf_slot prefab, const wf_part *parts, size_t part_count, size_t count);
+weft_entity *weft_scene_make(wf_edit *edit, wf_slot prefab, const wf_part *given, size_t part_count, size_t count);
 
 // listing.c
 void weft_scene_list(wf_edit *edit, wf_column *column, const weft_entity *entities, size_t count);
