@@ -64,6 +64,7 @@ weft_status weft_entity_path_read(const weft_world *world, weft_entity entity, c
                                   void *context, wf_error *error) {
     const wf_type *type = NULL;
     const weft_status status = split_path(world, entity, path, &type, &path, error);
+    ASSUME(status != WEFT_OK || type);
     return status == WEFT_OK ? weft_path_visit(type, (void *)weft_get(world, entity, type->handle), path, false, visit,
                                                context, error)
                              : status;
