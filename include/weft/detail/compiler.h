@@ -16,7 +16,12 @@
 
 #if defined(__GNUC__)
 #define WEFT_INLINE_ static inline __attribute__((unused))
+// Without optimisation nothing folds, so each use of a nested type would get its own copy of the whole hash.
+#if defined(__OPTIMIZE__)
 #define WEFT_FORCE_INLINE_ static inline __attribute__((unused, always_inline))
+#else
+#define WEFT_FORCE_INLINE_ WEFT_INLINE_
+#endif
 #define WEFT_FLATTEN_ __attribute__((flatten))
 #define WEFT_UNROLL_ _Pragma("GCC unroll 4")
 #define WEFT_CLEANUP_(function) __attribute__((cleanup(function)))
