@@ -28,12 +28,12 @@ determinism = static_library('determinism',
   include_directories: [weft_include, test_include],
   dependencies: threads_dep)
 
-# Criterion does not start under ThreadSanitizer, so such a build has this test alone.
+# Criterion does not start under ThreadSanitizer, so such a build has this test alone, with few seeds: each is slow.
 determinism_program = executable('determinism', 'determinism/main.c',
   link_with: [determinism, support],
   dependencies: [weft_dep, threads_dep])
 if get_option('b_sanitize').contains('thread')
-  test('races', determinism_program, env: {'TSAN_OPTIONS': 'halt_on_error=1'}, timeout: 300)
+  test('races', determinism_program, args: ['101', '2'], env: {'TSAN_OPTIONS': 'halt_on_error=1'}, timeout: 300)
   subdir_done()
 endif
 
