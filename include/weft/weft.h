@@ -30,6 +30,7 @@
 #include <weft/observer.h>
 #include <weft/path.h>
 #include <weft/phase.h>
+#include <weft/plugin.h>
 #include <weft/prefab.h>
 #include <weft/profile.h>
 #include <weft/query.h>
