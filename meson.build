@@ -1,5 +1,5 @@
 project('weft', 'c',
-  version: '0.1.0',
+  version: run_command('tools/version.py', 'include/weft/base.h', check: true).stdout().strip(),
   meson_version: '>=1.0',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=3', 'buildtype=release', 'b_ndebug=if-release'])
 
