@@ -69,7 +69,7 @@ FORCE_INLINE uint64_t scale_to_odd(uint64_t value, int twos, int tens) {
     if (UNLIKELY(tens < 0 || tens >= SMALL_POWERS || shift <= 0)) {
         return scale_far(value, twos, tens);
     }
-    const wf_wide product = wide_product(value, weft_powers_of_five[tens]);
+    const wf_wide product = wide_product(value, power_of_five((unsigned)tens));
     return product.high << (64 - shift) | product.low >> shift | (product.low << (64 - shift) != 0);
 }
 

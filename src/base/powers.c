@@ -1,33 +1,5 @@
 #include "base/powers.h"
 
-const uint64_t weft_powers_of_five[SMALL_POWERS] = {1U,
-                                                    5U,
-                                                    25U,
-                                                    125U,
-                                                    625U,
-                                                    3125U,
-                                                    15625U,
-                                                    78125U,
-                                                    390625U,
-                                                    1953125U,
-                                                    9765625U,
-                                                    48828125U,
-                                                    244140625U,
-                                                    1220703125U,
-                                                    6103515625U,
-                                                    30517578125U,
-                                                    152587890625U,
-                                                    762939453125U,
-                                                    3814697265625U,
-                                                    19073486328125U,
-                                                    95367431640625U,
-                                                    476837158203125U,
-                                                    2384185791015625U,
-                                                    11920928955078125U,
-                                                    59604644775390625U,
-                                                    298023223876953125U,
-                                                    1490116119384765625U};
-
 #define LOWEST_POWER (-351)
 
 // The leading bits of every 27th power, rounded down. One multiplication gives those between.
@@ -50,7 +22,7 @@ static const wf_wide coarse_powers[] = {
 wf_wide weft_power_of_ten(int power) {
     const unsigned index = (unsigned)(power - LOWEST_POWER);
     const wf_wide coarse = coarse_powers[index / SMALL_POWERS];
-    uint64_t fine = weft_powers_of_five[index % SMALL_POWERS];
+    uint64_t fine = power_of_five(index % SMALL_POWERS);
     fine <<= leading_zeros(fine);
     const wf_wide low = wide_product(coarse.low, fine);
     wf_wide top = wide_product(coarse.high, fine);
@@ -80,7 +52,7 @@ void weft_big_multiply_add(wf_big *big, uint32_t factor, uint32_t addend) {
 // Powers that are not positive are left for the other side.
 static void big_scale(wf_big *big, int fives, int twos) {
     for (; fives > 0; fives -= 13) {
-        weft_big_multiply_add(big, (uint32_t)weft_powers_of_five[MIN(fives, 13)], 0);
+        weft_big_multiply_add(big, (uint32_t)power_of_five((unsigned)MIN(fives, 13)), 0);
     }
     for (; twos > 0; twos -= 31) {
         weft_big_multiply_add(big, (uint32_t)1 << MIN(twos, 31), 0);

@@ -37,7 +37,18 @@ static inline int leading_zeros(uint64_t word) {
 }
 
 #define SMALL_POWERS 27
-extern const uint64_t weft_powers_of_five[SMALL_POWERS];
+
+static inline uint64_t power_of_five(unsigned power) {
+    // clang-format off
+    static const uint64_t powers[SMALL_POWERS] = {
+        1U, 5U, 25U, 125U, 625U, 3125U, 15625U, 78125U, 390625U, 1953125U, 9765625U, 48828125U, 244140625U,
+        1220703125U, 6103515625U, 30517578125U, 152587890625U, 762939453125U, 3814697265625U, 19073486328125U,
+        95367431640625U, 476837158203125U, 2384185791015625U, 11920928955078125U, 59604644775390625U,
+        298023223876953125U, 1490116119384765625U,
+    };
+    // clang-format on
+    return powers[power];
+}
 
 // floor(log2(10^power)), for powers up to 400 either way. The bias keeps the shifted number positive.
 static inline int log2_of_ten_to(int power) {

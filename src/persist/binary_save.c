@@ -33,7 +33,7 @@ static void put_number(wf_binary_writer *writer, uint64_t number) {
     saving_check(writer->saving, weft_put_varint(&writer->section, number));
 }
 
-static void put_text(wf_binary_writer *writer, const char *text) {
+static void put_file_text(wf_binary_writer *writer, const char *text) {
     saving_check(writer->saving, weft_put_text(&writer->section, text, text ? strlen(text) : 0));
 }
 
@@ -255,7 +255,7 @@ static void put_clock(wf_binary_writer *writer, const weft_clock *clock) {
 static void put_systems(wf_binary_writer *writer) {
     const wf_saving *saving = writer->saving;
     for (uint32_t i = 0; i < saving->system_count; i++) {
-        put_text(writer, saving->systems[i].name.text);
+        put_file_text(writer, saving->systems[i].name.text);
         put_number(writer, saving->systems[i].state & (SYSTEM_DISABLED | SYSTEM_REMOVED));
     }
     end_section(writer, SECTION_SYSTEMS);
@@ -267,14 +267,14 @@ static void put_imports(wf_binary_writer *writer) {
         put_entity(writer, import->entity);
         put_entity(writer, import->parent);
         put_entity(writer, import->key);
-        put_text(writer, import->file);
-        put_text(writer, import->name);
+        put_file_text(writer, import->file);
+        put_file_text(writer, import->name);
     }
     end_section(writer, SECTION_IMPORTS);
 }
 
 // A file has one description for a name, and values can be read by no other.
-static void check_part(wf_saving *saving, const wf_type *type, const wf_type *part) {
+static void check_described_part(wf_saving *saving, const wf_type *type, const wf_type *part) {
     const wf_type *now = part ? saving->world->types.all[part->index] : NULL;
     if (now && now != part && saving_ok(saving) &&
         !(weft_shapes_pack_alike(shape_of_type(now), shape_of_type(part), NULL) &&
@@ -297,9 +297,9 @@ static bool begin_file(wf_binary_writer *writer, wf_saving *saving, wf_output *o
     for (uint32_t i = 0; i < saving->type_count; i++) {
         const wf_type *type = saving->types[i];
         writer->numbers[type->index] = i;
-        check_part(saving, type, type->element);
+        check_described_part(saving, type, type->element);
         for (size_t k = 0; k < type->desc.field_count; k++) {
-            check_part(saving, type, field_is_saved(&type->desc.fields[k]) ? type->nested[k] : NULL);
+            check_described_part(saving, type, field_is_saved(&type->desc.fields[k]) ? type->nested[k] : NULL);
         }
     }
     OUTPUT_LITERAL(output, BINARY_MAGIC);

@@ -90,7 +90,7 @@ static NOINLINE bool show_as_json(const wf_file_type *type, const void *saved, w
     return loading_sync(loading, json);
 }
 
-static void convert(wf_file_type *type, void *value, void *saved) {
+static void convert_saved(wf_file_type *type, void *value, void *saved) {
     wf_document *document = type->document;
     const bool parses = goes_through_json(type), shows = parses || type->migrates;
     wf_bytes text = {.heap = &document->loading->world->heap};
@@ -119,7 +119,7 @@ static bool read_value(wf_binary_reader *reader, wf_file_type *type, wf_cursor *
     wf_scratch scratch;
     void *saved = open_value(reader->loading, type->saved, &scratch);
     if (saved && unpack(reader, cursor, type->saved, saved, NULL)) {
-        convert(type, value, saved);
+        convert_saved(type, value, saved);
     }
     if (saved) {
         close_value(type->saved, &scratch);

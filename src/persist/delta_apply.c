@@ -15,7 +15,7 @@ typedef struct apply_job {
     weft_world *world;
     wf_delta delta;
     wf_column *remotes, *replica;
-    wf_subject *subjects; // Those of the delta in its order, and then any others.
+    wf_patch_subject *subjects; // Those of the delta in its order, and then any others.
     size_t count;
     wf_multimap numbers; // From the source's ids to the subjects.
     wf_bytes packed;
@@ -26,7 +26,7 @@ typedef struct apply_job {
 
 static const wf_key subjects_key = {0, 0};
 
-static const wf_subject *find_subject(const apply_job *job, weft_entity remote) {
+static const wf_patch_subject *find_subject(const apply_job *job, weft_entity remote) {
     const wf_entry *entry = weft_multimap_find(&job->numbers, subjects_key, remote.id ? remote.id : UINT64_MAX);
     return entry ? &job->subjects[entry->data] : NULL;
 }
@@ -34,7 +34,7 @@ static const wf_subject *find_subject(const apply_job *job, weft_entity remote) 
 // A reference to a dead entity stays as it is only where it cannot be taken for one of the replica's own.
 static weft_entity to_local(weft_entity remote, void *context) {
     apply_job *job = context;
-    const wf_subject *subject = remote.id ? find_subject(job, remote) : NULL;
+    const wf_patch_subject *subject = remote.id ? find_subject(job, remote) : NULL;
     const weft_entity local = subject ? subject->entity : weft_replica_local(job->world, job->remotes, remote);
     if (local.id || !job->mirror) {
         return local;
@@ -95,7 +95,7 @@ static bool can_keep_id(const apply_job *job, weft_entity remote, uint64_t most)
     const weft_entity record = page ? page->records[index % PAGE_ROWS] : dead_record(index, floor);
     if (!record_is_dead(record)) {
         const weft_entity tenant = remote_at(job->remotes, slot_at(store, id_index(record)));
-        const wf_subject *leaving = tenant.id ? find_subject(job, tenant) : NULL;
+        const wf_patch_subject *leaving = tenant.id ? find_subject(job, tenant) : NULL;
         if (!leaving || leaving->fate != FATE_DIES || id_generation(record) == generation) {
             return false;
         }
@@ -103,7 +103,7 @@ static bool can_keep_id(const apply_job *job, weft_entity remote, uint64_t most)
     return job->mirror || (id_generation(record) < generation && !index_is_kept(store, index));
 }
 
-static void add_subject(apply_job *job, weft_entity remote, wf_subject subject) {
+static void add_subject(apply_job *job, weft_entity remote, wf_patch_subject subject) {
     wf_entry *entry = NULL;
     if (find_subject(job, remote)) {
         weft_delta_fail_malformed(&job->edit, "it lists an entity twice");
@@ -126,7 +126,7 @@ static void find_subjects(apply_job *job) {
             fail_base(job, given->entity, given->born ? "exists already" : "does not exist", "");
         }
         const wf_fate fate = given->dies ? FATE_DIES : given->born && !local.id ? FATE_NEW : FATE_STAYS;
-        add_subject(job, given->entity, (wf_subject){.entity = local, .fate = (uint8_t)fate});
+        add_subject(job, given->entity, (wf_patch_subject){.entity = local, .fate = (uint8_t)fate});
     }
     if (!delta->whole || !edit_ok(&job->edit)) {
         return;
@@ -135,7 +135,7 @@ static void find_subjects(apply_job *job) {
         const wf_slot slot = slot_at(store, number);
         const weft_entity remote = remote_at(job->remotes, slot);
         if (remote.id && !find_subject(job, remote)) {
-            add_subject(job, remote, (wf_subject){.entity = slot_entity(slot), .fate = FATE_DIES});
+            add_subject(job, remote, (wf_patch_subject){.entity = slot_entity(slot), .fate = FATE_DIES});
         }
     }
 }
@@ -146,7 +146,7 @@ static void choose_ids(apply_job *job) {
     bool renumbers = false;
     job->highest_index = job->world->store.page_count * PAGE_ROWS - 1;
     for (size_t i = 0; i < job->delta.subject_count; i++) {
-        wf_subject *subject = &job->subjects[i];
+        wf_patch_subject *subject = &job->subjects[i];
         const weft_entity remote = job->delta.subjects[i].entity;
         if (subject->fate == FATE_NEW) {
             subject->fate = can_keep_id(job, remote, most) ? FATE_BORN : FATE_NEW;
@@ -221,27 +221,27 @@ static bool is_given(const wf_delta_subject *given, const wf_column *column) {
 }
 
 // What a whole delta does not list, the entity does not have.
-static uint32_t list_surplus(const apply_job *job, const wf_delta_subject *given, wf_slot slot, wf_item *items) {
+static uint32_t list_surplus(const apply_job *job, const wf_delta_subject *given, wf_slot slot, wf_patch_item *items) {
     const wf_scene *scene = scene_to_read(job->world);
     uint32_t count = 0;
     for (uint32_t i = 0; i < slot.page->column_count; i++) {
         wf_column *column = job->world->store.columns[slot.page->columns[i]];
         if (column_cell_with(column, slot) && !column->type->desc.transient && !is_given(given, column) &&
             !(scene && (column == scene->parents || column == scene->families))) {
-            items[count++] = (wf_item){column, NULL, false};
+            items[count++] = (wf_patch_item){column, NULL, false};
         }
     }
     return count;
 }
 
-static void decode_subject(apply_job *job, const wf_delta_subject *given, wf_subject *subject) {
+static void decode_subject(apply_job *job, const wf_delta_subject *given, wf_patch_subject *subject) {
     const wf_store *store = &job->world->store;
     const wf_slot slot = subject->fate != FATE_STAYS ? (wf_slot){0}
                          : given->entity.id          ? locate(job->world, subject->entity)
                                                      : store_singletons(store);
     const bool renewed = job->delta.whole && slot.page && given->entity.id;
-    wf_item *items =
-        EDIT_NEW(&job->edit, wf_item, (size_t)given->item_count + 1 + (renewed ? slot.page->column_count : 0U));
+    wf_patch_item *items =
+        EDIT_NEW(&job->edit, wf_patch_item, (size_t)given->item_count + 1 + (renewed ? slot.page->column_count : 0U));
     wf_remote *mark = given->born && !renewed ? EDIT_NEW(&job->edit, wf_remote, 1U) : NULL;
     for (uint32_t i = 0; items && i < given->item_count && edit_ok(&job->edit); i++) {
         const wf_delta_item *item = &given->items[i];
@@ -253,11 +253,11 @@ static void decode_subject(apply_job *job, const wf_delta_subject *given, wf_sub
         const bool valued = item->op != ITEM_REMOVE && column->size;
         const void *value =
             valued ? decode_value(job, given->entity, item, slot.page ? column_value(column, slot) : NULL) : NULL;
-        items[subject->item_count++] = (wf_item){column, value, item->op != ITEM_REMOVE};
+        items[subject->item_count++] = (wf_patch_item){column, value, item->op != ITEM_REMOVE};
     }
     if (items && mark) {
         *mark = (wf_remote){given->entity.id, subject->entity.id};
-        items[subject->item_count++] = (wf_item){job->remotes, mark, true};
+        items[subject->item_count++] = (wf_patch_item){job->remotes, mark, true};
     } else if (items && renewed) {
         subject->item_count += list_surplus(job, given, slot, items + subject->item_count);
     }
@@ -280,7 +280,7 @@ static void check_old_values(apply_job *job) {
 
 static void mark_newborns(apply_job *job) {
     for (size_t i = 0; i < job->delta.subject_count; i++) {
-        const wf_subject *subject = &job->subjects[i];
+        const wf_patch_subject *subject = &job->subjects[i];
         if (subject->fate == FATE_BORN) {
             ((wf_remote *)column_value(job->remotes, slot_of(job->world, subject->entity)))->local = subject->entity.id;
             weft_replica_note(job->world, job->delta.subjects[i].entity, subject->entity);
@@ -293,7 +293,8 @@ static void patch_replica(apply_job *job) {
     wf_store *store = &job->world->store;
     check_base(job);
     job->mirror = is_mirror(job);
-    job->subjects = EDIT_NEW(edit, wf_subject, job->delta.subject_count + (job->delta.whole ? store->entity_count : 0));
+    job->subjects =
+        EDIT_NEW(edit, wf_patch_subject, job->delta.subject_count + (job->delta.whole ? store->entity_count : 0));
     if (job->subjects) {
         find_subjects(job);
     }

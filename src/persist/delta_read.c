@@ -96,7 +96,7 @@ static void read_types(wf_edit *edit, wf_cursor *cursor, bool skip_unknown, wf_d
     }
 }
 
-static void read_items(wf_edit *edit, wf_cursor *cursor, wf_delta *delta, size_t number, uint64_t count) {
+static void read_delta_items(wf_edit *edit, wf_cursor *cursor, wf_delta *delta, size_t number, uint64_t count) {
     wf_delta_subject *subject = &delta->subjects[number];
     wf_delta_item *items =
         count <= MIN(delta->type_count, cursor_left(cursor)) ? EDIT_NEW(edit, wf_delta_item, (size_t)count) : NULL;
@@ -139,7 +139,7 @@ static void read_subjects(wf_edit *edit, wf_cursor *cursor, wf_delta *delta) {
             (entity.id && delta->whole && !subject->born)) {
             cursor_fail(cursor);
         }
-        read_items(edit, cursor, delta, i, code >> SUBJECT_BITS);
+        read_delta_items(edit, cursor, delta, i, code >> SUBJECT_BITS);
     }
 }
 

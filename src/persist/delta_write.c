@@ -32,7 +32,7 @@ static weft_entity unless_dead(weft_entity entity, void *image) {
     return weft_image_locate(image, entity) ? entity : WEFT_NULL_ENTITY;
 }
 
-static void pack(delta_job *job, wf_bytes *bytes, const wf_type *type, const void *value, bool old) {
+static void pack_for_delta(delta_job *job, wf_bytes *bytes, const wf_type *type, const void *value, bool old) {
     wf_packer packer = {.bytes = bytes, .map = old ? unless_dead : NULL, .context = (void *)job->difference.from};
     bytes->size = 0;
     put(job, !value || weft_pack_values(&packer, type, value, 1));
@@ -63,8 +63,8 @@ static bool write_item(delta_job *job, weft_entity entity, const wf_unlike *unli
     if (type && type->desc.size && type->desc.kind == WEFT_TYPE_STRUCT && !type->desc.field_count) {
         job->undescribed = type;
     }
-    pack(job, &job->after, type, unlike->after, false);
-    pack(job, &job->before, type, unlike->before, true);
+    pack_for_delta(job, &job->after, type, unlike->after, false);
+    pack_for_delta(job, &job->before, type, unlike->before, true);
     if (op == ITEM_REPLACE && job->before.size == job->after.size && !job->failed) {
         find_runs(job);
         // A reference to a dead entity that has become null looks unchanged, and is not.

@@ -95,7 +95,7 @@ static void inherit_values(wf_loading *loading, const wf_node *node, wf_slot slo
 // Up to this many links are compared in pairs, to say where a file repeats one. The edit finds that among more.
 #define FEW_LINKS 64
 
-static NOINLINE void check_links(wf_document *document, const wf_item *item, const void *value, const char *at) {
+static NOINLINE void check_loaded_links(wf_document *document, const wf_item *item, const void *value, const char *at) {
     const wf_links links = links_of(item->type->column->type, value);
     for (size_t i = 0; i < links.count; i++) {
         const weft_entity target = link_target(links, i);
@@ -122,7 +122,7 @@ static inline void fill_value(wf_document *document, wf_item *item, void *value,
         weft_value_remap(type, value, weft_document_resolve, document);
     }
     if (UNLIKELY(type->desc.relation) && loading_ok(document->loading)) {
-        check_links(document, item, value, at);
+        check_loaded_links(document, item, value, at);
     } else if (UNLIKELY(type->foreign) && type_is_raw(type) && loading_ok(document->loading)) {
         weft_document_follow_raw(document, type, value, at);
     }

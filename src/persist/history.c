@@ -56,7 +56,7 @@ static void keep_within_limit(weft_world *world) {
     }
 }
 
-static void push(weft_world *world, wf_stack *stack, wf_transaction *transaction) {
+static void push_transaction(weft_world *world, wf_stack *stack, wf_transaction *transaction) {
     stack->items[stack->count++] = transaction;
     history_of(world)->bytes += transaction->bytes;
     keep_within_limit(world);
@@ -159,7 +159,7 @@ static void file_transaction(weft_world *world, wf_history *history, wf_transact
     }
     transaction->serial = ++world->timeline->now.tick;
     drop(world, &history->undone, 0, history->undone.count);
-    push(world, &history->done, transaction);
+    push_transaction(world, &history->done, transaction);
 }
 
 weft_status weft_transaction_commit(weft_world *world) {
@@ -197,7 +197,7 @@ weft_status weft_transaction_cancel(weft_world *world) {
     return status;
 }
 
-static weft_status step(weft_world *world, bool back, const char *call) {
+static weft_status step_history(weft_world *world, bool back, const char *call) {
     wf_history *history;
     weft_status status = open_history(world, false, &history, call);
     if (status != WEFT_OK || !history) {
@@ -221,17 +221,17 @@ static weft_status step(weft_world *world, bool back, const char *call) {
         inverse->serial = transaction->serial;
         inverse->replayed = ++world->timeline->now.tick;
         drop(world, from, from->count - 1, 1);
-        push(world, to, inverse);
+        push_transaction(world, to, inverse);
     }
     return status;
 }
 
 weft_status weft_undo(weft_world *world) {
-    return step(world, true, __func__);
+    return step_history(world, true, __func__);
 }
 
 weft_status weft_redo(weft_world *world) {
-    return step(world, false, __func__);
+    return step_history(world, false, __func__);
 }
 
 size_t weft_undo_count(const weft_world *world) {

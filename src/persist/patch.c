@@ -10,7 +10,7 @@ static uint32_t *table_place(const wf_patch *patch, weft_entity entity) {
     return &patch->table[at];
 }
 
-wf_subject *weft_patch_find(const wf_patch *patch, weft_entity entity) {
+wf_patch_subject *weft_patch_find(const wf_patch *patch, weft_entity entity) {
     const uint32_t number = *table_place(patch, entity);
     return number ? &patch->subjects[number - 1] : NULL;
 }
@@ -24,35 +24,35 @@ static void fill_table(wf_patch *patch) {
     }
 }
 
-static wf_slot subject_slot(const weft_world *world, const wf_subject *subject) {
+static wf_slot subject_slot(const weft_world *world, const wf_patch_subject *subject) {
     return subject->entity.id ? locate(world, subject->entity) : store_singletons(&world->store);
 }
 
 // What comes goes in before what leaves goes out, so that a value which turns from owned to shared is never missing.
-static void change_components(wf_edit *edit, const wf_subject *subject) {
+static void change_components(wf_edit *edit, const wf_patch_subject *subject) {
     const wf_slot slot = subject_slot(edit->world, subject);
     if (!slot.page || !subject->item_count) {
         return;
     }
-    const wf_item *const end = subject->items + subject->item_count;
-    for (const wf_item *item = subject->items; item < end; item++) {
+    const wf_patch_item *const end = subject->items + subject->item_count;
+    for (const wf_patch_item *item = subject->items; item < end; item++) {
         if (item->present && (item->value || !column_cell_with(item->column, slot))) {
             weft_edit_put(edit, slot, item->column, item->value ? SOURCE_COPY : SOURCE_DEFAULT, item->value);
         }
     }
-    for (const wf_item *item = subject->items; item < end; item++) {
+    for (const wf_patch_item *item = subject->items; item < end; item++) {
         if (!item->present && item->column->shares_of) {
             weft_edit_unshare(edit, slot, item->column->shares_of, NULL);
         }
     }
-    for (const wf_item *item = subject->items; item < end; item++) {
+    for (const wf_patch_item *item = subject->items; item < end; item++) {
         if (!item->present) {
             weft_edit_erase(edit, slot, item->column);
         }
     }
 }
 
-static void bear(wf_edit *edit, wf_subject *subject) {
+static void bear(wf_edit *edit, wf_patch_subject *subject) {
     const wf_store *store = &edit->world->store;
     wf_part *parts = EDIT_NEW(edit, wf_part, (size_t)subject->item_count + 2);
     wf_spawn spawn = {.parts = parts, .count = 1, .ids = subject->fate == FATE_BORN ? &subject->entity : NULL};
@@ -60,7 +60,7 @@ static void bear(wf_edit *edit, wf_subject *subject) {
         return;
     }
     for (size_t k = 0; k < subject->item_count; k++) {
-        const wf_item *item = &subject->items[k];
+        const wf_patch_item *item = &subject->items[k];
         if (item->present) {
             const bool given = item->value || !item->column->size;
             parts[spawn.part_count++] =
@@ -86,12 +86,12 @@ static weft_entity real_id(weft_entity entity, void *context) {
 static void use_real_ids(wf_patch *patch) {
     weft_world *world = patch->edit->world;
     world->guards += GUARD_LOCK;
-    for (wf_subject *subject = patch->subjects; subject < patch->subjects + patch->count; subject++) {
+    for (wf_patch_subject *subject = patch->subjects; subject < patch->subjects + patch->count; subject++) {
         const wf_slot slot = subject_slot(world, subject);
         subject->parent = real_id(subject->parent, patch);
         subject->next = real_id(subject->next, patch);
         for (size_t k = 0; slot.page && k < subject->item_count; k++) {
-            const wf_item *item = &subject->items[k];
+            const wf_patch_item *item = &subject->items[k];
             void *value = item->value && item->column->type->has_entities ? column_value(item->column, slot) : NULL;
             if (value) {
                 weft_value_remap(item->column->type, value, real_id, patch);
@@ -99,7 +99,7 @@ static void use_real_ids(wf_patch *patch) {
         }
     }
     world->guards -= GUARD_LOCK;
-    for (wf_subject *subject = patch->subjects; subject < patch->subjects + patch->count; subject++) {
+    for (wf_patch_subject *subject = patch->subjects; subject < patch->subjects + patch->count; subject++) {
         subject->fate = subject->fate == FATE_NEW ? FATE_BORN : subject->fate;
     }
     fill_table(patch);
@@ -109,7 +109,7 @@ static void make_room(const wf_patch *patch, weft_entity entity) {
     const wf_store *store = &patch->edit->world->store;
     const wf_page *page = index_page(store, id_index(entity));
     const weft_entity record = page ? page->records[id_index(entity) % PAGE_ROWS] : dead_record(0, 0);
-    const wf_subject *tenant =
+    const wf_patch_subject *tenant =
         record_is_dead(record) ? NULL : weft_patch_find(patch, make_id(id_index(entity), id_generation(record)));
     if (tenant && tenant->fate == FATE_DIES) {
         weft_patch_evict(patch->edit, slot_at(store, id_index(record)));
@@ -117,11 +117,11 @@ static void make_room(const wf_patch *patch, weft_entity entity) {
 }
 
 #define EACH_SUBJECT(patch, subject, wanted)                                                                           \
-    for (wf_subject *subject = (patch)->subjects;                                                                      \
+    for (wf_patch_subject *subject = (patch)->subjects;                                                                \
          (subject) < (patch)->subjects + (patch)->count && edit_ok((patch)->edit); (subject)++)                        \
         if ((subject)->fate == (wanted))
 
-void weft_patch_apply(wf_edit *edit, wf_subject *subjects, size_t count) {
+void weft_patch_apply(wf_edit *edit, wf_patch_subject *subjects, size_t count) {
     weft_world *world = edit->world;
     wf_patch patch = {edit, subjects, count, NULL, 1};
     while (patch.mask < 2 * count) {

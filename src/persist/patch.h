@@ -7,11 +7,11 @@
 
 #include "world/edit.h"
 
-typedef struct wf_item {
+typedef struct wf_patch_item {
     wf_column *column; // Neither the parents, the families nor the targeted tag.
     const void *value; // To be copied. NULL for a tag, or for the default.
     bool present;
-} wf_item;
+} wf_patch_item;
 
 typedef enum wf_fate {
     FATE_STAYS, // If it is not alive, it is passed over.
@@ -20,35 +20,35 @@ typedef enum wf_fate {
     FATE_NEW   // With any id, which replaces the given one. Until then it is known by newborn_id.
 } wf_fate;
 
-typedef struct wf_subject {
+typedef struct wf_patch_subject {
     weft_entity entity; // Null for the singletons.
     // If it is moved: its new parent and next sibling. Those that are not moved keep their order.
     weft_entity parent, next;
-    const wf_item *items; // Of different columns.
+    const wf_patch_item *items; // Of different columns.
     uint32_t item_count;
     uint8_t fate;
     bool moved;
-} wf_subject;
+} wf_patch_subject;
 
 static inline weft_entity newborn_id(size_t subject) {
     return (weft_entity){UINT64_C(1) << 63 | subject};
 }
 
 // The subjects are different entities. If any is moved, the world has a scene.
-void weft_patch_apply(wf_edit *edit, wf_subject *subjects, size_t count);
+void weft_patch_apply(wf_edit *edit, wf_patch_subject *subjects, size_t count);
 
 // patch_tree.c, for a world with a scene.
 
 // Finds the subjects by entity.
 typedef struct wf_patch {
     wf_edit *edit;
-    wf_subject *subjects;
+    wf_patch_subject *subjects;
     size_t count;
     uint32_t *table; // An index plus one, or 0.
     size_t mask;
 } wf_patch;
 
-wf_subject *weft_patch_find(const wf_patch *patch, weft_entity entity);
+wf_patch_subject *weft_patch_find(const wf_patch *patch, weft_entity entity);
 
 // Takes those that move out of their lists. Returns their old parents, for weft_patch_place.
 const weft_entity *weft_patch_lift(const wf_patch *patch);

@@ -7,7 +7,7 @@ const weft_entity *weft_patch_lift(const wf_patch *patch) {
     weft_world *world = edit->world;
     weft_entity *old_parents = EDIT_NEW(edit, weft_entity, patch->count);
     for (size_t i = 0; old_parents && i < patch->count && edit_ok(edit); i++) {
-        const wf_subject *subject = &patch->subjects[i];
+        const wf_patch_subject *subject = &patch->subjects[i];
         const wf_slot slot =
             subject->moved && subject->fate == FATE_STAYS ? locate(world, subject->entity) : (wf_slot){0};
         old_parents[i] = slot.page ? parent_at(world, slot) : WEFT_NULL_ENTITY;
@@ -24,7 +24,7 @@ const weft_entity *weft_patch_lift(const wf_patch *patch) {
 }
 
 // Where the parent or the sibling has gone since the patch was made, the entity becomes a root or the last child.
-static void place_one(wf_edit *edit, const wf_subject *subject) {
+static void place_one(wf_edit *edit, const wf_patch_subject *subject) {
     const weft_world *world = edit->world;
     const wf_slot slot = locate(world, subject->entity), sibling = locate(world, subject->next);
     const weft_entity parent = locate(world, subject->parent).page ? subject->parent : WEFT_NULL_ENTITY;
@@ -67,7 +67,7 @@ static void check_cycles(const wf_patch *patch, const bool *moved) {
 
 void weft_patch_place(const wf_patch *patch, const weft_entity *old_parents) {
     wf_edit *edit = patch->edit;
-    wf_subject **waiting = EDIT_NEW(edit, wf_subject *, patch->count);
+    wf_patch_subject **waiting = EDIT_NEW(edit, wf_patch_subject *, patch->count);
     bool *moved = EDIT_NEW(edit, bool, patch->count);
     if (!waiting || !moved) {
         return;
@@ -76,7 +76,7 @@ void weft_patch_place(const wf_patch *patch, const weft_entity *old_parents) {
     for (size_t i = 0; i < patch->count && edit_ok(edit); i++) {
         // An entity goes in front of its next sibling, so that one must be in its place first.
         size_t depth = 0;
-        for (wf_subject *subject = &patch->subjects[i];
+        for (wf_patch_subject *subject = &patch->subjects[i];
              subject && subject->moved && subject->fate != FATE_DIES && !moved[subject - patch->subjects];
              subject = subject->next.id ? weft_patch_find(patch, subject->next) : NULL) {
             moved[subject - patch->subjects] = true;
@@ -181,7 +181,7 @@ static void settle_borrowers(wf_edit *edit, wf_slot node, wf_column *column, uin
 
 static bool is_dying(const weft_world *world, wf_slot slot, void *patch) {
     (void)world;
-    const wf_subject *subject = weft_patch_find(patch, slot_entity(slot));
+    const wf_patch_subject *subject = weft_patch_find(patch, slot_entity(slot));
     return subject && subject->fate == FATE_DIES;
 }
 
@@ -195,7 +195,7 @@ static void part_from_parent(wf_edit *edit, weft_entity entity) {
     }
 }
 
-static void keep_trees_uniform(wf_edit *edit, const wf_subject *subject) {
+static void keep_trees_uniform(wf_edit *edit, const wf_patch_subject *subject) {
     bool retagged = false;
     for (uint32_t i = 0; i < subject->item_count; i++) {
         retagged |= subject->items[i].column->role == ROLE_PREFAB;
@@ -234,10 +234,10 @@ static void fit_to_prefab(wf_edit *edit, wf_slot slot) {
     }
 }
 
-static void check_nesting(const wf_patch *patch, const wf_subject *subject, wf_slot slot) {
+static void check_nesting(const wf_patch *patch, const wf_patch_subject *subject, wf_slot slot) {
     const weft_world *world = patch->edit->world;
     const weft_entity parent = subject->moved && is_prefab(world, slot) ? parent_at(world, slot) : WEFT_NULL_ENTITY;
-    const wf_subject *above = parent.id ? weft_patch_find(patch, parent) : NULL;
+    const wf_patch_subject *above = parent.id ? weft_patch_find(patch, parent) : NULL;
     if (parent.id && !(above && above->moved && weft_get_parent(world, parent).id)) {
         weft_prefab_check_not_held(patch->edit, subject->entity, parent);
     }
@@ -246,7 +246,7 @@ static void check_nesting(const wf_patch *patch, const wf_subject *subject, wf_s
 void weft_patch_settle_prefabs(const wf_patch *patch) {
     wf_edit *edit = patch->edit;
     const weft_world *world = edit->world;
-    for (const wf_subject *subject = patch->subjects; subject < patch->subjects + patch->count && edit_ok(edit);
+    for (const wf_patch_subject *subject = patch->subjects; subject < patch->subjects + patch->count && edit_ok(edit);
          subject++) {
         keep_trees_uniform(edit, subject);
         const wf_slot slot = subject->fate != FATE_DIES ? locate(world, subject->entity) : (wf_slot){0};
@@ -255,7 +255,7 @@ void weft_patch_settle_prefabs(const wf_patch *patch) {
             check_nesting(patch, subject, slot);
         }
         for (size_t k = 0; slot.page && subject->fate == FATE_STAYS && k < subject->item_count; k++) {
-            const wf_item *item = &subject->items[k];
+            const wf_patch_item *item = &subject->items[k];
             wf_column *column = column_meant(item->column);
             if (column->shares && is_prefab(world, slot)) {
                 settle_borrowers(edit, slot, column, 0);

@@ -279,15 +279,15 @@ static const void *current_value(wf_edit *edit, wf_converter *converter, const w
 weft_status weft_transaction_apply(wf_transaction *transaction, weft_world *world, const char *call) {
     wf_edit edit;
     weft_edit_begin(&edit, world, call);
-    wf_subject *subjects = EDIT_NEW(&edit, wf_subject, (size_t)transaction->count), *subject = NULL;
-    wf_item *items = EDIT_NEW(&edit, wf_item, (size_t)transaction->count);
+    wf_patch_subject *subjects = EDIT_NEW(&edit, wf_patch_subject, (size_t)transaction->count), *subject = NULL;
+    wf_patch_item *items = EDIT_NEW(&edit, wf_patch_item, (size_t)transaction->count);
     wf_converter converter = {0};
     size_t count = 0;
     for (uint32_t i = 0; subjects && items && i < transaction->count; i++) {
         const wf_record *record = &transaction->records[i];
         if (!subject || subject->entity.id != record->entity.id) {
             subject = &subjects[count++];
-            *subject = (wf_subject){.entity = record->entity, .items = items};
+            *subject = (wf_patch_subject){.entity = record->entity, .items = items};
         }
         if (record->fact == FACT_LIFE) {
             subject->fate = !record->present ? FATE_DIES : weft_alive(world, record->entity) ? FATE_STAYS : FATE_BORN;
@@ -297,7 +297,7 @@ weft_status weft_transaction_apply(wf_transaction *transaction, weft_world *worl
             subject->next = record->next;
         } else {
             wf_column *column = world->store.columns[record->type->index];
-            *items++ = (wf_item){column, current_value(&edit, &converter, record, column->type), record->present};
+            *items++ = (wf_patch_item){column, current_value(&edit, &converter, record, column->type), record->present};
             subject->item_count++;
         }
     }

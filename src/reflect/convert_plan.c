@@ -103,7 +103,7 @@ static void report_field(const wf_conversion *plan, const char *type, const char
     }
 }
 
-static void add_step(wf_convert_node *node, wf_convert_step step) {
+static void add_conversion_step(wf_convert_node *node, wf_convert_step step) {
     ASSUME(node->steps);
     wf_convert_step *last = node->step_count ? &node->steps[node->step_count - 1] : NULL;
     node->takes |= step.node->takes;
@@ -145,7 +145,8 @@ static bool plan_fields(wf_conversion *plan, wf_convert_node *node) {
         used[source / 64] |= UINT64_C(1) << source % 64;
         report_field(plan, to->desc.name, field->name, old->name, part);
         if (part->op != CONVERT_NOTHING) {
-            add_step(node, (wf_convert_step){part, field->name, (uint32_t)field->offset, (uint32_t)old->offset, 0});
+            add_conversion_step(
+                node, (wf_convert_step){part, field->name, (uint32_t)field->offset, (uint32_t)old->offset, 0});
         }
     }
     for (size_t i = 0; i < from->desc.field_count; i++) {

@@ -132,7 +132,7 @@ static const void *pack_default(packer *into, const wf_types *types, const weft_
     return value;
 }
 
-static void pack_fields(packer *into, const wf_types *types, const weft_component_desc *desc, wf_type *type) {
+static void pack_field_descs(packer *into, const wf_types *types, const weft_component_desc *desc, wf_type *type) {
     weft_field_desc *fields = PACK_ARRAY(into, weft_field_desc, NULL, desc->field_count);
     type->desc.fields = fields;
     type->nested = PACK_ARRAY(into, const wf_type *, NULL, desc->field_count);
@@ -183,7 +183,7 @@ static void pack_desc(packer *into, const wf_types *types, const weft_component_
     type->desc.required = PACK_ARRAY(into, weft_component, desc->required, desc->required_count);
     type->desc.accessors = PACK_ARRAY(into, weft_accessors, desc->accessors, desc->accessors != NULL);
     type->desc.default_value = pack_default(into, types, desc);
-    pack_fields(into, types, desc, type);
+    pack_field_descs(into, types, desc, type);
     type->name_order = pack_name_order(into, desc);
     type->desc.enumerators = pack_enumerators(into, desc);
     type->desc.attributes = pack_attributes(into, desc->attributes);

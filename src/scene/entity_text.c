@@ -6,7 +6,7 @@
 // So that a keystroke stays quick in a world of any size.
 #define MOST_NAMES_OFFERED 10000
 
-static weft_entity entity_at_index(const wf_store *store, const char *digits) {
+static weft_entity entity_at_digits(const wf_store *store, const char *digits) {
     wf_decimal decimal;
     uint64_t index = 0;
     const char *end = digits + strlen(digits);
@@ -38,7 +38,7 @@ static void offer_entity_names(const wf_store *store, wf_nearest *nearest) {
 bool weft_entity_from_text(const weft_world *world, wf_scanner *scanner, wf_span written, const char *text,
                            weft_entity *entity) {
     if (*written.text == '#') {
-        *entity = entity_at_index(&world->store, text + 1);
+        *entity = entity_at_digits(&world->store, text + 1);
         return entity->id || SCAN_FAIL(scanner, written, WEFT_ERROR_NOT_FOUND, "no living entity has the index %.*s",
                                        SPAN_SHOWN(span_of(text + 1)));
     }

@@ -14,7 +14,7 @@ uint64_t weft_name_hash(const char *text, size_t length) {
     return hash;
 }
 
-static wf_entry *enter(wf_edit *edit, wf_key key, uint64_t member) {
+static wf_entry *enter_listing(wf_edit *edit, wf_key key, uint64_t member) {
     wf_multimap *index = &scene_of(edit->world)->index;
     wf_entry *entry = weft_multimap_add(index, &edit->world->heap, key, member);
     if (!entry && edit->restoring) {
@@ -30,7 +30,7 @@ static wf_entry *enter(wf_edit *edit, wf_key key, uint64_t member) {
 
 static void enter_once(wf_edit *edit, wf_key key, uint64_t member) {
     if (!weft_multimap_find(&scene_of(edit->world)->index, key, member)) {
-        enter(edit, key, member);
+        enter_listing(edit, key, member);
     }
 }
 
@@ -72,7 +72,7 @@ static void list_link(wf_edit *edit, wf_slot slot, const wf_column *column, weft
     if (entry && entry->data != position) {
         EDIT_FAIL(edit, WEFT_ERROR_INVALID_ARGUMENT, "%s: %s links to %s twice", edit->call, column->type->desc.name,
                   weft_label_of(world, target).text);
-    } else if (!entry && (entry = enter(edit, key, slot_entity(slot).id))) {
+    } else if (!entry && (entry = enter_listing(edit, key, slot_entity(slot).id))) {
         entry->data = (uint32_t)position;
         weft_edit_put(edit, slot_of(world, target), scene_of(world)->targeted, SOURCE_DEFAULT, NULL);
     }

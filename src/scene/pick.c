@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "scene/scene.h"
 
-static void sift_down(weft_entity *heap, size_t count, size_t at) {
+static void sift_entity_down(weft_entity *heap, size_t count, size_t at) {
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
         child += child + 1 < count && heap[child + 1].id > heap[child].id;
         if (heap[child].id < heap[at].id) {
@@ -21,11 +21,11 @@ void weft_pick_add(wf_pick *pick, wf_slot slot) {
         return;
     }
     for (size_t at = count == capacity ? capacity / 2 : 0; at-- > 0;) {
-        sift_down(pick->entities, capacity, at);
+        sift_entity_down(pick->entities, capacity, at);
     }
     if (capacity && slot_number(slot) < pick->entities[0].id) {
         pick->entities[0].id = slot_number(slot);
-        sift_down(pick->entities, capacity, 0);
+        sift_entity_down(pick->entities, capacity, 0);
     }
 }
 

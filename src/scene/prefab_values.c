@@ -88,7 +88,8 @@ static void merge_offer(wf_edit *edit, wf_slot slot, wf_column *column, const vo
     edit->quiet = was_quiet;
 }
 
-static void follow(wf_edit *edit, wf_slot slot, wf_column *column, const wf_offer *before, const wf_offer *after) {
+static void follow_offer(wf_edit *edit, wf_slot slot, wf_column *column, const wf_offer *before,
+                         const wf_offer *after) {
     const bool owns = column_cell_with(column, slot);
     if (owns && offer_is_lent(*before)) {
         return;
@@ -114,13 +115,13 @@ static void spread(wf_edit *edit, wf_slot node, wf_column *column, const wf_offe
     for (size_t i = 0; i < count && edit_ok(edit); i++) {
         const wf_slot slot = slot_of(edit->world, instances[i]);
         if (!is_sealed(slot)) {
-            follow(edit, slot, column, before, &after);
+            follow_offer(edit, slot, column, before, &after);
         }
     }
 }
 
 // The steps come in an order in which the slot has the component throughout, if it has it before and after.
-static const void *apply_change(wf_edit *edit, wf_slot slot, wf_column *column, const wf_change *change) {
+static const void *change_prefab_value(wf_edit *edit, wf_slot slot, wf_column *column, const wf_change *change) {
     const bool borrowed = slot_borrows(column, slot);
     const void *old =
         change->action == CHANGE_PUT ? weft_edit_put(edit, slot, column, change->source, change->from) : NULL;
@@ -149,7 +150,7 @@ void weft_prefab_change(wf_edit *edit, wf_slot slot, wf_column *column, const wf
                      ? weft_offer_of(world, slot, column, change->lent->value, WEFT_NULL_ENTITY)
                      : weft_offer_at(world, slot, column);
     }
-    const void *old = apply_change(edit, slot, column, change);
+    const void *old = change_prefab_value(edit, slot, column, change);
     before.value = old ? old : before.value;
     if (column == scene->off && !weft_tree_is_off(world, parent_at(world, slot))) {
         weft_tree_disable(edit, slot_entity(slot), change->action == CHANGE_PUT);

@@ -7,7 +7,7 @@
 static const char reason_texts[][20] = {
     [REASON_ORDER] = "before/after",      [REASON_WORLD_SYSTEM] = "world system", [REASON_COMMANDS] = "sees commands",
     [REASON_CONDITION] = "run condition", [REASON_LOOKUP] = "look-up of ",        [REASON_SINGLETON] = "singleton ",
-    [REASON_CHANGES] = "changes to ",     [REASON_CONTEXT] = "same context",      [REASON_WRITE] = "write to ",
+    [REASON_CHANGES] = "changes to ",     [REASON_SAME_CONTEXT] = "same context", [REASON_WRITE] = "write to ",
     [REASON_PINNED] = "both pinned",      [REASON_PARENTS] = "parents first",
 };
 

@@ -44,7 +44,7 @@ static const wf_module *find_dependent(const weft_world *world, uint64_t id) {
     return NULL;
 }
 
-static void disown(weft_world *world, uint64_t id) {
+static void disown_module(weft_world *world, uint64_t id) {
     wf_schedule *schedule = world->schedule;
     for (uint32_t i = 0; i < schedule->system_count; i++) {
         wf_system *system = schedule->systems[i];
@@ -72,7 +72,7 @@ static void free_module(weft_world *world, wf_module *module) {
 
 static void remove_module(weft_world *world, uint64_t id) {
     wf_module *module = resolve_module(world, id);
-    disown(world, id);
+    disown_module(world, id);
     world->schedule->modules[id - 1] = NULL;
     if (module->ready && module->teardown) {
         world_enter_callback(world);

@@ -3,7 +3,7 @@
 
 #define NO_SYSTEM UINT32_MAX
 
-static void enter(wf_schedule *schedule, uint32_t index, uint32_t from) {
+static void enter_system(wf_schedule *schedule, uint32_t index, uint32_t from) {
     wf_system *system = schedule->systems[index];
     system->visit = schedule->visit;
     system->walked_from = from;
@@ -16,7 +16,7 @@ static uint32_t enter_predecessor(wf_schedule *schedule, uint32_t index) {
     while (system->next_edge < schedule->edge_count) {
         const wf_edge *edge = &schedule->edges[system->next_edge++];
         if (edge->second == index && schedule->systems[edge->first]->visit != schedule->visit) {
-            enter(schedule, edge->first, index);
+            enter_system(schedule, edge->first, index);
             return edge->first;
         }
     }
@@ -27,7 +27,7 @@ static weft_status check_cycle(weft_world *world, wf_edge edge) {
     wf_schedule *schedule = world->schedule;
     wf_system *const *systems = schedule->systems;
     schedule->visit++;
-    enter(schedule, edge.first, NO_SYSTEM);
+    enter_system(schedule, edge.first, NO_SYSTEM);
     uint32_t at = edge.first;
     while (at != NO_SYSTEM && at != edge.second) {
         uint32_t next = enter_predecessor(schedule, at);
@@ -89,7 +89,7 @@ void weft_order_drop_retired(wf_schedule *schedule) {
 
 // Earlier phases have been walked, so whatever this reaches is in the system's own phase.
 static uint32_t plan_with_predecessors(wf_schedule *schedule, uint32_t at, uint32_t count) {
-    enter(schedule, at, NO_SYSTEM);
+    enter_system(schedule, at, NO_SYSTEM);
     while (at != NO_SYSTEM) {
         uint32_t next = enter_predecessor(schedule, at);
         wf_system *system = schedule->systems[at];

@@ -32,7 +32,7 @@ wf_dependency weft_plan_dependency(const wf_schedule *schedule, const wf_system 
                               : !first->batch || !second->batch                              ? REASON_WORLD_SYSTEM
                               : later->body.flushes                                          ? REASON_COMMANDS
                               : second->condition                                            ? REASON_CONDITION
-                              : first->context && first->context == second->context          ? REASON_CONTEXT
+                              : first->context && first->context == second->context          ? REASON_SAME_CONTEXT
                               : earlier->body.query->descends || later->body.query->descends ? REASON_PARENTS
                                                                                              : REASON_NONE;
     if (general != REASON_NONE) {

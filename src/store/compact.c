@@ -135,7 +135,7 @@ static bool seat_entities(compaction *work) {
     return true;
 }
 
-static bool reserve_column(compaction *work, const wf_column *from) {
+static bool reserve_fresh_column(compaction *work, const wf_column *from) {
     wf_store *fresh = &work->fresh;
     if (!weft_store_add_column(fresh, from->type)) {
         return false;
@@ -184,7 +184,7 @@ static bool reserve_marks(compaction *work) {
     return true;
 }
 
-static bool build(compaction *work) {
+static bool build_fresh_store(compaction *work) {
     wf_store *old = work->old;
     work->slots = HEAP_NEW(old->heap, uint64_t, work->slot_count);
     if (!work->slots || !find_tribes(work) || !prepare_index(work) || !settle_tribes(work) || !seat_entities(work) ||
@@ -192,14 +192,14 @@ static bool build(compaction *work) {
         return false;
     }
     for (uint32_t i = 0; i < old->column_count; i++) {
-        if (!reserve_column(work, old->columns[i])) {
+        if (!reserve_fresh_column(work, old->columns[i])) {
             return false;
         }
     }
     return true;
 }
 
-static void move_values(const compaction *work, const wf_column *from, const wf_column *to) {
+static void move_to_fresh_column(const compaction *work, const wf_column *from, const wf_column *to) {
     EACH_CELL_PAGE (from, page) {
         const wf_cell *cell = column_open_cell(from, page);
         EACH_ROW (cell->mask, row) {
@@ -267,11 +267,11 @@ bool weft_store_compact(wf_store *store) {
     compaction work = {.old = store, .slot_count = (size_t)store->page_count * PAGE_ROWS};
     bool built = weft_store_init(&work.fresh, store->heap);
     work.fresh.watching_reads = store->watching_reads;
-    built = built && build(&work);
+    built = built && build_fresh_store(&work);
     if (built) {
         for (uint32_t i = 0; i < store->column_count; i++) {
             if (store->columns[i]->size) {
-                move_values(&work, store->columns[i], work.fresh.columns[i]);
+                move_to_fresh_column(&work, store->columns[i], work.fresh.columns[i]);
             }
         }
         move_marks(&work);

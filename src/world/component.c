@@ -63,8 +63,8 @@ FORCE_INLINE weft_status put_in_slot(weft_world *world, wf_slot slot, weft_compo
     return weft_slot_put(world, slot, column, source, value, call);
 }
 
-static NOINLINE weft_status put(weft_world *world, weft_entity entity, weft_component component, const void *value,
-                                wf_source source, const char *call) {
+static NOINLINE weft_status put_in_entity(weft_world *world, weft_entity entity, weft_component component,
+                                          const void *value, wf_source source, const char *call) {
     wf_slot slot;
     weft_status status = check_entity(world, entity, &slot, call);
     return status == WEFT_OK ? put_in_slot(world, slot, component, source, value, call) : status;
@@ -88,7 +88,7 @@ FORCE_INLINE weft_status add_recent(weft_world *world, const wf_recent *recent, 
 static NOINLINE weft_status add_elsewhere(weft_world *world, weft_entity entity, weft_component component) {
     const wf_recent *recent = turn_page(world, entity, component);
     return recent ? add_recent(world, recent, id_index(entity) % PAGE_ROWS)
-                  : put(world, entity, component, NULL, SOURCE_DEFAULT, "weft_add");
+                  : put_in_entity(world, entity, component, NULL, SOURCE_DEFAULT, "weft_add");
 }
 
 HOT weft_status weft_add(weft_world *world, weft_entity entity, weft_component component) {
@@ -101,7 +101,7 @@ static NOINLINE weft_status set_elsewhere(weft_world *world, weft_entity entity,
                                           const void *value) {
     const wf_recent *recent = value ? turn_page(world, entity, component) : NULL;
     return recent ? put_recent(world, recent, id_index(entity) % PAGE_ROWS, value)
-                  : put(world, entity, component, value, SOURCE_COPY, "weft_set");
+                  : put_in_entity(world, entity, component, value, SOURCE_COPY, "weft_set");
 }
 
 // The short cut for an observed component: a new value in the place of an old one, and one observer to tell.
@@ -112,7 +112,7 @@ static NOINLINE weft_status set_observed(weft_world *world, weft_entity entity, 
     const wf_observer *observer = recent->column->watch->sole;
     if (UNLIKELY(!observer) || UNLIKELY(!(observer->active & WEFT_ON_SET)) || UNLIKELY(!bits_has(recent->mask, row)) ||
         UNLIKELY(size - 4 > 12)) {
-        return put(world, entity, component, value, SOURCE_COPY, "weft_set");
+        return put_in_entity(world, entity, component, value, SOURCE_COPY, "weft_set");
     }
     char *place = recent->values + row * size;
     const weft_notice notice = {WEFT_ON_SET, entity, component, place, observer->context};
@@ -140,7 +140,7 @@ HOT weft_status weft_set(weft_world *world, weft_entity entity, weft_component c
 }
 
 weft_status weft_set_moved(weft_world *world, weft_entity entity, weft_component component, void *value) {
-    return put(world, entity, component, value, SOURCE_MOVE, __func__);
+    return put_in_entity(world, entity, component, value, SOURCE_MOVE, __func__);
 }
 
 FORCE_INLINE weft_status erase_from_slot(weft_world *world, wf_slot slot, weft_component component, const char *call) {

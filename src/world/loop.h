@@ -22,7 +22,7 @@ typedef struct wf_loop {
     const wf_page *page; // NULL outside a batch of entities.
     uint32_t number;     // Of the page reached so far.
     uint32_t page_end;   // Later pages did not exist when the loop began.
-    wf_cursor cursor;
+    wf_page_cursor cursor;
     wf_descent descent; // For a query with a parent term, in the place of the cursor.
     uint32_t turn;      // Counts up from batch to batch.
     wf_arena plan;

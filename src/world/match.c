@@ -282,7 +282,7 @@ bool weft_batch_keep_marked(weft_batch *batch, const wf_query *query, uint32_t p
     return !mask_is_empty(batch->mask);
 }
 
-uint32_t weft_batch_next(weft_batch *batch, wf_cursor *cursor, const wf_store *store, const wf_query *query) {
+uint32_t weft_batch_next(weft_batch *batch, wf_page_cursor *cursor, const wf_store *store, const wf_query *query) {
     for (;;) {
         while (!cursor->left.pages) {
             if (cursor->next_group * GROUP_PAGES >= store->page_count ||
@@ -312,7 +312,7 @@ size_t weft_query_count(const weft_world *world, weft_query query) {
     weft_column columns[WEFT_MAX_TERMS];
     weft_batch_prepare(&batch, columns, &world->store, compiled);
     size_t count = 0;
-    for (wf_cursor cursor = {0}; weft_batch_next(&batch, &cursor, &world->store, compiled);) {
+    for (wf_page_cursor cursor = {0}; weft_batch_next(&batch, &cursor, &world->store, compiled);) {
         count += mask_count(batch.mask);
     }
     return count;

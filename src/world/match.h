@@ -96,14 +96,14 @@ FORCE_INLINE bool batch_fill_surveyed(weft_batch *batch, const wf_store *store, 
 }
 
 // Walks the pages in order. Start with a zeroed one.
-typedef struct wf_cursor {
+typedef struct wf_page_cursor {
     wf_survey left; // Of the group before `next_group`.
     uint32_t next_group;
-} wf_cursor;
+} wf_page_cursor;
 
 // Fills the batch with the next page that has a match, among the marked rows if the query tracks changes. Returns the
 // page's number, or 0.
-uint32_t weft_batch_next(weft_batch *batch, wf_cursor *cursor, const wf_store *store, const wf_query *query);
+uint32_t weft_batch_next(weft_batch *batch, wf_page_cursor *cursor, const wf_store *store, const wf_query *query);
 
 // Keeps only the rows that a tracking query has yet to visit. False if there are none.
 bool weft_batch_keep_marked(weft_batch *batch, const wf_query *query, uint32_t page);

@@ -173,7 +173,7 @@ weft_component weft_component_migrate(weft_world *world, const weft_component_de
     return old ? migrate(world, old, type, desc) : weft_component_register(world, type);
 }
 
-static bool is_due(const wf_migration_pass *pass, const wf_types *types, const wf_type *type) {
+static bool is_due_to_migrate(const wf_migration_pass *pass, const wf_types *types, const wf_type *type) {
     for (uint32_t i = pass->retired_count; i < types->retired_count; i++) {
         if (types->retired[i]->index == type->index) {
             return false;
@@ -185,7 +185,7 @@ static bool is_due(const wf_migration_pass *pass, const wf_types *types, const w
 static bool replace_type(weft_world *world, const weft_component_desc *desc, weft_component *handle) {
     const wf_migration_pass *pass = world->migration_pass;
     const wf_type *old = weft_types_find_predecessor(&world->types, desc);
-    if (!old || !(old->foreign || (pass && is_due(pass, &world->types, old)))) {
+    if (!old || !(old->foreign || (pass && is_due_to_migrate(pass, &world->types, old)))) {
         return false;
     }
     *handle = migrate(world, old, desc, pass ? pass->desc : NULL);

@@ -43,7 +43,7 @@ void weft_pass_init(wf_pass *pass, weft_column *columns, wf_lane *lanes, weft_wo
     }
 }
 
-static void copy_values(const weft_column *column, const uint64_t *rows, char *copy) {
+static void copy_rows_before(const weft_column *column, const uint64_t *rows, char *copy) {
     if (column->form == WEFT_FORM_ARRAY && mask_is_full(rows) && mask_is_full(column->mask)) {
         memcpy(copy, column->values, (size_t)column->size * PAGE_ROWS);
         return;
@@ -83,7 +83,7 @@ void weft_pass_enter(wf_pass *pass, uint32_t page, wf_arena *arena) {
                            ? weft_arena_allocate(arena, (size_t)column->size * PAGE_ROWS, 8)
                            : NULL;
         if (lane->before) {
-            copy_values(column, pass->rows, lane->before);
+            copy_rows_before(column, pass->rows, lane->before);
         }
         // Of a row that gains the component meanwhile there is no copy; it is marked by that gain anyway.
         EACH_WORD (word) {

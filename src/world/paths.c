@@ -17,7 +17,7 @@ static weft_status find_value_type(const weft_world *world, weft_component compo
                : ERROR_SET(error, WEFT_ERROR_INVALID_ARGUMENT, "the value of %s is NULL", (*type)->desc.name);
 }
 
-static weft_status refuse_component(const weft_world *world, const char *path, wf_error *error) {
+static weft_status refuse_path_component(const weft_world *world, const char *path, wf_error *error) {
     wf_nearest nearest = {.wanted = {path, strcspn(path, ".[")}};
     for (uint32_t i = 0; i < world->types.count; i++) {
         weft_nearest_offer(&nearest, world->types.all[i]->desc.name);
@@ -50,7 +50,7 @@ static weft_status split_path(const weft_world *world, weft_entity entity, const
     }
     return lacking ? ERROR_SET(error, WEFT_ERROR_NOT_FOUND, "%.*s: the entity has no %s (add it first)",
                                SPAN_SHOWN(span_of(path)), lacking->desc.name)
-                   : refuse_component(world, path, error);
+                   : refuse_path_component(world, path, error);
 }
 
 weft_status weft_value_path_read(const weft_world *world, weft_component component, const void *value, const char *path,

@@ -157,7 +157,7 @@ weft_status weft_defer_destroy(weft_commands *commands, weft_entity entity) {
     return status;
 }
 
-static size_t copies_of(const weft_value *value, size_t count) {
+static size_t copies_to_record(const weft_value *value, size_t count) {
     return value->stride ? count : 1;
 }
 
@@ -183,7 +183,7 @@ static weft_status measure_parts(weft_commands *buffer, const weft_value *values
         if (values[i].data && !column->type->copyable) {
             return refuse(buffer, WEFT_ERROR_NOT_COPYABLE, column->type, call);
         }
-        total += values[i].data ? (uint64_t)value_bytes(column->type) * copies_of(&values[i], count) : 0;
+        total += values[i].data ? (uint64_t)value_bytes(column->type) * copies_to_record(&values[i], count) : 0;
         if (total > UINT32_MAX / 4) {
             return refuse(buffer, WEFT_ERROR_LIMIT, column->type, call);
         }
@@ -220,7 +220,7 @@ static weft_status build_parts(weft_commands *buffer, wf_command *command, const
             continue;
         }
         char *first = aligned_after(space, column->type->desc.alignment);
-        const size_t copies = copies_of(&values[i], count);
+        const size_t copies = copies_to_record(&values[i], count);
         space += value_bytes(column->type) * copies;
         *part = (wf_part){column, first, copies > 1 ? column->size : 0,
                           command->op == OP_CALL ? SOURCE_COPY : SOURCE_MOVE, 0};
