@@ -27,6 +27,8 @@ endif
 criterion_dep = dependency('criterion', required: get_option('tests'))
 if get_option('fuzzers')
   subdir('tests/fuzz')
+elif get_option('portable_tests')
+  subdir('tests')
 elif criterion_dep.found() and add_languages('cpp', native: false, required: get_option('tests'))
   subdir('tests')
 endif

@@ -125,6 +125,11 @@ variants = {
   },
 }
 
+subdir('portable')
+if get_option('portable_tests')
+  subdir_done()
+endif
+
 foreach variant_name, variant : variants
   # What the rare paths get wrong shows under the sanitizers, so only a build for debugging pays for a second library.
   if variant_name == 'tiny' and not get_option('debug')

@@ -50,7 +50,7 @@ static size_t gather_partials(const wf_body *body, size_t page, size_t end, cons
     for (char *partial = body->partials + page * body->partial_size; page < end;
          page++, partial += body->partial_size) {
         gathered[count] = partial;
-        count += (size_t)*partial;
+        count += (unsigned char)*partial;
         *partial = false;
     }
     return count;
