@@ -12,8 +12,10 @@ endif
 
 subdir('src')
 
-install_subdir('include/weft', install_dir: get_option('includedir'))
-import('pkgconfig').generate(weft_shared, name: 'weft', description: 'An embeddable entity component system')
+if weft_installs
+  install_subdir('include/weft', install_dir: get_option('includedir'))
+  subdir('tools/package')
+endif
 
 # The benchmark runs the battle too.
 if get_option('examples').allowed() or get_option('benchmarks').allowed()

@@ -38,16 +38,20 @@ if get_option('b_sanitize').contains('thread')
 endif
 
 # The same library with generations that run out and tiny slabs, chunks and thresholds, to reach the rare paths.
-tiny_args = ['-DWEFT_TINY_LIMITS']
-weft_tiny_dep = declare_dependency(
-  link_with: static_library('weft_tiny', weft_sources,
-    c_args: weft_c_args + tiny_args,
-    build_by_default: false,
-    include_directories: [weft_include, weft_private_include],
-    dependencies: weft_link_deps),
-  compile_args: tiny_args,
-  include_directories: weft_include,
-  dependencies: weft_link_deps)
+# What those get wrong shows under the sanitizers, so only a build for debugging pays for a second library.
+# It is made from the two generated files, so that they are tested too.
+weft_tiny_dep = dependency('', required: false)
+if get_option('debug')
+  tiny_args = ['-DWEFT_TINY_LIMITS']
+  weft_tiny_dep = declare_dependency(
+    link_with: static_library('weft_tiny', weft_amalgamation,
+      c_args: weft_c_args + tiny_args + '-DWEFT_EXPOSE_INTERNALS',
+      build_by_default: false,
+      dependencies: weft_link_deps),
+    compile_args: tiny_args + weft_feature_args,
+    include_directories: weft_include,
+    dependencies: weft_link_deps)
+endif
 
 # Nor does this depend on Criterion.
 model = static_library('model',
@@ -131,8 +135,7 @@ if get_option('portable_tests')
 endif
 
 foreach variant_name, variant : variants
-  # What the rare paths get wrong shows under the sanitizers, so only a build for debugging pays for a second library.
-  if variant_name == 'tiny' and not get_option('debug')
+  if not variant['library'].found()
     continue
   endif
   invariants = static_library('invariants_' + variant_name, 'support/invariants.c', 'support/invariants_scene.c',

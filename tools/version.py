@@ -7,5 +7,11 @@ import re
 import sys
 from pathlib import Path
 
-header = Path(sys.argv[1]).read_text(encoding="utf-8")
-print(".".join(re.findall(r"^#define WEFT_VERSION_(?:MAJOR|MINOR|PATCH) (\d+)$", header, re.MULTILINE)))
+
+def read_version(header):
+    text = Path(header).read_text(encoding="utf-8")
+    return ".".join(re.findall(r"^#define WEFT_VERSION_(?:MAJOR|MINOR|PATCH) (\d+)$", text, re.MULTILINE))
+
+
+if __name__ == "__main__":
+    print(read_version(sys.argv[1]))
