@@ -1,8 +1,9 @@
 // Deltas: the difference between two states of a world as bytes, to keep a replica in step.
 //
-// The replica may be in another process and on another platform. It needs the same types, by name and fields. If it has
-// no entities of its own, it gets the source's ids and hash. Otherwise an id that is taken is replaced, in references
-// too. Transient components and fields that are not saved stay behind.
+// The replica may be in another process and on another platform. It needs the same types, by name and fields, though an
+// integer may have 32 bits on one side and 64 on the other. If it has no entities of its own, it gets the source's ids
+// and hash. Otherwise an id that is taken is replaced, in references too. Transient components and fields that are not
+// saved stay behind.
 #ifndef WEFT_DELTA_H
 #define WEFT_DELTA_H
 

@@ -17,8 +17,8 @@ typedef enum weft_difference_kind {
     WEFT_DIFFERENT_VALUE,
     WEFT_DIFFERENT_CHILDREN, ///< The first place in which the lists differ, as "children[2]". One may be NULL.
     WEFT_DIFFERENT_SHARING,  ///< `a` and `b` are "owned", "borrowed" from a prefab, or "lent" to instances.
-    /// The values agree, but their descriptions do not (in the order or width of fields, or the numbers of an enum), so
-    /// they hash differently. Told once for a type.
+    /// The values agree, but their descriptions do not (in the order of fields, the width of a float, or the numbers of
+    /// an enum), so they hash differently. Told once for a type.
     WEFT_DIFFERENT_TYPE,
     WEFT_DIFFERENT_TIME
 } weft_difference_kind;

@@ -4,19 +4,20 @@
 
 #include "base/checksum.h"
 #include "persist/timeline.h"
-#include "reflect/pack.h"
+#include "reflect/widths.h"
 
 #define DELTA_MAGIC "WFTD"
 #define DELTA_VERSION 1
 
 enum { DELTA_WHOLE = 1, DELTA_SCENE = 2 };
-enum { TYPE_VALUED = 1, TYPE_SHARES = 2 };
+enum { TYPE_VALUED = 1, TYPE_SHARES = 2, TYPE_WIDTHS = 4 };
 enum { SUBJECT_BORN = 1, SUBJECT_MOVED = 2, SUBJECT_BITS = 2 }; // Below the number of its items.
 
 // Below the number of an item's type.
 typedef enum wf_item_op { ITEM_REMOVE, ITEM_ADD, ITEM_REPLACE, ITEM_AMEND, ITEM_BITS = 2 } wf_item_op;
 
-// What one old value adds to the check of its type. References to entities that were dead are packed as null.
+// What one old value adds to the check of its type. It is packed with one NaN, and with null for each reference to an
+// entity that was dead.
 static inline uint64_t delta_check(weft_entity entity, const wf_bytes *packed) {
     return weft_checksum(entity.id, packed->size ? packed->data : "", packed->size);
 }

@@ -17,8 +17,8 @@ typedef struct apply_job {
     wf_column *remotes, *replica;
     wf_patch_subject *subjects; // Those of the delta in its order, and then any others.
     size_t count;
-    wf_multimap numbers; // From the source's ids to the subjects.
-    wf_bytes packed;
+    wf_multimap numbers;       // From the source's ids to the subjects.
+    wf_bytes packed, repacked; // With the source's widths, and with this world's where those differ.
     size_t budget;
     uint32_t highest_index; // Of the pages that there are, or will be.
     bool mirror;            // Every entity is the source's, and has its id.
@@ -174,37 +174,64 @@ static bool amend(wf_bytes *packed, const wf_delta_item *item) {
     return !runs.failed;
 }
 
+// Leaves the old value in `packed` as the source packed it, and counts it towards the check.
+static weft_status pack_old_value(apply_job *job, weft_entity remote, wf_delta_type *given, const void *old) {
+    const wf_type *type = given->column->type;
+    wf_bytes *own = given->widths.text ? &job->repacked : &job->packed;
+    wf_packer packer = {.bytes = own, .map = to_remote, .context = job, .one_nan = true};
+    own->size = 0;
+    weft_status status = weft_pack_values(&packer, type, old, 1) ? WEFT_OK : WEFT_ERROR_OUT_OF_MEMORY;
+    if (status == WEFT_OK && given->widths.text) {
+        status =
+            weft_widths_repack(&job->packed, cursor_over(own->data, own->size), type, given->widths, REPACK_FROM_OWN);
+    }
+    given->check -= delta_check(remote, &job->packed);
+    return status == WEFT_ERROR_OUT_OF_RANGE ? WEFT_ERROR_WRONG_BASE : status;
+}
+
+// Finds the bytes of the new value, as this world would pack it.
+static weft_status find_new_bytes(apply_job *job, weft_entity remote, const wf_delta_item *item, const void *old,
+                                  wf_cursor *cursor) {
+    weft_status status = item->op == ITEM_ADD ? WEFT_OK : pack_old_value(job, remote, item->type, old);
+    *cursor = cursor_over(item->bytes, item->size);
+    if (status == WEFT_OK && item->op == ITEM_AMEND) {
+        status = amend(&job->packed, item) ? WEFT_OK : WEFT_ERROR_SYNTAX;
+        *cursor = cursor_over(job->packed.data, job->packed.size);
+    }
+    if (status == WEFT_OK && item->type->widths.text) {
+        status =
+            weft_widths_repack(&job->repacked, *cursor, item->type->column->type, item->type->widths, REPACK_TO_OWN);
+        *cursor = cursor_over(job->repacked.data, job->repacked.size);
+    }
+    return status;
+}
+
 // The new value starts as a copy of the old one, so that it keeps what is not sent.
 static const void *decode_value(apply_job *job, weft_entity remote, const wf_delta_item *item, const void *old) {
     wf_edit *edit = &job->edit;
     const wf_type *type = item->type->column->type;
-    wf_cursor cursor = cursor_over(item->bytes, item->size);
+    wf_cursor cursor;
     job->world->guards += GUARD_LOCK;
-    if (item->op != ITEM_ADD) {
-        job->packed.size = 0;
-        if (!weft_pack_values(&(wf_packer){.bytes = &job->packed, .map = to_remote, .context = job}, type, old, 1)) {
-            weft_edit_fail_memory(edit);
-        }
-        item->type->check -= delta_check(remote, &job->packed);
-        cursor = item->op == ITEM_AMEND ? cursor_over(job->packed.data, job->packed.size) : cursor;
-    }
+    weft_status status = find_new_bytes(job, remote, item, old, &cursor);
+    const bool too_wide = status == WEFT_ERROR_OUT_OF_RANGE, copies = old && type->copyable;
     const size_t cost = type->desc.size;
-    const bool copies = old && type->copyable;
     void *value =
         cost <= job->budget ? weft_edit_temporary(edit, type, copies ? SOURCE_COPY : SOURCE_DEFAULT, old) : NULL;
     wf_unpacker unpacker = {
         .cursor = &cursor, .map = to_local, .context = job, .budget = job->budget - MIN(cost, job->budget)};
-    weft_status status = !value ? WEFT_ERROR_LIMIT
-                         : item->op == ITEM_AMEND && !amend(&job->packed, item)
-                             ? WEFT_ERROR_SYNTAX
-                             : weft_unpack_values(&unpacker, type, value, 1);
+    if (status == WEFT_OK) {
+        status = value ? weft_unpack_values(&unpacker, type, value, 1) : WEFT_ERROR_LIMIT;
+    }
     job->world->guards -= GUARD_LOCK;
     job->budget = unpacker.budget;
     status = status == WEFT_OK && cursor_left(&cursor) ? WEFT_ERROR_SYNTAX : status;
-    if (status == WEFT_ERROR_SYNTAX && item->op == ITEM_AMEND) {
+    if (status == WEFT_ERROR_WRONG_BASE || (status == WEFT_ERROR_SYNTAX && item->op == ITEM_AMEND)) {
         fail_base(job, remote, "has another value of ", type->desc.name);
     } else if (status == WEFT_ERROR_SYNTAX) {
         weft_delta_fail_malformed(edit, "a value does not fit its type");
+    } else if (too_wide) {
+        EDIT_FAIL(edit, status, "%s: a number in %s needs 64 bits, and its field has 32 here (use int64_t or uint64_t)",
+                  edit->call, type->desc.name);
     } else if (status != WEFT_OK) {
         weft_edit_fail_value(edit, status, type);
     }
@@ -347,6 +374,7 @@ weft_status weft_delta_apply(weft_world *world, const void *bytes, size_t size, 
                      .remotes = store_column(&world->store, WEFT_COMPONENT(wf_remote)),
                      .replica = store_column(&world->store, WEFT_COMPONENT(wf_replica)),
                      .packed.heap = &world->heap,
+                     .repacked.heap = &world->heap,
                      .budget = unpack_budget(size)};
     weft_edit_begin(&job.edit, world, __func__);
     weft_delta_read(&job.edit, bytes, size, desc && desc->skip_unknown, &job.delta);
@@ -355,6 +383,7 @@ weft_status weft_delta_apply(weft_world *world, const void *bytes, size_t size, 
     }
     weft_multimap_free(&job.numbers, &world->heap);
     weft_bytes_free(&job.packed);
+    weft_bytes_free(&job.repacked);
     weft_clock *clock = &world->schedule->clock;
     const weft_clock before = *clock;
     if (edit_ok(&job.edit)) {

@@ -63,12 +63,23 @@ static wf_column *find_column(wf_edit *edit, const char *name, uint64_t flags, u
         weft_delta_fail_malformed(edit, "it has a component that is never sent");
     } else if (flags & TYPE_SHARES) {
         return weft_shares_ensure(edit, column);
-    } else if (!(flags & TYPE_VALUED) != !column->size || (column->size && signature != weft_type_signature(type))) {
+    } else if (!(flags & TYPE_VALUED) != !column->size ||
+               (column->size && signature != weft_type_signature_narrowed(type))) {
         EDIT_FAIL(edit, WEFT_ERROR_TYPE_MISMATCH,
                   "%s: %s has other fields here than where the delta was written (run the same version on both)",
                   edit->call, name);
     }
     return column;
+}
+
+static wf_chars unless_own_widths(wf_edit *edit, const wf_column *column, wf_chars widths) {
+    wf_bytes own = {.heap = &edit->world->heap};
+    if (column && !weft_widths_find(&own, column->type)) {
+        weft_edit_fail_memory(edit);
+    }
+    const bool same = own.size == widths.length && (!own.size || memcmp(own.data, widths.text, own.size) == 0);
+    weft_bytes_free(&own);
+    return same ? (wf_chars){0} : widths;
 }
 
 static void read_types(wf_edit *edit, wf_cursor *cursor, bool skip_unknown, wf_delta *delta) {
@@ -79,15 +90,20 @@ static void read_types(wf_edit *edit, wf_cursor *cursor, bool skip_unknown, wf_d
         char name[WEFT_MAX_NAME + 1] = "";
         size_t length;
         const char *text = weft_cursor_text(cursor, &length);
-        const uint64_t flags = cursor_at_most(cursor, TYPE_SHARES | TYPE_VALUED);
+        const uint64_t flags = cursor_at_most(cursor, TYPE_WIDTHS | TYPE_VALUED);
         const uint64_t signature = flags & TYPE_VALUED ? cursor_u64(cursor) : 0,
                        check = flags & TYPE_VALUED ? cursor_u64(cursor) : 0;
-        if (cursor->failed || length > WEFT_MAX_NAME) {
+        wf_chars widths = {"", 0};
+        if (flags & TYPE_WIDTHS) {
+            widths.text = weft_cursor_text(cursor, &widths.length);
+        }
+        if (cursor->failed || length > WEFT_MAX_NAME || flags == TYPE_WIDTHS) {
             weft_delta_fail_malformed(edit, "its list of types is cut short");
             return;
         }
         wf_column *column = find_column(edit, memcpy(name, text, length), flags, signature, skip_unknown);
-        delta->types[i] = (wf_delta_type){column, check, 0, flags & TYPE_VALUED};
+        delta->types[i] =
+            (wf_delta_type){column, check, 0, flags & TYPE_VALUED, unless_own_widths(edit, column, widths)};
         if (column && bits_has(seen, column->index)) {
             weft_delta_fail_malformed(edit, "it lists a type twice");
         } else if (column) {

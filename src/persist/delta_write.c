@@ -14,7 +14,7 @@ typedef struct used_type {
 typedef struct delta_job {
     weft_world *world;
     wf_difference difference;
-    wf_bytes head, body, items, before, after, runs;
+    wf_bytes head, body, items, before, after, runs, widths;
     used_type *types; // By column.
     uint16_t *order;  // The columns by number.
     uint32_t type_count;
@@ -33,7 +33,8 @@ static weft_entity unless_dead(weft_entity entity, void *image) {
 }
 
 static void pack_for_delta(delta_job *job, wf_bytes *bytes, const wf_type *type, const void *value, bool old) {
-    wf_packer packer = {.bytes = bytes, .map = old ? unless_dead : NULL, .context = (void *)job->difference.from};
+    wf_packer packer = {
+        .bytes = bytes, .map = old ? unless_dead : NULL, .context = (void *)job->difference.from, .one_nan = old};
     bytes->size = 0;
     put(job, !value || weft_pack_values(&packer, type, value, 1));
 }
@@ -133,6 +134,19 @@ static bool put_double(wf_bytes *bytes, double number) {
     return weft_put_u64(bytes, bits);
 }
 
+static void write_delta_type(delta_job *job, const wf_column *column) {
+    const wf_image *to = job->difference.to;
+    const wf_type *type = column->index < to->column_count ? to->columns[column->index].type : column->type;
+    const char *name = (column->shares_of ? column->shares_of : column)->type->desc.name;
+    wf_bytes *head = &job->head, *widths = &job->widths;
+    put(job, weft_widths_find(widths, type) && weft_put_text(head, name, strlen(name)) &&
+                 weft_put_varint(head, (column->shares_of ? TYPE_SHARES : 0U) | (type->desc.size ? TYPE_VALUED : 0U) |
+                                           (widths->size ? TYPE_WIDTHS : 0U)));
+    put(job, !type->desc.size || (weft_put_u64(head, weft_type_signature_narrowed(type)) &&
+                                  weft_put_u64(head, job->types[column->index].check)));
+    put(job, !widths->size || weft_put_text(head, widths->data, widths->size));
+}
+
 static void write_head(delta_job *job, uint64_t base, uint64_t state) {
     const wf_image *to = job->difference.to;
     wf_bytes *head = &job->head;
@@ -143,14 +157,7 @@ static void write_head(delta_job *job, uint64_t base, uint64_t state) {
             put_double(head, to->clock.accumulator) && weft_put_varint(head, to->clock.frames) &&
             weft_put_varint(head, to->clock.fixed_steps) && weft_put_varint(head, job->type_count));
     for (uint32_t i = 0; i < job->type_count; i++) {
-        const wf_column *column = job->world->store.columns[job->order[i]];
-        const wf_type *type = column->index < to->column_count ? to->columns[column->index].type : column->type;
-        const char *name = (column->shares_of ? column->shares_of : column)->type->desc.name;
-        put(job,
-            weft_put_text(head, name, strlen(name)) &&
-                weft_put_varint(head, (column->shares_of ? TYPE_SHARES : 0U) | (type->desc.size ? TYPE_VALUED : 0U)));
-        put(job, !type->desc.size || (weft_put_u64(head, weft_type_signature(type)) &&
-                                      weft_put_u64(head, job->types[column->index].check)));
+        write_delta_type(job, job->world->store.columns[job->order[i]]);
     }
     put(job, weft_put_varint(head, job->difference.deaths.count) && weft_put_varint(head, job->subject_count));
     put(job, (!job->body.size || weft_bytes_append(head, job->body.data, job->body.size)) &&
@@ -197,7 +204,7 @@ weft_status weft_delta_write(weft_snapshot *from, weft_snapshot *to, weft_writer
                                              : "the snapshots are of different worlds");
     }
     delta_job job = {.world = world, .whole = !from};
-    wf_bytes *const buffers[] = {&job.head, &job.body, &job.items, &job.before, &job.after, &job.runs};
+    wf_bytes *const buffers[] = {&job.head, &job.body, &job.items, &job.before, &job.after, &job.runs, &job.widths};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffers[i]->heap = &world->heap;
     }

@@ -61,7 +61,8 @@ uint64_t weft_image_hash(const wf_image *image) {
 }
 
 static void *allocate_zeroed(wf_difference *difference, size_t count, size_t size) {
-    void *block = difference->failed ? NULL : weft_arena_allocate(&difference->arena, count * size, 8);
+    void *block =
+        difference->failed || count > SIZE_MAX / size ? NULL : weft_arena_allocate(&difference->arena, count * size, 8);
     difference->failed = !block;
     return block ? memset(block, 0, count * size) : NULL;
 }

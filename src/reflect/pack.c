@@ -1,5 +1,7 @@
 #include "reflect/pack.h"
 
+#include "reflect/scalar.h"
+
 static size_t nth_field(const wf_type *type, size_t position, bool as_listed) {
     return as_listed ? position : type->name_order[position];
 }
@@ -52,6 +54,8 @@ static bool pack_scalar(wf_packer *packer, weft_field_type kind, size_t size, co
     }
     if (kind == WEFT_TYPE_BOOL) {
         bytes->data[bytes->size] = (char)(*(const char *)value != 0);
+    } else if (packer->one_nan && weft_scalar_is_nan(value, kind)) {
+        memcpy(bytes->data + bytes->size, size == 4 ? "\0\0\xc0\x7f" : "\0\0\0\0\0\0\xf8\x7f", size);
     } else {
         copy_number(bytes->data + bytes->size, value, size);
     }
@@ -59,8 +63,20 @@ static bool pack_scalar(wf_packer *packer, weft_field_type kind, size_t size, co
     return true;
 }
 
+// In either width, the top byte of a NaN is its sign and seven set bits.
+static bool may_hold_nan(wf_shape shape, const char *values, size_t count) {
+    const size_t size = shape.kind == WEFT_TYPE_STRUCT || shape.kind == WEFT_TYPE_F32 || shape.kind == WEFT_TYPE_F64
+                            ? count * shape.size
+                            : 0;
+    bool found = false;
+    for (size_t i = 0; i < size; i++) {
+        found |= ((unsigned char)values[i] & 0x7f) == 0x7f;
+    }
+    return found;
+}
+
 static bool pack_many(wf_packer *packer, wf_shape shape, const char *values, size_t count) {
-    if (weft_shape_is_flat(shape, packer->as_listed)) {
+    if (weft_shape_is_flat(shape, packer->as_listed) && !(packer->one_nan && may_hold_nan(shape, values, count))) {
         return weft_bytes_append(packer->bytes, values, count * shape.size);
     }
     for (size_t i = 0; i < count; i++) {

@@ -21,6 +21,7 @@ typedef struct wf_packer {
     // Fields go in the order of their description instead, which is mostly that of memory, so more types are copied
     // whole. It suits a file that describes its types.
     bool as_listed;
+    bool one_nan; // Every NaN is packed as the positive quiet one. Processors and JSON disagree on the other bits.
 } wf_packer;
 
 // Appends `count` values that lie in a row. It fails only when memory runs out, and may have appended a part.
@@ -62,5 +63,8 @@ bool weft_shapes_pack_alike(wf_shape a, wf_shape b, const wf_type **known);
 // A hash of what is saved: the names of fields, kinds, lengths and enumerators. The names of types do not count, nor
 // how a text or a sequence that can grow is stored.
 uint64_t weft_type_signature(const wf_type *type);
+
+// The same, as if each integer of 64 bits had 32. widths.h covers what that leaves out.
+uint64_t weft_type_signature_narrowed(const wf_type *type);
 
 #endif

@@ -185,13 +185,25 @@ bool weft_scalar_nearest(void *to, weft_field_type to_type, const void *from, we
     return true;
 }
 
+static bool bits_are_nan(uint64_t bits, weft_field_type type) {
+    return type == WEFT_TYPE_F32 ? (bits & INT32_MAX) > 0x7f800000U
+                                 : type == WEFT_TYPE_F64 && (bits & INT64_MAX) > 0x7ff0000000000000U;
+}
+
+bool weft_scalar_is_nan(const void *value, weft_field_type type) {
+    const scalar_info *info = info_of(type);
+    const scalar number = load_scalar(value, info);
+    return bits_are_nan(load_bits(&number, info), type);
+}
+
 uint64_t weft_scalar_bits(const void *value, weft_field_type type) {
     const scalar_info *info = info_of(type);
-    scalar number = load_scalar(value, info);
-    uint64_t bits = load_bits(&number, info);
-    bool is_nan = type == WEFT_TYPE_F32 ? (bits & INT32_MAX) > 0x7f800000U
-                                        : type == WEFT_TYPE_F64 && (bits & INT64_MAX) > 0x7ff0000000000000U;
-    return is_nan ? UINT64_MAX : bits;
+    const scalar number = load_scalar(value, info);
+    const uint64_t bits = load_bits(&number, info);
+    if (info->class == CLASS_SIGNED) {
+        return bits > info->highest ? bits | ~info->highest : bits;
+    }
+    return bits_are_nan(bits, type) ? UINT64_MAX : bits;
 }
 
 #define ADD_AS(T)                                                                                                      \

@@ -10,8 +10,11 @@ weft_status weft_scalar_convert(void *to, weft_field_type to_type, const void *f
 // For a number that weft_scalar_convert found out of range: stores the nearest that fits. False for NaN.
 bool weft_scalar_nearest(void *to, weft_field_type to_type, const void *from, weft_field_type from_type);
 
-// The value as a number that is the same on every platform. All NaNs give one number, because their bits are not.
+// The value as a number that is the same on every platform. All NaNs give one number, because their bits are not,
+// and the width of an integer does not count, because that of a long is not.
 uint64_t weft_scalar_bits(const void *value, weft_field_type type);
+
+bool weft_scalar_is_nan(const void *value, weft_field_type type);
 
 // Integers wrap, bools are ORed, and an entity keeps the first that is not null.
 void weft_scalar_add(void *total, const void *value, weft_field_type type);

@@ -56,20 +56,23 @@ static uint64_t sign_name(const char *name) {
 }
 
 // Fields and enumerators are summed, so their order does not count.
-static uint64_t sign_shape(wf_shape shape) {
+static uint64_t sign_shape(wf_shape shape, bool narrowed) {
     const weft_category category = weft_shape_category(shape);
     if (shape_is_proxy(shape)) {
-        return sign_shape(shape_of_element(shape.type));
+        return sign_shape(shape_of_element(shape.type), narrowed);
     }
     if (category == WEFT_CATEGORY_TEXT || category == WEFT_CATEGORY_SEQUENCE) {
-        const uint64_t item = category == WEFT_CATEGORY_TEXT ? 0 : sign_shape(shape_of_item(shape));
+        const uint64_t item = category == WEFT_CATEGORY_TEXT ? 0 : sign_shape(shape_of_item(shape), narrowed);
         return weft_key_mix_(weft_key_mix_(item, category), shape.count);
+    }
+    if (narrowed && (shape.kind == WEFT_TYPE_I64 || shape.kind == WEFT_TYPE_U64)) {
+        shape = shape_make(shape.heap, shape.kind == WEFT_TYPE_I64 ? WEFT_TYPE_I32 : WEFT_TYPE_U32, NULL, 0);
     }
     uint64_t sum = shape.kind == WEFT_TYPE_STRUCT ? 0 : shape.size;
     for (size_t i = 0; shape.type && i < shape.type->desc.field_count; i++) {
         const weft_field_desc *field = &shape.type->desc.fields[i];
         if (field_is_saved(field)) {
-            sum += weft_key_mix_(sign_name(field->name), sign_shape(shape_of_field(shape.type, i)));
+            sum += weft_key_mix_(sign_name(field->name), sign_shape(shape_of_field(shape.type, i), narrowed));
         }
     }
     for (size_t i = 0; shape.type && i < shape.type->desc.enumerator_count; i++) {
@@ -80,5 +83,9 @@ static uint64_t sign_shape(wf_shape shape) {
 }
 
 uint64_t weft_type_signature(const wf_type *type) {
-    return sign_shape(shape_of_type(type));
+    return sign_shape(shape_of_type(type), false);
+}
+
+uint64_t weft_type_signature_narrowed(const wf_type *type) {
+    return sign_shape(shape_of_type(type), true);
 }

@@ -1,6 +1,7 @@
 #include "base/checksum.h"
 #include "fixture.h"
 
+#include <math.h>
 #include <stdio.h>
 
 typedef struct packet {
@@ -148,6 +149,74 @@ WORLD_TEST(delta, a_type_that_is_missing_different_or_undescribed_is_named) {
     ASSERT_FAILS(weft_delta_write(NULL, weft_snapshot_create(world), (weft_writer){fill, &change}),
                  WEFT_ERROR_INVALID_ARGUMENT);
     assert_message_names("no fields");
+    weft_world_destroy(source);
+}
+
+typedef struct Stamp {
+    uint64_t serial;
+} Stamp;
+WEFT_REFLECT(Stamp, serial);
+WEFT_VECTOR(Stamps, Stamp);
+
+// One type as two platforms have it. Each has a field that is wider than the other's.
+#define ACCOUNT(T, Balance, Stock)                                                                                     \
+    typedef struct T {                                                                                                 \
+        Stock stock;                                                                                                   \
+        Stamps stamps;                                                                                                 \
+        weft_string owner;                                                                                             \
+        Balance balances[8];                                                                                           \
+    } T;                                                                                                               \
+    WEFT_REFLECT_AS("Account", T, stock, (stamps, Stamps), owner, balances)
+ACCOUNT(TheirAccount, int64_t, uint32_t);
+ACCOUNT(OurAccount, int32_t, uint64_t);
+
+WORLD_TEST(delta, an_integer_may_have_32_bits_on_one_side_and_64_on_the_other) {
+    weft_world *source = weft_world_create(NULL);
+    weft_snapshot *sent = NULL;
+    ASSERT_TRUE(WEFT_REGISTER(source, TheirAccount) == WEFT_OK && WEFT_REGISTER(world, OurAccount) == WEFT_OK);
+    Stamp stamps[] = {{UINT64_MAX}, {1}};
+    const weft_entity first =
+        WEFT_SPAWN(source, (TheirAccount, UINT32_MAX, WEFT_ITEMS(stamps), WEFT_STRING("Argo"), {-1}));
+    const weft_entity second = WEFT_SPAWN(source, (TheirAccount, .stock = 3, .balances = {INT32_MIN, INT32_MAX}));
+    send(source, &sent, &whole);
+    ASSERT_OK(receive(&whole));
+    ASSERT_EQUAL(WEFT_GET(world, first, OurAccount)->stock, UINT32_MAX);
+    ASSERT_EQUAL(weft_world_hash(world), weft_world_hash(source));
+
+    WEFT_MODIFY(source, first, TheirAccount)->balances[7] = -7;
+    ASSERT_OK(WEFT_VECTOR_PUSH(source, Stamps, &WEFT_MODIFY(source, second, TheirAccount)->stamps, &stamps[0]));
+    send(source, &sent, &change);
+    WEFT_MODIFY(world, second, OurAccount)->stock += UINT64_C(1) << 32;
+    ASSERT_FAILS(receive(&change), WEFT_ERROR_WRONG_BASE);
+    WEFT_MODIFY(world, second, OurAccount)->stock = 3;
+    weft_status status = WEFT_ERROR_OUT_OF_MEMORY;
+    for (size_t successes = 0; status == WEFT_ERROR_OUT_OF_MEMORY; successes++) {
+        heap_fail(&fixture.heap, successes, 1);
+        status = receive(&change);
+        heap_recover(&fixture.heap);
+    }
+    ASSERT_OK(status);
+    ASSERT_EQUAL(WEFT_GET(world, first, OurAccount)->balances[7], -7);
+    const uint64_t hash = weft_world_hash(source);
+    ASSERT_EQUAL(weft_world_hash(world), hash);
+
+    WEFT_MODIFY(source, first, TheirAccount)->balances[0] = INT64_C(1) << 31;
+    send(source, &sent, &change);
+    ASSERT_FAILS(receive(&change), WEFT_ERROR_OUT_OF_RANGE);
+    assert_message_names("Account needs 64 bits");
+    ASSERT_EQUAL(weft_world_hash(world), hash);
+    weft_world_destroy(source);
+}
+
+WORLD_TEST(delta, the_same_state_may_have_another_nan) {
+    weft_world *source = open_source();
+    const weft_entity ship = WEFT_SPAWN(source, (Position, -NAN, 1));
+    WEFT_SPAWN(world, (Position, NAN, 1));
+    weft_snapshot *sent = weft_snapshot_create(source);
+    WEFT_MODIFY(source, ship, Position)->y = 2;
+    send(source, &sent, &change);
+    ASSERT_OK(receive(&change));
+    ASSERT_EQUAL(weft_world_hash(world), weft_world_hash(source));
     weft_world_destroy(source);
 }
 

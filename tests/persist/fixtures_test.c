@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 // Of the world that they were saved from: sample_build with a crowd of 24, on any platform.
-#define SAMPLE_HASH UINT64_C(0x9c3482e3b8de0b47)
+#define SAMPLE_HASH UINT64_C(0x08f1862832a8c962)
 
 static const char *const extensions[] = {[WEFT_FORMAT_JSON] = "json", [WEFT_FORMAT_BINARY] = "weft"};
 

@@ -86,7 +86,7 @@ static void measure(const Body *body, const Heat *heat, Totals *totals) {
 WEFT_SYSTEM(measure, WEFT_READ(Body), WEFT_READ(Heat), WEFT_REDUCE(Totals));
 
 static void escape(weft_world *world, weft_entity entity, const Body *body) {
-    if (body->y * body->y > 9) {
+    if (body->y * body->y > 4.2f) {
         weft_destroy(world, entity);
     }
 }
@@ -136,7 +136,7 @@ bool game_populate(weft_world *world) {
             weft_set_parent(world, body, fleet);
             WEFT_SET(world, body, Log, .grade = '\xe9', .serial = INT64_MIN + i, .unlisted = world, .open = i % 3,
                      .debts = {INT32_MIN, -1, INT32_MAX}, .stock = UINT32_MAX, .marks = Scorched | Famous,
-                     .unknown = zero, .code = "k-9", .title = WEFT_STRING("\xe8\x88\xb9"));
+                     .unknown = zero / zero, .code = "k-9", .title = WEFT_STRING("\xe8\x88\xb9"));
         }
     }
     return weft_last_error(world) == WEFT_OK;
