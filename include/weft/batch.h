@@ -143,6 +143,10 @@ WEFT_API bool weft_batch_has(const weft_batch *batch, weft_component component, 
 /// The number of matching rows.
 WEFT_API size_t weft_batch_count(const weft_batch *batch);
 
+/// Writes the matching rows in order, and returns their number. It is WEFT_EACH_ROW for other languages, except that
+/// the list does not follow later changes to the world.
+WEFT_API size_t weft_batch_rows(const weft_batch *batch, uint32_t rows[WEFT_PAGE_ROWS]);
+
 /// Declares `uint32_t row` and runs the statement that follows for each matching row.
 #define WEFT_EACH_ROW(batch, row)                                                                                      \
     for (uint32_t row = weft_mask_next_((batch)->mask, 0); (row) < WEFT_PAGE_ROWS;                                     \

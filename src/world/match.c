@@ -346,3 +346,13 @@ bool weft_batch_has(const weft_batch *batch, weft_component component, size_t ro
 size_t weft_batch_count(const weft_batch *batch) {
     return batch ? mask_count(batch->mask) : 0;
 }
+
+size_t weft_batch_rows(const weft_batch *batch, uint32_t rows[WEFT_PAGE_ROWS]) {
+    size_t count = 0;
+    if (batch && rows) {
+        WEFT_EACH_ROW (batch, row) {
+            rows[count++] = row;
+        }
+    }
+    return count;
+}

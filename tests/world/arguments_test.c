@@ -265,6 +265,8 @@ WORLD_TEST(arguments, a_null_pointer_is_refused_where_something_is_needed) {
     cr_assert(!weft_iter_next(NULL) && !weft_iter_next_batch(NULL));
     weft_iter_end(NULL);
     cr_assert(!weft_batch_value(NULL, 0, 0) && !weft_batch_has(NULL, c, 0) && !weft_batch_count(NULL));
+    cr_assert(!weft_batch_rows(NULL, (uint32_t[WEFT_PAGE_ROWS]){0}) &&
+              !weft_batch_rows(&(weft_batch){.mask = {1}}, NULL));
     cr_assert_eq(world_digest_in_place(world), before);
 }
 

@@ -86,7 +86,10 @@ WORLD_TEST(query, batches_line_up_their_columns_by_row) {
         cr_assert(!it.batch->arrays && it.batch->columns[1].form == WEFT_FORM_POOLED);
         cr_assert_null(WEFT_ARRAY_GET(it.batch, Rare));
         rows += weft_batch_count(it.batch);
+        uint32_t listed[WEFT_PAGE_ROWS], *next = listed;
+        cr_assert_eq(weft_batch_rows(it.batch, listed), weft_batch_count(it.batch));
         WEFT_EACH_ROW (it.batch, row) {
+            cr_assert_eq(*next++, row);
             int number = WEFT_ROW_GET(it.batch, row, Rare)->number;
             cr_assert_eq(it.batch->entities[row].id, entities[number].id);
             cr_assert_eq(WEFT_ARRAY_MODIFY(it.batch, Position)[row].x, number);
