@@ -29,7 +29,7 @@ WEFT_API weft_status weft_spawn_many(weft_world *world, size_t count, const weft
                                      weft_entity *entities);
 
 /// Returns a copy of the entity with its components and its subtree, or null. References within the subtree point into
-/// the copy, which becomes the original's next sibling.
+/// the copy, which becomes the original's next sibling. A transient value that cannot be copied becomes the default.
 WEFT_API weft_entity weft_clone(weft_world *world, weft_entity entity);
 
 /// Destroys the entity, its components and its subtree. Its id is never issued again. Needs no memory.

@@ -88,7 +88,9 @@ static void spawn_copies(copy_job *job, weft_entity source, bool root) {
     for (uint32_t i = 0; parts && i < columns; i++) {
         wf_column *column = column_of_copies(job, slot, store->columns[slot.page->columns[i]], root);
         if (column) {
-            const wf_source how = column->size || !copy->instances ? SOURCE_COPY : SOURCE_DEFAULT;
+            const wf_source how = !copy->instances ? source_of_clone(column->type)
+                                  : column->size   ? SOURCE_COPY
+                                                   : SOURCE_DEFAULT;
             parts[count++] = (wf_part){.column = column, .data = slot_value(store, column, slot), .source = how};
         }
     }

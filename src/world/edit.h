@@ -57,6 +57,11 @@ void *weft_edit_temporary(wf_edit *edit, const wf_type *type, wf_source source, 
 // Returns the ids, which last as long as the edit, or NULL after any failure.
 weft_entity *weft_edit_spawn(wf_edit *edit, const wf_spawn *spawn);
 
+// A host's handle must not keep its entity from being cloned, and is no part of the state that a clone is to have.
+static inline wf_source source_of_clone(const wf_type *type) {
+    return type->desc.transient && !type->copyable ? SOURCE_DEFAULT : SOURCE_COPY;
+}
+
 // A copy of the slot's values as they are, for a world with no scene.
 weft_entity *weft_edit_clone(wf_edit *edit, wf_slot slot);
 

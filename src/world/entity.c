@@ -97,8 +97,8 @@ weft_entity *weft_edit_clone(wf_edit *edit, wf_slot slot) {
         wf_column *column = edit->world->store.columns[slot.page->columns[i]];
         const wf_cell *cell = column_cell_with(column, slot);
         if (cell) {
-            parts[count++] =
-                (wf_part){.column = column, .data = cell_value(column, cell, slot.row), .source = SOURCE_COPY};
+            parts[count++] = (wf_part){
+                .column = column, .data = cell_value(column, cell, slot.row), .source = source_of_clone(column->type)};
         }
     }
     return parts ? weft_edit_spawn(edit, &(wf_spawn){.parts = parts, .part_count = count, .count = 1}) : NULL;

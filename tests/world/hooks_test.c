@@ -282,3 +282,20 @@ WORLD_TEST(value_hooks, destroy_without_copy_allows_moves_only) {
     ASSERT_STATUS(weft_defer_set(weft_commands_create(world), entity, unique, value.data), WEFT_ERROR_NOT_COPYABLE);
     cr_assert(fixture.ledger.live == 1 && ((const Owned *)value.data)->payload == 4);
 }
+
+WORLD_TEST(value_hooks, a_clone_gets_the_default_for_a_transient_value_that_cannot_be_copied) {
+    weft_component_desc desc = {
+        .name = "Handle", .size = sizeof(Owned), .hooks = owned_hooks(&fixture.ledger), .transient = true};
+    desc.hooks.copy = NULL;
+    weft_component handle = weft_component_register(world, &desc);
+    weft_entity entity = weft_create(world);
+    give_owned(world, entity, handle, 4);
+    weft_entity alone = weft_clone(world, entity);
+    ASSERT_OK(weft_set_parent(world, entity, alone));
+    weft_entity in_tree = weft_first_child(world, weft_clone(world, alone));
+
+    cr_assert_eq(((const Owned *)weft_get(world, alone, handle))->payload, OWNED_DEFAULT);
+    cr_assert_eq(((const Owned *)weft_get(world, in_tree, handle))->payload, OWNED_DEFAULT);
+    cr_assert_eq(((const Owned *)weft_get(world, entity, handle))->payload, 4);
+    cr_assert_eq(fixture.ledger.live, 4);
+}
