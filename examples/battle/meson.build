@@ -3,9 +3,10 @@ battle_dep = declare_dependency(
   compile_args: '-DBATTLE_ASSETS="@0@"'.format(battle_assets),
   dependencies: transform_dep)
 battle_history = files('history.c')
+battle_arguments = files('arguments.c')
 
 # The build directory is the one place that is sure to be writable and outside version control.
-battle = executable('weft-battle', 'main.c', 'options.c', 'overlay.c', battle_history,
+battle = executable('weft-battle', 'main.c', 'options.c', 'overlay.c', battle_history, battle_arguments,
   c_args: ['-D_POSIX_C_SOURCE=200809L', '-DDEFAULT_SCREENSHOT="@0@"'.format(meson.current_build_dir() / 'battle.png')],
   dependencies: [battle_dep, render_dep])
 

@@ -1,12 +1,13 @@
 #include "options.h"
 
+#include "arguments.h"
 #include "game/components.h"
 
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+static const char program[] = "weft-battle";
 static const char help[] =
     "Usage: weft-battle [OPTIONS]\n"
     "\n"
@@ -26,22 +27,6 @@ static const char help[] =
     "Drag or use the arrow keys to orbit, drag with the right button to pan, and scroll or use + and - to zoom.\n"
     "Space pauses, . takes one step, r rewinds, o hides the overlay, and q or Esc quits.\n";
 
-static _Noreturn void refuse(void) {
-    fprintf(stderr, "weft-battle: --help lists the options\n");
-    exit(EXIT_USAGE);
-}
-
-static uint32_t number(const char *option, uint32_t least, uint32_t most) {
-    char *end;
-    long long value = strtoll(optarg, &end, 10);
-    if (end == optarg || *end || value < least || value > most) {
-        fprintf(stderr, "weft-battle: --%s takes a whole number from %u to %u, not \"%s\"\n", option, (unsigned)least,
-                (unsigned)most, optarg);
-        exit(EXIT_USAGE);
-    }
-    return (uint32_t)value;
-}
-
 options options_parse(int argc, char **argv) {
     static const struct option known[] = {{"backend", required_argument, NULL, 'b'},
                                           {"config", required_argument, NULL, 'c'},
@@ -54,9 +39,8 @@ options options_parse(int argc, char **argv) {
                                           {"no-overlay", no_argument, NULL, 'o'},
                                           {"help", no_argument, NULL, 'h'},
                                           {0}};
-    options chosen = {.config = BATTLE_ASSETS "/battle.json",
-                      .assets = BATTLE_ASSETS,
-                      .threads = (uint32_t)clamp((float)sysconf(_SC_NPROCESSORS_ONLN), 1, 8)};
+    options chosen = {
+        .config = BATTLE_ASSETS "/battle.json", .assets = BATTLE_ASSETS, .threads = default_thread_count()};
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (option) {
         case 'b':
@@ -69,17 +53,17 @@ options options_parse(int argc, char **argv) {
             chosen.assets = optarg;
             break;
         case 'n':
-            chosen.ships = number("ships", 1, MAX_SHIPS);
+            chosen.ships = argument_number(program, "ships", 1, MAX_SHIPS);
             break;
         case 't':
-            chosen.threads = number("threads", 1, WEFT_MAX_THREADS);
+            chosen.threads = argument_number(program, "threads", 1, WEFT_MAX_THREADS);
             break;
         case 's':
-            chosen.seed = number("seed", 0, UINT32_MAX);
+            chosen.seed = argument_number(program, "seed", 0, UINT32_MAX);
             chosen.has_seed = true;
             break;
         case 'f':
-            chosen.frames = number("frames", 1, UINT32_MAX);
+            chosen.frames = argument_number(program, "frames", 1, UINT32_MAX);
             break;
         case 'p':
             chosen.screenshot = optarg;
@@ -91,16 +75,13 @@ options options_parse(int argc, char **argv) {
             fputs(help, stdout);
             exit(EXIT_SUCCESS);
         default:
-            refuse();
+            arguments_refuse(program);
         }
     }
-    if (optind < argc) {
-        fprintf(stderr, "weft-battle: \"%s\" is not an option\n", argv[optind]);
-        refuse();
-    }
+    arguments_end(program, argc, argv);
     if (chosen.screenshot && chosen.backend && strcmp(chosen.backend, "none") == 0) {
-        fprintf(stderr, "weft-battle: --backend none draws nothing, so --screenshot needs another\n");
-        refuse();
+        fprintf(stderr, "%s: --backend none draws nothing, so --screenshot needs another\n", program);
+        arguments_refuse(program);
     }
     return chosen;
 }

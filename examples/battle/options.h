@@ -4,8 +4,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { EXIT_USAGE = 2 };
-
 /// NULL or 0 where the user has not chosen and there is no default.
 typedef struct options {
     const char *backend, *config, *assets, *screenshot;

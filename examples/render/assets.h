@@ -5,6 +5,10 @@
 #include "list.h"
 #include "render.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { ASSET_PATH_SIZE = 4096 };
 
 typedef struct model_part {
@@ -66,5 +70,9 @@ const char *import_model(assets *self, const char *path, model *result);
 
 /// Ignores case.
 bool has_extension(const char *path, const char *extension);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

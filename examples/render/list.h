@@ -25,7 +25,7 @@ static inline bool list_grow(void *items, size_t *capacity, size_t wanted, size_
     char *block;
     memcpy(&block, items, sizeof block);
     size_t larger = wanted + wanted / 2;
-    block = wanted < SIZE_MAX / 2 / size ? realloc(block, larger * size) : NULL;
+    block = wanted < SIZE_MAX / 2 / size ? (char *)realloc(block, larger * size) : NULL;
     if (block) {
         memset(block + *capacity * size, 0, (larger - *capacity) * size);
         memcpy(items, &block, sizeof block);
@@ -35,8 +35,8 @@ static inline bool list_grow(void *items, size_t *capacity, size_t wanted, size_
 }
 
 static inline char *copy_text(const char *text, size_t length) {
-    char *copy = calloc(length + 1, 1);
-    return copy ? memcpy(copy, text, length) : NULL;
+    char *copy = (char *)calloc(length + 1, 1);
+    return copy ? (char *)memcpy(copy, text, length) : NULL;
 }
 
 #endif
