@@ -10,7 +10,7 @@ Usage: ./dev cross [OPTIONS] [PLATFORM...]
 Builds Weft with warnings as errors and runs its C tests on each platform, then opens the saves of each on all.
 Platforms (default: all): ${cross_platforms[*]}
 
-  --seeds N       run N seeds in each random test, in the place of its usual few
+  --seeds N       run at least N seeds in the model, thread-count and random persistence tests
   --only PATTERN  run only the tests whose PROGRAM/SUITE/NAME matches this extended regular expression
   --debug         build without optimisation, which is quicker
 EOF

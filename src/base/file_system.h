@@ -38,6 +38,10 @@ static inline const char *os_describe(wf_fault fault) {
         return "there is no such file or folder";
     case ERROR_ACCESS_DENIED:
         return "permission is denied";
+    case ERROR_DIRECTORY_NOT_SUPPORTED:
+        return "it is a folder";
+    case ERROR_INVALID_NAME:
+        return "Windows does not allow that name";
     case ERROR_SHARING_VIOLATION:
         return "another program has it open";
     case ERROR_DISK_FULL:
@@ -55,14 +59,32 @@ static inline const char *os_describe(wf_fault fault) {
     }
 }
 
+// `wide` has room for PATH_UNITS. A path near MAX_PATH, which a temporary name could take past it, gets the form that
+// has no such limit: \\?\C:\folder or \\?\UNC\server\folder.
 static inline wf_fault os_widen(wchar_t *wide, const char *path) {
-    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, PATH_UNITS) ? 0 : GetLastError();
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, PATH_UNITS)) {
+        return GetLastError();
+    }
+    wchar_t full[PATH_UNITS - 8];
+    const DWORD length = GetFullPathNameW(wide, COUNT_OF(full), full, NULL);
+    if (length >= COUNT_OF(full)) {
+        return ERROR_FILENAME_EXCED_RANGE;
+    }
+    if (length >= MAX_PATH - 32 && wcsncmp(full, L"\\\\?\\", 4) != 0 && wcsncmp(full, L"\\\\.\\", 4) != 0) {
+        const bool remote = full[0] == L'\\';
+        swprintf(wide, PATH_UNITS, L"\\\\?\\%ls%ls", remote ? L"UNC" : L"", full + remote);
+    }
+    return 0;
 }
 
 static inline wf_fault os_open_wide(const wchar_t *path, DWORD access, DWORD creation, wf_descriptor *descriptor) {
     *descriptor = CreateFileW(path, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, creation,
                               FILE_ATTRIBUTE_NORMAL, NULL);
-    return *descriptor == INVALID_HANDLE_VALUE ? GetLastError() : 0;
+    const wf_fault fault = *descriptor == INVALID_HANDLE_VALUE ? GetLastError() : 0;
+    const DWORD attributes = fault == ERROR_ACCESS_DENIED ? GetFileAttributesW(path) : INVALID_FILE_ATTRIBUTES;
+    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_DIRECTORY
+               ? ERROR_DIRECTORY_NOT_SUPPORTED
+               : fault;
 }
 
 static inline wf_fault os_open(const char *path, wf_descriptor *descriptor, uint64_t *size) {

@@ -48,16 +48,20 @@ static inline uint32_t sync_add(uint32_t *number, uint32_t amount) {
     return __atomic_fetch_add(number, amount, __ATOMIC_SEQ_CST);
 }
 
+// The words are in arrays that are aligned to 8. On 32-bit x86 their type promises only 4, for which Clang would call
+// libatomic.
+typedef uint64_t wf_shared_word __attribute__((aligned(8)));
+
 static inline uint64_t shared_load(const uint64_t *word) {
-    return __atomic_load_n(word, __ATOMIC_RELAXED);
+    return __atomic_load_n((const wf_shared_word *)(const void *)word, __ATOMIC_RELAXED);
 }
 
 static inline void shared_set_bits(uint64_t *word, uint64_t bits) {
-    __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
+    __atomic_fetch_or((wf_shared_word *)(void *)word, bits, __ATOMIC_RELAXED);
 }
 
 static inline void shared_clear_bits(uint64_t *word, uint64_t bits) {
-    __atomic_fetch_and(word, ~bits, __ATOMIC_RELAXED);
+    __atomic_fetch_and((wf_shared_word *)(void *)word, ~bits, __ATOMIC_RELAXED);
 }
 
 #else

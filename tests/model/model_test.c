@@ -3,6 +3,7 @@
 #include "allocation_failure.h"
 #include "model.h"
 #include "scene/scene_model.h"
+#include "seeds.h"
 
 static uint64_t assert_agreement(uint64_t seed, size_t steps, size_t population) {
     model_result result = model_run((model_options){seed, steps, population});
@@ -12,13 +13,13 @@ static uint64_t assert_agreement(uint64_t seed, size_t steps, size_t population)
 }
 
 Test(model, a_world_of_a_few_entities_agrees_with_the_reference) {
-    for (uint64_t seed = 1; seed <= 6; seed++) {
+    for (uint64_t seed = 1; seed <= seed_count(6); seed++) {
         assert_agreement(seed, 5000, 20);
     }
 }
 
 Test(model, a_world_of_about_a_page_agrees_with_the_reference) {
-    for (uint64_t seed = 101; seed <= 103; seed++) {
+    for (uint64_t seed = 101; seed <= 100 + seed_count(3); seed++) {
         assert_agreement(seed, 3000, 300);
     }
 }
@@ -42,8 +43,8 @@ static scene_result assert_scene_agreement(model_options options, scene_mode mod
 }
 
 Test(scene_model, names_trees_relations_and_prefabs_agree_with_the_reference) {
-    for (uint64_t seed = 1; seed <= 4; seed++) {
-        assert_scene_agreement((model_options){seed, 1500, seed < 4 ? 30 : 120}, SCENE_PLAIN);
+    for (uint64_t seed = 1; seed <= seed_count(4); seed++) {
+        assert_scene_agreement((model_options){seed, 1500, seed % 4 ? 30 : 120}, SCENE_PLAIN);
     }
 }
 
@@ -55,7 +56,7 @@ Test(scene_model, a_call_that_fails_at_any_allocation_or_copy_leaves_the_same_id
 }
 
 Test(scene_model, observers_that_make_random_calls_leave_the_world_sound) {
-    for (uint64_t seed = 21; seed <= 22; seed++) {
+    for (uint64_t seed = 21; seed <= 20 + seed_count(2); seed++) {
         assert_scene_agreement((model_options){seed, 1500, 30}, SCENE_MEDDLING);
     }
 }

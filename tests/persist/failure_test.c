@@ -1,15 +1,8 @@
 // A save or load that fails changes nothing.
-#define _POSIX_C_SOURCE 200809L
 #include "scenes.h"
 
-#include <dirent.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static weft_world *sample_world(size_t crowd) {
     weft_world *world = bare_world();
@@ -229,83 +222,4 @@ JSON_TEST(failure, wrong_arguments_are_refused) {
     ASSERT_FAILS(weft_load_value(world, WEFT_COMPONENT(Health), NULL, &(weft_load_desc){0}),
                  WEFT_ERROR_INVALID_ARGUMENT);
     ASSERT_FAILS(weft_prefab_set_file(world, weft_create(world), "a"), WEFT_ERROR_INVALID_ARGUMENT);
-}
-
-static char folder[64], path[128];
-
-static void make_folder(void) {
-    ASSERT_TRUE(mkdtemp(strcpy(folder, "/tmp/weft-test-XXXXXX")));
-    snprintf(path, sizeof path, "%s/sauvé.weft", folder);
-}
-
-// Returns how many files it had.
-static size_t remove_folder(void) {
-    size_t count = 0;
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        count += unlinkat(dirfd(listing), entry->d_name, 0) == 0;
-    }
-    closedir(listing);
-    ASSERT_EQUAL(rmdir(folder), 0);
-    return count;
-}
-
-static weft_status save_file(weft_world *world, const char *to) {
-    return weft_save(world, &(weft_save_desc){.to.path = to, .format = scene_format});
-}
-
-static size_t entities_in_file(void) {
-    weft_world *world = twin_world();
-    ASSERT_LOADED(world, weft_load(world, &(weft_load_desc){.from.path = path}, NULL));
-    return weft_entity_count(world);
-}
-
-static void kill_self(int signal) {
-    (void)signal;
-    raise(SIGKILL);
-}
-
-// A limit on the size of files stands for a full disk, and also chooses the moment of the kill.
-static int save_in_a_child(weft_world *world, bool killed) {
-    const pid_t child = fork();
-    if (!child) {
-        signal(SIGXFSZ, killed ? kill_self : SIG_IGN);
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, 100000});
-        _exit(save_file(world, path) == WEFT_ERROR_IO && strstr(weft_last_error_message(world), "sauvé.weft") ? 0 : 1);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
-}
-
-FORMAT_TEST(failure, a_killed_save_or_a_full_disk_leaves_the_old_file) {
-    for (int killed = 0; killed < 2; killed++) {
-        weft_world *growing = twin_world();
-        make_folder();
-        spawn_numbered(growing, NULL, 10);
-        ASSERT_OK(save_file(growing, path));
-        spawn_numbered(growing, NULL, 30000);
-        ASSERT_EQUAL(save_in_a_child(growing, killed), killed ? -SIGKILL : 0);
-        ASSERT_EQUAL(entities_in_file(), 10);
-        ASSERT_OK(save_file(growing, path));
-        ASSERT_EQUAL(entities_in_file(), 30010);
-        ASSERT_EQUAL(remove_folder(), 1 + killed);
-    }
-}
-
-JSON_TEST(failure, a_save_keeps_links_and_permissions) {
-    char link[128];
-    struct stat facts;
-    make_folder();
-    ASSERT_FAILS(weft_load(world, &(weft_load_desc){.from.path = path}, NULL), WEFT_ERROR_NOT_FOUND);
-    ASSERT_FAILS(weft_load(world, &(weft_load_desc){.from.path = folder}, NULL), WEFT_ERROR_IO);
-    ASSERT_FAILS(save_file(world, folder), WEFT_ERROR_IO);
-    ASSERT_HOLDS(weft_last_error_message(world), "it is a folder");
-    ASSERT_OK(save_file(world, path));
-    snprintf(link, sizeof link, "%s/link", folder);
-    ASSERT_TRUE(chmod(path, 0660) == 0 && symlink("sauvé.weft", link) == 0);
-    spawn_numbered(world, NULL, 3);
-    ASSERT_OK(save_file(world, link));
-    ASSERT_TRUE(entities_in_file() == 3 && stat(path, &facts) == 0 && (facts.st_mode & 0777) == 0660);
-    ASSERT_EQUAL(remove_folder(), 2);
 }

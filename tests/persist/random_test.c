@@ -2,8 +2,7 @@
 #include "scenes.h"
 
 #include "support/random_types.h"
-
-#include <stdlib.h>
+#include "support/seeds.h"
 
 #define MOST_ENTITIES 400
 
@@ -145,10 +144,8 @@ static void try_seed(uint64_t seed) {
     ASSERT_EQUAL(world_stats(pass(original, first, once)).entities, 2 * count);
 }
 
-// WEFT_SEEDS in the environment asks for a longer run.
 Test(random, worlds_of_random_types_survive_both_formats) {
-    const char *asked = getenv("WEFT_SEEDS");
-    for (uint64_t seed = 1; seed <= (asked ? strtoull(asked, NULL, 10) : 24); seed++) {
+    for (uint64_t seed = 1; seed <= seed_count(24); seed++) {
         fixture_open();
         try_seed(seed);
         scenes_close();

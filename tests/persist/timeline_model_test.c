@@ -1,8 +1,9 @@
 #include "fixture.h"
+#include "seeds.h"
 #include "timeline_model.h"
 
 #define FOR_SEEDS(count, call)                                                                                         \
-    for (uint64_t seed = 0; seed < (count); seed++) {                                                                  \
+    for (uint64_t seed = 0; seed < seed_count(count); seed++) {                                                        \
         const char *problem = call;                                                                                    \
         cr_assert_null(problem, "seed %u: %s", (unsigned)seed, problem);                                               \
     }
