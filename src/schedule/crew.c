@@ -99,7 +99,7 @@ static weft_status check_threads_desc(weft_world *world, const weft_threads_desc
     }
 #ifdef WEFT_NO_THREADS
     if (desc->count > 1) {
-        return FAIL(world, WEFT_ERROR_PLATFORM, "%s: this Weft was built without threads", call);
+        return FAIL(world, WEFT_ERROR_PLATFORM, "%s: Weft was built with WEFT_NO_THREADS (ask for one thread)", call);
     }
 #endif
     return world->schedule->tracing ? FAIL(world, WEFT_ERROR_BUSY, "%s: a trace is being recorded (end it first)", call)
