@@ -6,7 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(WEFT_BUILD_SHARED)
+#if defined(_MSC_VER) && !defined(__clang__) && (!defined(_MSVC_TRADITIONAL) || _MSVC_TRADITIONAL)
+#error "Weft's macros need MSVC's conforming preprocessor: compile with /Zc:preprocessor"
+#endif
+
+#if defined(WEFT_API)
+// The host has chosen: an empty one, say, leaves it to -fvisibility.
+#elif defined(_WIN32) && defined(WEFT_BUILD_SHARED)
 #define WEFT_API __declspec(dllexport)
 #elif defined(__GNUC__) && !defined(_WIN32)
 #define WEFT_API __attribute__((visibility("default")))
