@@ -19,3 +19,11 @@ if can_draw
   subdir('sprites')
   subdir('viewer')
 endif
+
+ode_dep = dependency('ode', required: wanted, include_type: 'system')
+can_host = can_draw and ode_dep.found() and get_option('loader') and get_option('files')
+if can_host
+  subdir('physics')
+  subdir('project')
+  subdir('sample')
+endif

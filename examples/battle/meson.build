@@ -14,3 +14,7 @@ battle = executable('weft-battle', 'main.c', 'options.c', 'overlay.c', battle_hi
 battle_art = executable('weft-battle-art', 'art/images.c', 'art/main.c', 'art/models.c',
   dependencies: [cglm_dep, stb_dep, math_dep])
 run_target('battle-art', command: [battle_art, battle_assets])
+
+# `ninja battle-scene` makes the project's scene from the configuration again.
+battle_scene = executable('weft-battle-scene', 'scene.c', dependencies: battle_dep)
+run_target('battle-scene', command: [battle_scene, meson.current_source_dir() / 'scene.json'])

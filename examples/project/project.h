@@ -30,14 +30,14 @@ typedef struct project_desc {
     /// Gets the messages of the world, the game, the compiler and these calls. `file` may be NULL, and `line` 0.
     weft_log_fn log;
     void *log_context;
-    bool editing; ///< Keep a copy of unsaved work, for project_recover.
+    bool editing; ///< Open without waiting for the code, and keep a copy of unsaved work for project_recover.
 } project_desc;
 
 /// Makes a project with no code and a scene with a camera, in `desc->folder`, which must be new or empty.
 bool project_create(const project_desc *desc);
 
-/// Opens the scene, stopped, and starts to build the game. Until that has been loaded, the game's components are those
-/// that the scene describes.
+/// Builds the game and opens the scene, stopped. For `editing` the build only starts, and until it has been loaded the
+/// game's components are those that the scene describes.
 project *project_open(const project_desc *desc);
 
 /// Ends any build, and forgets unsaved work. NULL is allowed.
@@ -47,7 +47,7 @@ void project_close(project *self);
 const char *project_error(const project *self);
 
 typedef enum project_mode {
-    PROJECT_STOPPED, ///< Frames place and draw the scene. Neither physics nor any system of the game runs.
+    PROJECT_STOPPED, ///< Frames place and draw the scene. Neither physics nor the game's systems and observers run.
     PROJECT_PLAYING,
     PROJECT_PAUSED
 } project_mode;
@@ -79,6 +79,9 @@ project_info project_get_info(const project *self);
 /// Looks for changed sources, tends the build, reloads the game when that is done, and copies unsaved work. It never
 /// waits for the compiler. While a transaction is open, a reload is put off.
 void project_poll(project *self);
+
+/// Has the next polls compile every file again.
+void project_rebuild(project *self);
 
 /// Waits until the sources as they are now have been built and loaded.
 bool project_wait_for_build(project *self);

@@ -102,8 +102,7 @@ static bool make_battle(weft_world *world, const Battle *config) {
             made = make_fleet(world, config, i, &config->teams.items[i].fleets.items[k]);
         }
     }
-    return made && make_scenery(world, &config->scenery) &&
-           weft_run_system(world, weft_system_find(world, "reinforce"), 0) == WEFT_OK;
+    return made && make_scenery(world, &config->scenery);
 }
 
 // The fleets keep their proportions, and the arena its height and its density.
@@ -133,7 +132,8 @@ bool battle_start(weft_world *world, const battle_desc *desc, battle_result *res
     if (config && desc->seed) {
         config->arena.seed = *desc->seed;
     }
-    bool started = config && make_battle(world, config);
+    bool started = config && make_battle(world, config) &&
+                   (desc->no_launch || weft_run_system(world, weft_system_find(world, "reinforce"), 0) == WEFT_OK);
     if (started) {
         result->ships = (uint32_t)config_count_ships(config);
     } else if (!result->error[0]) {

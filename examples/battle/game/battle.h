@@ -22,6 +22,7 @@ typedef struct battle_desc {
     const char *assets; ///< The folder of the meshes, materials and images. If given, each that is named must be there.
     uint32_t ships;     ///< If not 0, the fleets and the arena's floor are scaled to this many in all.
     const uint32_t *seed; ///< If given, it replaces the file's.
+    bool no_launch;       ///< Leave the ships to arrive in the first second of play.
 } battle_desc;
 
 typedef struct battle_result {

@@ -1,0 +1,192 @@
+// Creating, opening and closing.
+#include "state.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+WEFT_REFLECT(Project, name, sources, assets, scene, compile_flags, link_flags,
+             WEFT_DEFAULT("", "src", "assets", "scene.json", "", ""));
+
+void project_log(const project *self, weft_log_level level, const char *format, ...) {
+    char message[sizeof self->error];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    self->desc.log(level, NULL, 0, message, self->desc.log_context);
+}
+
+bool project_fail(project *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(self->error, sizeof self->error, format, arguments);
+    va_end(arguments);
+    project_log(self, WEFT_LOG_ERROR, "%s", self->error);
+    return false;
+}
+
+bool project_fail_as(project *self, const weft_world *world) {
+    snprintf(self->error, sizeof self->error, "%s", world ? weft_last_error_message(world) : "out of memory");
+    return false;
+}
+
+const char *project_error(const project *self) {
+    return self->error;
+}
+
+static void log_nowhere(weft_log_level level, const char *file, int line, const char *message, void *context) {
+    (void)level, (void)file, (void)line, (void)message, (void)context;
+}
+
+static project *allocate(const project_desc *desc) {
+    project *self = calloc(1, sizeof *self);
+    if (self) {
+        self->desc = *desc;
+        self->desc.log = desc->log ? desc->log : log_nowhere;
+        self->recovery.own_lock = self->recovery.abandoned_lock = -1;
+    } else if (desc->log) {
+        desc->log(WEFT_LOG_ERROR, NULL, 0, "out of memory", desc->log_context);
+    }
+    return self;
+}
+
+// Builds and unsaved work are kept out of the project, which may be under version control or read-only.
+static bool find_folders(project *self) {
+    const char *given = self->desc.folder ? self->desc.folder : "";
+    char *folder = self->folder.text;
+    if (!realpath(given, folder)) {
+        return project_fail(self, "cannot open the project \"%s\": %s", given, strerror(errno));
+    }
+    char *name = strrchr(folder, '/') + 1;
+    if (!is_folder(folder)) {
+        if (strcmp(name, PROJECT_FILE) != 0) {
+            return project_fail(self, "%s is no project: name a folder that has a " PROJECT_FILE, given);
+        }
+        name[name - 1 == folder ? 0 : -1] = 0;
+        name = strrchr(folder, '/') + 1;
+    }
+    snprintf(self->settings.name, sizeof self->settings.name, "%.63s", name);
+    const uint64_t key = hash_text(0, folder);
+    self->code.folder = path_of("%s/weft/%s-%016" PRIx64, user_folder("XDG_CACHE_HOME", ".cache").text,
+                                self->settings.name, hash_text(key, build_compiler()));
+    self->recovery.folder =
+        path_of("%s/weft/%s-%016" PRIx64, user_folder("XDG_STATE_HOME", ".local/state").text, self->settings.name, key);
+    return true;
+}
+
+static bool read_settings(project *self) {
+    const path file = path_in(self->folder.text, PROJECT_FILE);
+    if (access(file.text, F_OK) != 0) {
+        return project_fail(self, "%s is no project: it has no " PROJECT_FILE, self->folder.text);
+    }
+    Project read = {0};
+    weft_world *world = weft_world_create(NULL);
+    const weft_load_desc load = {.from.path = file.text, .strict = true};
+    const bool loaded = world && WEFT_REGISTER(world, Project) == WEFT_OK &&
+                        weft_load_value(world, WEFT_COMPONENT(Project), &read, &load) == WEFT_OK;
+    if (!loaded) {
+        project_fail(self, "%s", world ? weft_last_error_message(world) : "out of memory");
+    }
+    weft_world_destroy(world);
+    if (!read.name[0]) {
+        memcpy(read.name, self->settings.name, sizeof read.name);
+    }
+    self->settings = read;
+    self->sources = path_in(self->folder.text, read.sources);
+    self->assets = path_in(self->folder.text, read.assets);
+    return loaded;
+}
+
+static bool is_empty(const char *name) {
+    DIR *folder = opendir(name);
+    bool empty = folder != NULL;
+    for (const struct dirent *entry; empty && (entry = readdir(folder));) {
+        empty = entry->d_name[0] == '.';
+    }
+    if (folder) {
+        closedir(folder);
+    }
+    return empty;
+}
+
+static bool write_project(project *self) {
+    static const char settings[] = "{\n"
+                                   "  \"sources\": \"src\",\n"
+                                   "  \"assets\": \"assets\",\n"
+                                   "  \"scene\": \"scene.json\"\n"
+                                   "}\n";
+    const char *folder = self->desc.folder ? self->desc.folder : "";
+    if (is_folder(folder) && !is_empty(folder)) {
+        return project_fail(self, "cannot make a project in %s: the folder is not empty", folder);
+    }
+    if (!make_folder(folder) || !make_folder(path_in(folder, "src").text) ||
+        !make_folder(path_in(folder, "assets").text) ||
+        !write_file(path_in(folder, PROJECT_FILE).text, settings, sizeof settings - 1)) {
+        return project_fail(self, "cannot make a project in \"%s\": %s", folder, strerror(errno));
+    }
+    self->desc.device = NULL;
+    return find_folders(self) && read_settings(self) && scene_replace(self, NULL) &&
+           project_save_scene(self, self->settings.scene);
+}
+
+bool project_create(const project_desc *desc) {
+    project *self = allocate(desc);
+    const bool made = self && write_project(self);
+    project_close(self);
+    return made;
+}
+
+project *project_open(const project_desc *desc) {
+    project *self = allocate(desc);
+    // With the code first, a scene's faults are found against the real types.
+    if (!self || !find_folders(self) || !read_settings(self) || (!desc->editing && !project_wait_for_build(self)) ||
+        !project_open_scene(self, desc->scene ? desc->scene : self->settings.scene)) {
+        project_close(self);
+        return NULL;
+    }
+    if (desc->editing) {
+        recovery_open(self);
+        code_poll(self);
+    }
+    return self;
+}
+
+void project_close(project *self) {
+    if (!self) {
+        return;
+    }
+    if (self->code.process) {
+        build_cancel(self->code.process);
+    }
+    recovery_close(self);
+    weft_world_destroy(self->stage.world);
+    sources_free(&self->code.files);
+    free(self->play.removed.items);
+    free(self);
+}
+
+project_info project_get_info(const project *self) {
+    weft_clock clock;
+    weft_clock_get(self->stage.world, &clock);
+    return (project_info){.name = self->settings.name,
+                          .folder = self->folder.text,
+                          .assets = self->assets.text,
+                          .scene = self->scene.text[0] ? self->scene.text : NULL,
+                          .world = self->stage.world,
+                          .drawing = self->stage.drawing,
+                          .mode = !self->play.scene ? PROJECT_STOPPED
+                                  : clock.paused    ? PROJECT_PAUSED
+                                                    : PROJECT_PLAYING,
+                          .build = self->code.state,
+                          .loads = self->code.loads,
+                          .modified = scene_is_modified(self)};
+}
+
+void project_poll(project *self) {
+    recovery_update(self, false);
+    code_poll(self);
+}
