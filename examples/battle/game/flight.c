@@ -3,28 +3,55 @@
 #include "modules.h"
 
 #define WALL_MARGIN 30.0F
+#define ROWS_AHEAD 2
 
-static void flock(weft_entity entity, Helm *helm, const Transform *transform, const Ship *ship, const Side *side,
-                  const Boids *boids, const Grid *grid) {
+static float above_zero(float value) {
+    return (value + fabsf(value)) / 2;
+}
+
+static void flock_ship(Helm *helm, const Transform *transform, const Ship *ship, const Side *side, const Boids *boids,
+                       const Grid *grid) {
     Vec3 position = vec_load(transform->position), away = {0}, together = {0}, along = {0};
     nearby near;
     grid_search(grid, friends_of(side->team), position, boids->sight + ship->radius, &near);
+    // The loop has no branch, as the processor would guess wrong half the time. The ship finds itself, with no gap.
     for (uint32_t i = 0; i < near.count; i++) {
         const Contact *other = near.contacts[i];
-        if (other->ship.id != entity.id) {
-            Vec3 gap = vec_sub(other->position, position);
-            float distance = vec_length(gap) + 1e-3F, room = ship->radius + other->radius;
-            away = vec_step(away, gap, -clamp(room / distance - 1, 0, 4) / distance);
-            together = vec_step(together, gap, 1);
-            along = vec_step(along, other->velocity, 1);
-        }
+        Vec3 gap = vec_sub(other->position, position);
+        float distance = vec_length(gap) + 1e-3F, room = ship->radius + other->radius;
+        float overlap = room / distance - 1;
+        away = vec_step(away, gap, -(above_zero(overlap) - above_zero(overlap - 4)) / distance);
+        together = vec_step(together, gap, 1);
+        along = vec_step(along, other->velocity, 1);
     }
     helm->wish = vec_step(helm->wish, away, boids->separation);
     helm->wish = vec_step(helm->wish, vec_unit(together), boids->cohesion);
     helm->wish = vec_step(helm->wish, vec_unit(along), boids->alignment);
 }
-WEFT_SYSTEM(flock, WEFT_WRITE(Helm), WEFT_READ(Transform), WEFT_READ(Ship), WEFT_READ(Side), WEFT_READ_SINGLETON(Boids),
-            WEFT_READ_SINGLETON(Grid));
+
+// It takes a whole batch, so that it can have the memory for a later ship's search fetched during this one's.
+static void flock(const weft_step *step, const weft_batch *batch) {
+    const Boids *boids = WEFT_SINGLETON_GET(step->world, Boids);
+    const Grid *grid = WEFT_SINGLETON_GET(step->world, Grid);
+    WEFT_EACH_ROW (batch, row) {
+        const Ship *ship = WEFT_ROW_GET(batch, row, Ship);
+        const Side *side = WEFT_ROW_GET(batch, row, Side);
+        const Transform *later = weft_batch_value(batch, 0, row + ROWS_AHEAD);
+        if (later) {
+            grid_expect(grid, side->team, vec_load(later->position), boids->sight + ship->radius);
+        }
+        flock_ship(WEFT_ROW_MODIFY(batch, row, Helm), WEFT_ROW_GET(batch, row, Transform), ship, side, boids, grid);
+    }
+}
+
+static weft_system add_flock(weft_world *world) {
+    return weft_system_add(
+        world, &(weft_system_desc){.name = "flock",
+                                   .batch = flock,
+                                   .terms = WEFT_TERMS(WEFT_READ(Transform), WEFT_WRITE(Helm), WEFT_READ(Ship),
+                                                       WEFT_READ(Side), WEFT_READ_SINGLETON(Boids),
+                                                       WEFT_READ_SINGLETON(Grid))});
+}
 
 static void pursue(const weft_step *step, Helm *helm, const Transform *transform, const Gun *gun, const Boids *boids) {
     const Transform *target = WEFT_GET(step->world, gun->target, Transform);
@@ -84,8 +111,7 @@ WEFT_SYSTEM(move, WEFT_WRITE(Transform), WEFT_READ(Velocity));
 static weft_status set_up(weft_world *world, void *config) {
     (void)config;
     bool ready = WEFT_REGISTER(world, Helm, Gun, Boids) == WEFT_OK && WEFT_SINGLETON_ADD(world, Boids) == WEFT_OK &&
-                 WEFT_ADD_SYSTEM(world, flock).id && WEFT_ADD_SYSTEM(world, pursue).id &&
-                 WEFT_ADD_SYSTEM(world, avoid_walls).id &&
+                 add_flock(world).id && WEFT_ADD_SYSTEM(world, pursue).id && WEFT_ADD_SYSTEM(world, avoid_walls).id &&
                  WEFT_ADD_SYSTEM(world, steer, .phase = WEFT_POST_UPDATE).id &&
                  WEFT_ADD_SYSTEM(world, move, .phase = WEFT_POST_UPDATE).id;
     return ready ? WEFT_OK : weft_last_error(world);
