@@ -172,6 +172,9 @@ if is_variable('render_dep')
   subdir('render')
   subdir('battle')
 endif
+if is_variable('project_dep')
+  subdir('project')
+endif
 
 if get_option('b_sanitize').contains('address')
   leak_test = executable('leak_test', 'support/leak_test.c', dependencies: [weft_dep, criterion_dep])
