@@ -83,7 +83,7 @@ WEFT_API void weft_iter_end(weft_iter *iter);
 
 // A loop that the compiler is sure to close, so the world must outlive it.
 WEFT_API weft_iter weft_iter_begin_scoped_(weft_world *world, weft_query query);
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define WEFT_ITER_BEGIN_ weft_iter_begin_scoped_
 #else
 #define WEFT_ITER_BEGIN_ weft_iter_begin

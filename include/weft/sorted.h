@@ -161,7 +161,7 @@ WEFT_API weft_sorted weft_sorted_create_by_(weft_world *world, const char *order
                                             size_t term_count);
 
 WEFT_API weft_sorted_iter weft_sorted_begin_scoped_(weft_world *world, weft_sorted sorted);
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define WEFT_SORTED_BEGIN_ weft_sorted_begin_scoped_
 #else
 #define WEFT_SORTED_BEGIN_ weft_sorted_begin

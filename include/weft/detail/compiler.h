@@ -10,6 +10,10 @@
 #error "Weft's macros need MSVC's conforming preprocessor: compile with /Zc:preprocessor"
 #endif
 
+#if defined(_MSC_VER)
+#include <intrin.h>
+#endif
+
 #if defined(WEFT_API)
 // The host has chosen: an empty one, say, leaves it to -fvisibility.
 #elif defined(_WIN32) && defined(WEFT_BUILD_SHARED)
@@ -20,7 +24,8 @@
 #define WEFT_API
 #endif
 
-#if defined(__GNUC__)
+// clang-cl has these attributes, but does not define __GNUC__.
+#if defined(__GNUC__) || defined(__clang__)
 #define WEFT_INLINE_ static inline __attribute__((unused))
 // Without optimisation nothing folds, so each use of a nested type would get its own copy of the whole hash.
 #if defined(__OPTIMIZE__)
@@ -34,7 +39,6 @@
 #else
 #define WEFT_INLINE_ static inline
 #if defined(_MSC_VER)
-#include <intrin.h>
 #define WEFT_FORCE_INLINE_ static __forceinline
 #else
 #define WEFT_FORCE_INLINE_ static inline
