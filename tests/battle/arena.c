@@ -15,7 +15,8 @@ void check_between(double actual, double low, double high, const char *text, con
 weft_world *open_battle(uint32_t ships) {
     weft_world *world = weft_world_create(NULL);
     battle_result result;
-    bool started = battle_start(world, &(battle_desc){CONFIG, BATTLE_ASSETS, ships, NULL}, &result);
+    bool started =
+        battle_start(world, &(battle_desc){.config = CONFIG, .assets = BATTLE_ASSETS, .ships = ships}, &result);
     cr_assert(started, "%s", result.error);
     return world;
 }

@@ -23,7 +23,8 @@ Test(replay, the_hash_is_the_same_without_avx2_and_differs_with_the_seed) {
     for (uint32_t i = 0; i < 3; i++) {
         weft_world *world = weft_world_create(&(weft_world_desc){.no_avx2 = i == 1});
         battle_result result;
-        CHECK(battle_start(world, &(battle_desc){CONFIG, NULL, 300, &(uint32_t){7 + i / 2}}, &result));
+        CHECK(battle_start(world, &(battle_desc){.config = CONFIG, .ships = 300, .seed = &(uint32_t){7 + i / 2}},
+                           &result));
         WEFT_SINGLETON_MODIFY(world, Arena)->seed = 0; // So that the hash does not differ by that alone.
         hashes[i] = advance(world, 100);
         weft_world_destroy(world);

@@ -31,8 +31,9 @@ static void flock_ship(Helm *helm, const Transform *transform, const Ship *ship,
 
 // It takes a whole batch, so that it can have the memory for a later ship's search fetched during this one's.
 static void flock(const weft_step *step, const weft_batch *batch) {
-    const Boids *boids = WEFT_SINGLETON_GET(step->world, Boids);
-    const Grid *grid = WEFT_SINGLETON_GET(step->world, Grid);
+    (void)step;
+    const Boids *boids = WEFT_ROW_GET(batch, 0, Boids);
+    const Grid *grid = WEFT_ROW_GET(batch, 0, Grid);
     WEFT_EACH_ROW (batch, row) {
         const Ship *ship = WEFT_ROW_GET(batch, row, Ship);
         const Side *side = WEFT_ROW_GET(batch, row, Side);
