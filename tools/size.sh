@@ -1,7 +1,7 @@
 #!/bin/sh
-# Usage: size.sh
+# Usage: size.sh [FLAGS...]
 # Prints how many bytes of Weft a program holds that uses only entities, components and systems, when it is linked
-# from the two files at -O2 and unused sections are dropped.
+# from the two files at -O2 and unused sections are dropped. FLAGS, such as -Os, are added to those of the compiler.
 set -eu
 root=$(realpath "$(dirname "$0")/..")
 work=$(mktemp -d)
@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 "$root/tools/amalgamate.py" weft
-compile="${CC:-cc} -std=c11 -O2 -ffunction-sections -fdata-sections -I. -c"
+compile="${CC:-cc} -std=c11 -O2 -ffunction-sections -fdata-sections $* -I. -c"
 $compile weft/weft.c
 $compile "$root/examples/basics/hello.c"
 ${CC:-cc} hello.o weft.o -pthread -Wl,--gc-sections,-Map=hello.map -o hello

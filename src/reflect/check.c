@@ -348,7 +348,7 @@ static void fill_in_defaults(weft_component_desc *desc) {
     desc->transient |= desc->attributes && desc->attributes->not_saved;
 }
 
-weft_status weft_desc_check(const wf_types *types, weft_component_desc *desc, wf_error *error) {
+COLD weft_status weft_desc_check(const wf_types *types, weft_component_desc *desc, wf_error *error) {
     fill_in_defaults(desc);
     if (weft_check_name(desc->name, "a component", error) != WEFT_OK || check_layout(desc, error) != WEFT_OK ||
         check_kind(desc, error) != WEFT_OK ||

@@ -232,7 +232,8 @@ static void derive_traits(wf_type *type) {
         desc->kind == WEFT_TYPE_STRUCT ? !desc->field_count || covered == desc->size : kind_is_enum(desc->kind);
 }
 
-weft_status weft_desc_copy(const wf_types *types, const weft_component_desc *desc, wf_type **type, wf_error *error) {
+COLD weft_status weft_desc_copy(const wf_types *types, const weft_component_desc *desc, wf_type **type,
+                                wf_error *error) {
     packer into = {.alignment = _Alignof(wf_type)};
     wf_type measured;
     pack_desc(&into, types, desc, &measured);

@@ -57,7 +57,7 @@ static bool has_enumerator(const weft_component_desc *desc, const weft_enumerato
 #define OTHER_LAYOUT(error, format, ...)                                                                               \
     ERROR_SET(error, WEFT_ERROR_CONFLICT, "%s is already registered " format " (rename one, or migrate)", __VA_ARGS__)
 
-weft_status weft_desc_check_layout(const wf_type *known, const weft_component_desc *desc, wf_error *error) {
+COLD weft_status weft_desc_check_layout(const wf_type *known, const weft_component_desc *desc, wf_error *error) {
     const weft_component_desc *first = &known->desc;
     const char *name = desc->name;
     if (first->kind != desc->kind) {

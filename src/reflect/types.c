@@ -133,8 +133,8 @@ static void add_required(const wf_type **list, uint32_t *count, const wf_type *t
     list[(*count)++] = type;
 }
 
-bool weft_required_close(const wf_types *types, const wf_type *type, const wf_closure *staged,
-                         const wf_type ***required, uint32_t *required_count) {
+COLD bool weft_required_close(const wf_types *types, const wf_type *type, const wf_closure *staged,
+                              const wf_type ***required, uint32_t *required_count) {
     if (!type->desc.required_count) {
         return true;
     }
@@ -159,8 +159,8 @@ bool weft_required_close(const wf_types *types, const wf_type *type, const wf_cl
     return *required != NULL;
 }
 
-weft_status weft_types_prepare(wf_types *types, wf_heap *heap, const weft_component_desc *desc, wf_type **type,
-                               wf_error *error) {
+COLD weft_status weft_types_prepare(wf_types *types, wf_heap *heap, const weft_component_desc *desc, wf_type **type,
+                                    wf_error *error) {
     weft_component_desc full = *desc;
     types->heap = heap;
     if (weft_desc_check(types, &full, error) != WEFT_OK) {
@@ -205,7 +205,7 @@ void weft_type_free(wf_type *type, wf_heap *heap) {
     weft_heap_free(heap, type, type->bytes, type->block_alignment);
 }
 
-void weft_types_free(wf_types *types, wf_heap *heap) {
+COLD void weft_types_free(wf_types *types, wf_heap *heap) {
     for (uint32_t i = 0; i < types->count; i++) {
         weft_type_free(types->all[i], heap);
     }

@@ -25,6 +25,7 @@ wf_command *weft_buffer_extend(weft_commands *buffer, size_t bytes) {
                            buffer->segment_count + 1)) {
             return NULL;
         }
+        weft_buffer_expect_commands(buffer);
         buffer->open = &buffer->segments[buffer->segment_count++];
         *buffer->open = (wf_segment){buffer->origin, arena->last, command, 0, buffer->spawned.count, 0};
     }

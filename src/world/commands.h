@@ -72,6 +72,8 @@ typedef struct wf_segment {
     uint32_t first_spawn, spawn_count; // In the buffer's `spawned`.
 } wf_segment;
 
+struct wf_flush_job;
+
 struct weft_commands {
     weft_world *world;
     wf_arena arena;
@@ -89,6 +91,10 @@ struct weft_commands {
     wf_arena scratch; // For weft_scratch, which finds it through the step.
     wf_origin error_origin;
     wf_error error; // The first failure to record.
+
+    // Set with the first command, so that a linker can drop them from a program that records none.
+    void (*apply)(struct wf_flush_job *job, weft_commands *buffer, wf_segment segment);
+    void (*release)(weft_world *world, wf_command *command);
 };
 
 #define COMMAND_NAME "a command" // In messages.
@@ -144,6 +150,9 @@ weft_status weft_buffer_record_call(weft_commands *buffer, const wf_call *call, 
 
 // Forgets the commands, whose values are gone already, and keeps the memory for reuse.
 void weft_buffer_reset(weft_commands *buffer);
+
+// Sets `apply` and `release`.
+void weft_buffer_expect_commands(weft_commands *buffer);
 
 // Applies the commands of these buffers as one sequence. Returns the first failure.
 weft_status weft_buffers_flush(weft_world *world, weft_commands *const *buffers, uint32_t count);

@@ -96,7 +96,7 @@ static void take_back_change(weft_world *world, const wf_step *step) {
     }
 }
 
-static void take_back(wf_edit *edit) {
+static COLD void take_back(wf_edit *edit) {
     weft_world *world = edit->world;
     world->guards += GUARD_LOCK;
     for (const wf_step *step = edit->last; step; step = step->previous) {

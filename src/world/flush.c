@@ -4,7 +4,7 @@
 #include "world/mutate.h"
 #include "world/watch.h"
 
-typedef struct flush_job {
+typedef struct wf_flush_job {
     weft_world *world;
     weft_commands *const *buffers;
     uint32_t buffer_count;
@@ -201,6 +201,11 @@ static weft_commands *buffer_with_next_segment(const flush_job *job) {
     return best;
 }
 
+void weft_buffer_expect_commands(weft_commands *buffer) {
+    buffer->apply = apply_segment;
+    buffer->release = release_values;
+}
+
 weft_status weft_buffers_flush(weft_world *world, weft_commands *const *buffers, uint32_t count) {
     flush_job job = {.world = world, .buffers = buffers, .buffer_count = count};
     const weft_commands *failed = NULL;
@@ -219,7 +224,7 @@ weft_status weft_buffers_flush(weft_world *world, weft_commands *const *buffers,
     weft_commands *buffer = buffer_with_next_segment(&job);
     job.first_serial = buffer ? buffer->segments[0].origin.serial : 0;
     for (; buffer; buffer = buffer_with_next_segment(&job)) {
-        apply_segment(&job, buffer, buffer->segments[buffer->applied++]);
+        buffer->apply(&job, buffer, buffer->segments[buffer->applied++]);
     }
     for (uint32_t i = 0; i < count; i++) {
         buffers[i]->flushing = false;
@@ -233,7 +238,7 @@ void weft_buffer_discard(weft_commands *buffer) {
     for (uint32_t i = 0; i < buffer->segment_count; i++) {
         wf_segment rest = buffer->segments[i];
         for (wf_command *command; (command = pop_command(&rest));) {
-            release_values(buffer->world, command);
+            buffer->release(buffer->world, command);
         }
     }
     buffer->flushing = false;

@@ -1,7 +1,7 @@
 // The public face of the type table: registering and listing types.
 #include "world/world.h"
 
-weft_status weft_type_enter(weft_world *world, const weft_component_desc *desc, wf_type **type, wf_error *error) {
+COLD weft_status weft_type_enter(weft_world *world, const weft_component_desc *desc, wf_type **type, wf_error *error) {
     if (weft_types_prepare(&world->types, &world->heap, desc, type, error) != WEFT_OK) {
         return error->status;
     }
