@@ -33,7 +33,7 @@ orbit orbit_around(render_box box) {
 
 // The distances are in heights of the frame.
 static void drag(orbit *self, bool turns, float right, float down) {
-    if (turns && !self->from_above) {
+    if (turns && !self->from_above && !self->parallel) {
         self->yaw -= 3 * right;
         self->pitch = glm_clamp(self->pitch + 3 * down, -1.55F, 1.55F);
     } else {
@@ -64,7 +64,7 @@ void orbit_steer(orbit *self, const render_event *event, render_size size) {
 void orbit_apply(const orbit *self, renderer *target) {
     Transform transform = place(self);
     Camera camera = {FOV, 0, self->distance / 100, self->distance + 8 * self->reach};
-    if (self->from_above) {
+    if (self->from_above || self->parallel) {
         // Without perspective, what is behind the eye can be shown too.
         camera.height = height_in_view(self);
         camera.nearest = self->distance - 8 * self->reach;

@@ -15,6 +15,7 @@ typedef struct orbit {
     float yaw, pitch; ///< Radians. At 0 and 0 it looks along -Z; a positive pitch looks down.
     float reach;      ///< The radius of the scene, which limits the zoom and the depth.
     bool from_above;  ///< Looks straight down with no perspective, and any drag moves the point.
+    bool parallel;    ///< The same, but it looks where `yaw` and `pitch` say.
 } orbit;
 
 /// One that has the whole box in view.

@@ -4,6 +4,10 @@
 #include "linear.h"
 #include "shapes.h"
 
+const render_view *renderer_view(const renderer *self) {
+    return &self->view;
+}
+
 render_ray renderer_ray(const renderer *self, float x, float y) {
     const float *projection = self->view.projection;
     float right = (2 * x / (float)self->size.width - 1) / projection[0];
@@ -94,16 +98,22 @@ static void add_instance(render_box *bounds, const render_mesh *mesh, const floa
     box_add(bounds, placed[1]);
 }
 
+// NULL if the entity has no mesh.
+static const render_mesh *mesh_of(renderer *self, weft_entity entity) {
+    const Mesh *mesh = WEFT_GET(self->world, entity, Mesh);
+    batch_key key = mesh ? mesh_key(mesh, WEFT_GET(self->world, entity, Material)) : (batch_key){.mesh = ""};
+    const batch *found = key.mesh[0] ? batches_find(&self->batches, &self->files, key) : NULL;
+    return found ? found->mesh : NULL;
+}
+
 bool renderer_bounds(renderer *self, weft_entity root, render_box *bounds) {
     *bounds = box_empty();
     WEFT_EACH_IN_TREE (self->world, root, node) {
         const WorldTransform *place = WEFT_GET(self->world, node, WorldTransform);
-        const Mesh *mesh = WEFT_GET(self->world, node, Mesh);
+        const render_mesh *mesh = place ? mesh_of(self, node) : NULL;
         const Sprite *sprite = WEFT_GET(self->world, node, Sprite);
-        batch_key key = mesh ? mesh_key(mesh, WEFT_GET(self->world, node, Material)) : (batch_key){.mesh = ""};
-        const batch *found = place && key.mesh[0] ? batches_find(&self->batches, &self->files, key) : NULL;
-        if (found) {
-            add_instance(bounds, found->mesh, place->matrix);
+        if (mesh) {
+            add_instance(bounds, mesh, place->matrix);
         }
         if (place && sprite) {
             float matrix[16];
@@ -114,6 +124,28 @@ bool renderer_bounds(renderer *self, weft_entity root, render_box *bounds) {
     return bounds->min[0] <= bounds->max[0];
 }
 
+bool renderer_own_bounds(renderer *self, weft_entity entity, render_box *bounds, float matrix[16]) {
+    const WorldTransform *place = WEFT_GET(self->world, entity, WorldTransform);
+    const render_mesh *mesh = place ? mesh_of(self, entity) : NULL;
+    const Sprite *sprite = place ? WEFT_GET(self->world, entity, Sprite) : NULL;
+    if (mesh) {
+        memcpy(matrix, place->matrix, sizeof place->matrix);
+    } else if (sprite) {
+        sprite_matrix(self, sprite, place->matrix, matrix);
+    }
+    *bounds = shape_or_square(mesh)->bounds;
+    return mesh || sprite;
+}
+
 const render_mesh *renderer_mesh(renderer *self, const char *path) {
     return assets_mesh(&self->files, path);
+}
+
+const render_image *renderer_image(renderer *self, const char *path) {
+    return assets_texture(&self->files, path);
+}
+
+const char *renderer_material_name(renderer *self, const char *path, size_t index) {
+    const model *source = assets_model(&self->files, path);
+    return source && index < source->materials.count ? source->materials.items[index].name : NULL;
 }

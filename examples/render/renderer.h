@@ -32,6 +32,9 @@ void renderer_reload(renderer *self);
 /// here, where it is neither hashed nor rewound.
 void renderer_look(renderer *self, const Camera *camera, const Transform *transform);
 
+/// That of the last frame, for drawing over it.
+const render_view *renderer_view(const renderer *self);
+
 typedef struct render_ray {
     float origin[3], direction[3]; ///< The direction has length 1.
 } render_ray;
@@ -46,8 +49,18 @@ weft_entity renderer_pick(const renderer *self, render_ray ray, float *distance)
 /// False if there are none.
 bool renderer_bounds(renderer *self, weft_entity root, render_box *bounds);
 
+/// The box around the entity's own mesh, or else its sprite, and the matrix that places that box in the world.
+/// False if it has neither.
+bool renderer_own_bounds(renderer *self, weft_entity entity, render_box *bounds, float matrix[16]);
+
 /// A mesh by the path that a Mesh would hold, for its triangles and bounds; or NULL. Valid until renderer_reload.
 const render_mesh *renderer_mesh(renderer *self, const char *path);
+
+/// The same for an image.
+const render_image *renderer_image(renderer *self, const char *path);
+
+/// The names of the materials in a library or model, and NULL past the last. Valid until renderer_reload.
+const char *renderer_material_name(renderer *self, const char *path, size_t index);
 
 /// Reads a model (FBX, glTF, OBJ or whatever else Assimp knows) into a prefab named `path`, or finds the one that is
 /// there. Each node has a name and a Transform, and shares any Mesh and Material with its instances. Returns null on

@@ -1,0 +1,10 @@
+# Only entities.cpp and hierarchy.cpp go through whole scenes, so only they are worth the optimiser's time.
+editor_dependencies = [project_dep, imgui_dep, sdl2_dep, epoxy_dep, cglm_dep]
+editor = executable('weft-editor',
+  'main.cpp', 'window.cpp', 'widgets.cpp', 'ui_map.cpp', 'history.cpp', 'commands.cpp',
+  'layout.cpp', 'menus.cpp', 'dialogs.cpp',
+  'console.cpp', 'fields.cpp', 'files.cpp', 'gizmo.cpp', 'inspector.cpp', 'pickers.cpp', 'systems.cpp', 'viewport.cpp',
+  link_with: static_library('editor_tree', 'entities.cpp', 'hierarchy.cpp', dependencies: editor_dependencies),
+  cpp_args: get_option('b_sanitize').contains('address') ? ['-DRENDER_KEEP_DRIVER'] : [],
+  override_options: ['optimization=0'],
+  dependencies: editor_dependencies)
