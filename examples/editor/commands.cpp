@@ -28,7 +28,8 @@ void add(Editor &editor, const std::string &name, Placement where, Make make) {
     const std::string unused = unused_name(world, name);
     editor.history.apply("Add " + name, [&] {
         const weft_entity entity = make();
-        if (!entity.id || (unused != label_of(world, entity) && weft_set_name(world, entity, unused.c_str()) != WEFT_OK) ||
+        if (!entity.id ||
+            (unused != label_of(world, entity) && weft_set_name(world, entity, unused.c_str()) != WEFT_OK) ||
             !editor.tree.insert({entity}, where.parent, WEFT_NULL_ENTITY)) {
             return false;
         }
@@ -154,7 +155,8 @@ void delete_selection(Editor &editor, const char *step_name) {
 
 void duplicate_selection(Editor &editor) {
     Entities copies;
-    if (editor.history.apply("Duplicate", [&] { return editor.tree.duplicate(editor.tree.topmost(editor.selection), copies); })) {
+    if (editor.history.apply("Duplicate",
+                             [&] { return editor.tree.duplicate(editor.tree.topmost(editor.selection), copies); })) {
         select(editor, copies);
     }
 }

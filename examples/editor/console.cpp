@@ -18,7 +18,8 @@ void append(Console &console, Console::Line line) {
             return;
         }
     }
-    fprintf(stderr, "%s%s%s: %s\n", line.place.c_str(), line.place.empty() ? "" : ": ", LEVEL_NAMES[line.level], line.text.c_str());
+    fprintf(stderr, "%s%s%s: %s\n", line.place.c_str(), line.place.empty() ? "" : ": ", LEVEL_NAMES[line.level],
+            line.text.c_str());
     if (console.ring.size() < Console::CAPACITY) {
         console.ring.push_back(std::move(line));
     } else {
@@ -39,8 +40,10 @@ void draw_controls(Console &console) {
     for (int level = 0; level < 3; level++) {
         ImGui::SameLine();
         ImGui::PushID(level);
-        const std::string label = counts[level] ? format("%s %zu###", LEVEL_LABELS[level], counts[level]) : format("%s###", LEVEL_LABELS[level]);
-        ui::toggle(label.c_str(), console.shows_level[level], "Show or hide these", counts[level] ? LEVEL_COLORS[level] : ui::TEXT);
+        const std::string label = counts[level] ? format("%s %zu###", LEVEL_LABELS[level], counts[level])
+                                                : format("%s###", LEVEL_LABELS[level]);
+        ui::toggle(label.c_str(), console.shows_level[level], "Show or hide these",
+                   counts[level] ? LEVEL_COLORS[level] : ui::TEXT);
         ImGui::PopID();
     }
     ImGui::SameLine();
@@ -89,7 +92,8 @@ void draw_console(Editor &editor) {
     std::vector<const Console::Line *> passing;
     for (size_t i = 0; i < console.ring.size(); i++) {
         const Console::Line &line = console.at(i);
-        if (console.shows_level[line.level] && (contains(line.text.c_str(), console.filter) || contains(line.place.c_str(), console.filter))) {
+        if (console.shows_level[line.level] &&
+            (contains(line.text.c_str(), console.filter) || contains(line.place.c_str(), console.filter))) {
             passing.push_back(&line);
         }
     }

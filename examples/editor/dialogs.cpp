@@ -69,7 +69,8 @@ void save_as(Editor &editor) {
     }
     const std::string absolute = path[0] == '/' ? path : editor.info.folder + ("/" + path);
     struct stat status;
-    if (stat(absolute.c_str(), &status) == 0 && S_ISREG(status.st_mode) && !(editor.info.scene && absolute == editor.info.scene)) {
+    if (stat(absolute.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+        !(editor.info.scene && absolute == editor.info.scene)) {
         show(editor, Dialog::Replace);
     } else {
         save_to(editor, path.c_str());
@@ -83,10 +84,12 @@ bool is_enter(const Editor &editor) {
 // The first of a row of `count` buttons, which Enter presses too.
 bool default_button(const Editor &editor, const char *label, int count, bool enabled = true) {
     ImGui::Spacing();
-    ImGui::SetCursorPosX(ImGui::GetContentRegionMax().x - count * BUTTON_WIDTH - (count - 1) * ImGui::GetStyle().ItemSpacing.x);
+    ImGui::SetCursorPosX(ImGui::GetContentRegionMax().x - count * BUTTON_WIDTH -
+                         (count - 1) * ImGui::GetStyle().ItemSpacing.x);
     ImGui::BeginDisabled(!enabled);
     ImGui::PushStyleColor(ImGuiCol_Button, ui::ACCENT);
-    const bool pressed = ui::button(label, BUTTON_WIDTH) || (is_enter(editor) && ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows));
+    const bool pressed =
+        ui::button(label, BUTTON_WIDTH) || (is_enter(editor) && ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows));
     ImGui::PopStyleColor();
     ImGui::EndDisabled();
     return pressed && enabled;
@@ -214,7 +217,8 @@ void save_scene(Editor &editor) {
 }
 
 void draw_dialog(Editor &editor) {
-    static const char *const titles[] = {"", "Save the changes?", "Open Scene", "Save Scene As", "Replace the file?", "Recover unsaved work?"};
+    static const char *const titles[] = {
+        "", "Save the changes?", "Open Scene", "Save Scene As", "Replace the file?", "Recover unsaved work?"};
     const Dialog::Kind kind = editor.dialog.kind;
     if (kind == Dialog::None) {
         return;

@@ -58,17 +58,18 @@ struct Hierarchy {
 };
 
 struct Inspector {
-    std::string search;  ///< Of the list that is open.
-    Entities candidates; ///< For a reference.
-    weft_component new_relation{}; ///< Waits for its target to be picked.
-    weft_entity to_select{}; ///< When the fields have been drawn.
+    std::string search;             ///< Of the list that is open.
+    Entities candidates;            ///< For a reference.
+    std::vector<std::string> paths; ///< The same for a file.
+    weft_component new_relation{};  ///< Waits for its target to be picked.
+    weft_entity to_select{};        ///< When the fields have been drawn.
     /// A rotation has many Euler angles, so those that the user gave are kept for as long as they fit.
     float angles[3] = {}, rotation[4] = {};
 };
 
 struct Viewport {
     struct Drag {
-        int axis = -1; ///< -1 for a plane.
+        int axis = -1;                       ///< -1 for a plane.
         float start[3] = {}, normal[3] = {}; ///< Of the plane that the pointer moves in.
         Entities entities;
         std::vector<Transform> before;
@@ -114,7 +115,7 @@ enum Panel { HIERARCHY, SYSTEMS, VIEWPORT, CONSOLE, INSPECTOR, FILES, PANEL_COUN
 struct Layout {
     bool shown[PANEL_COUNT] = {true, true, true, true, true, true};
     bool shows_new_component = false;
-    float left = 0.21F, right = 0.26F;       ///< Shares of the width.
+    float left = 0.21F, right = 0.26F;      ///< Shares of the width.
     float upper[3] = {0.58F, 0.74F, 0.79F}; ///< Shares of each column's height.
 };
 

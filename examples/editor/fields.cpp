@@ -16,12 +16,17 @@ class ValueEditor {
   public:
     ValueEditor(Editor &editor, weft_entity entity, weft_component type)
         : editor(editor), world(editor.world), entity(entity), type(type), desc(*weft_component_describe(world, type)),
-          inherited(weft_is_overridden(world, entity, type) ? weft_get(world, weft_get_prefab(world, entity), type) : nullptr) {
+          inherited(weft_is_overridden(world, entity, type) ? weft_get(world, weft_get_prefab(world, entity), type)
+                                                            : nullptr) {
     }
 
     void draw() {
         const weft_place whole = inspect("");
-        whole.category == WEFT_CATEGORY_STRUCT ? draw_members("", whole) : draw_row("", "value");
+        if (whole.category == WEFT_CATEGORY_STRUCT) {
+            draw_members("", whole);
+        } else {
+            draw_row("", "value");
+        }
     }
 
   private:
@@ -100,14 +105,16 @@ class ValueEditor {
         if (ImGui::DragScalar("##value", ImGuiDataType_Double, &number, speed, &min, &max, pattern,
                               ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat)) {
             if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && speed >= 0.001 && fabs(number) < 1e9) {
-                number = fmin(fmax(round(number * 1000) / 1000, min), max); // A drag should not leave noise in the file.
+                number =
+                    fmin(fmax(round(number * 1000) / 1000, min), max); // A drag should not leave noise in the file.
             }
             write(path, WEFT_TYPE_F64, &number);
         }
         if (has_range(place) && max - min <= 1000) {
             const ImVec2 from(ImGui::GetItemRectMin().x + 2, ImGui::GetItemRectMax().y - 2);
             const float width = (ImGui::GetItemRectSize().x - 4) * glm_clamp_zo((number - min) / (max - min));
-            ImGui::GetWindowDrawList()->AddRectFilled(from, ImVec2(from.x + width, from.y + 2), ImGui::GetColorU32(ui::ACCENT));
+            ImGui::GetWindowDrawList()->AddRectFilled(from, ImVec2(from.x + width, from.y + 2),
+                                                      ImGui::GetColorU32(ui::ACCENT));
         }
     }
 
@@ -116,13 +123,15 @@ class ValueEditor {
         constexpr bool is_signed = Integer(-1) < Integer(1);
         constexpr weft_field_type as = is_signed ? WEFT_TYPE_I64 : WEFT_TYPE_U64;
         if (has_range(place)) {
-            const auto fits = [&](double bound) { return bound > static_cast<double>(min) && bound < static_cast<double>(max); };
+            const auto fits = [&](double bound) {
+                return bound > static_cast<double>(min) && bound < static_cast<double>(max);
+            };
             min = fits(place.min) ? static_cast<Integer>(ceil(place.min)) : min;
             max = fits(place.max) ? static_cast<Integer>(floor(place.max)) : max;
         }
         Integer number = read<Integer>(path, as);
-        if (ImGui::DragScalar("##value", is_signed ? ImGuiDataType_S64 : ImGuiDataType_U64, &number, 0.2F, &min, &max, nullptr,
-                              ImGuiSliderFlags_AlwaysClamp)) {
+        if (ImGui::DragScalar("##value", is_signed ? ImGuiDataType_S64 : ImGuiDataType_U64, &number, 0.2F, &min, &max,
+                              nullptr, ImGuiSliderFlags_AlwaysClamp)) {
             write(path, as, &number);
         }
     }
@@ -177,8 +186,13 @@ class ValueEditor {
     void draw_reference(const std::string &path) {
         const weft_entity target = read<weft_entity>(path, WEFT_TYPE_ENTITY);
         const bool alive = weft_alive(world, target);
-        draw_picker_button(alive ? label_of(world, target) : target.id ? "Destroyed" : "None",
-                           alive ? ui::TEXT : target.id ? ui::BAD : ui::DIM, alive ? ImGui::GetFrameHeight() : 0);
+        draw_picker_button(alive       ? label_of(world, target)
+                           : target.id ? "Destroyed"
+                                       : "None",
+                           alive       ? ui::TEXT
+                           : target.id ? ui::BAD
+                                       : ui::DIM,
+                           alive ? ImGui::GetFrameHeight() : 0);
         ui::tooltip("Choose an entity, or drag one here from the hierarchy");
         if (weft_entity chosen; ui::accept_drop(ENTITY_PAYLOAD, chosen) || pick_entity(editor, "pick", chosen, true)) {
             write(path, WEFT_TYPE_ENTITY, &chosen);
@@ -254,7 +268,8 @@ class ValueEditor {
             ImGui::PopItemWidth();
             ImGui::PopID();
             if (const ImVec2 corner = ImGui::GetItemRectMin(); count == 3) {
-                ImGui::GetWindowDrawList()->AddRectFilled(ImVec2(corner.x, corner.y + 3), ImVec2(corner.x + 2, ImGui::GetItemRectMax().y - 3),
+                ImGui::GetWindowDrawList()->AddRectFilled(ImVec2(corner.x, corner.y + 3),
+                                                          ImVec2(corner.x + 2, ImGui::GetItemRectMax().y - 3),
                                                           ImGui::GetColorU32(ui::AXES[i]));
             }
         }
@@ -266,9 +281,12 @@ class ValueEditor {
             color[i] = read<float>(element(path, i), WEFT_TYPE_F32);
         }
         ImGui::SameLine(0, CELL_GAP);
-        if (ImGui::ColorEdit4("##color", color, ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoOptions |
-                                                    (count == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha))) {
-            write_text(path, format("[%.4g, %.4g, %.4g", color[0], color[1], color[2]) + (count == 4 ? format(", %.4g]", color[3]) : "]"));
+        if (ImGui::ColorEdit4("##color", color,
+                              ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip |
+                                  ImGuiColorEditFlags_NoOptions |
+                                  (count == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha))) {
+            write_text(path, format("[%.4g, %.4g, %.4g", color[0], color[1], color[2]) +
+                                 (count == 4 ? format(", %.4g]", color[3]) : "]"));
         }
         mark(path);
     }
@@ -291,7 +309,8 @@ class ValueEditor {
             rotation_to_angles(kept.rotation, kept.angles);
         }
         draw_cells(3, 0, [&](size_t i) {
-            if (ImGui::DragFloat("##value", &kept.angles[i], 0.5F, -1e6, 1e6, "%.5g\u00b0", ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat)) {
+            if (ImGui::DragFloat("##value", &kept.angles[i], 0.5F, -1e6, 1e6, "%.5g\u00b0",
+                                 ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat)) {
                 angles_to_rotation(kept.angles, kept.rotation);
                 change(path, [&](void *whole) {
                     glm_vec4_copy(kept.rotation, static_cast<Transform *>(whole)->rotation);
@@ -325,7 +344,12 @@ class ValueEditor {
         ImGui::AlignTextToFramePadding();
         ImGui::PushStyleColor(ImGuiCol_Text, differs ? ui::PREFAB : ui::TEXT);
         if (nests) {
-            open = ImGui::TreeNodeEx("##node", ImGuiTreeNodeFlags_SpanAvailWidth | (place.count <= 8 && path.find_first_of(".[") == std::string::npos ? ImGuiTreeNodeFlags_DefaultOpen : 0), "%s", label.c_str());
+            open = ImGui::TreeNodeEx("##node",
+                                     ImGuiTreeNodeFlags_SpanAvailWidth |
+                                         (place.count <= 8 && path.find_first_of(".[") == std::string::npos
+                                              ? ImGuiTreeNodeFlags_DefaultOpen
+                                              : 0),
+                                     "%s", label.c_str());
         } else {
             ImGui::TextUnformatted(label.c_str());
         }
@@ -333,7 +357,8 @@ class ValueEditor {
         ui::mark("label/" + full_path(path), differs ? "overridden" : "");
         if (ImGui::IsItemHovered()) {
             label += unit ? format(", in %s", unit) : "";
-            ui::tooltip((explain(label, place) + (differs ? "\nOverrides the prefab: a right click reverts it" : "")).c_str());
+            ui::tooltip(
+                (explain(label, place) + (differs ? "\nOverrides the prefab: a right click reverts it" : "")).c_str());
         }
         if (differs && !place.read_only && ImGui::BeginPopupContextItem("revert")) {
             if (ui::menu_item("Revert to Prefab")) {
@@ -367,8 +392,9 @@ class ValueEditor {
         const bool links = path.empty() && desc.relation;
         ui::align_right((erasable ? 2 : 1) * ImGui::GetFrameHeight());
         if (ui::icon_button("append/" + full_path(path), ui::Icon::Plus, "Add an element")) {
-            links ? ImGui::OpenPopup("link")
-                  : change(path, [&](void *whole) { return weft_value_insert(world, type, whole, path.c_str(), place.count); });
+            links ? ImGui::OpenPopup("link") : change(path, [&](void *whole) {
+                return weft_value_insert(world, type, whole, path.c_str(), place.count);
+            });
         }
         if (weft_entity target; pick_entity(editor, "link", target, false)) {
             editor.history.apply("Link", [&] { return weft_link(world, entity, type, target, nullptr) == WEFT_OK; });
@@ -408,7 +434,8 @@ class ValueEditor {
             return false;
         }
         const bool is_sequence = place.category == WEFT_CATEGORY_SEQUENCE;
-        const bool is_tuple = is_sequence && place.fixed_count && place.count <= 4 && inspect(element(path, 0)).category == WEFT_CATEGORY_NUMBER;
+        const bool is_tuple = is_sequence && place.fixed_count && place.count <= 4 &&
+                              inspect(element(path, 0)).category == WEFT_CATEGORY_NUMBER;
         const bool nests = place.category == WEFT_CATEGORY_STRUCT || (is_sequence && !is_tuple);
         ImGui::PushID(label.c_str());
         const bool open = draw_label(path, place, label, nests);

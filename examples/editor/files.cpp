@@ -66,7 +66,8 @@ std::vector<Files::File> scan(const project_info &info) {
 void draw_file(Editor &editor, size_t index) {
     static const char *const kinds[] = {"model", "image", "materials", "scene"};
     const Files::File file = editor.files.all[index];
-    if (ui::choice(file.path, false, kinds[static_cast<int>(file.kind)]) && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+    if (ui::choice(file.path, false, kinds[static_cast<int>(file.kind)]) &&
+        ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
         file.kind == FileKind::Scene ? request(editor, Command::Open, file.path) : add_file(editor, file, {});
     }
     if (file.kind == FileKind::Scene) {
@@ -76,7 +77,8 @@ void draw_file(Editor &editor, size_t index) {
         ui::text(ui::TEXT, file.path);
         ImGui::EndDragDropSource();
     } else {
-        ui::tooltip(file.kind == FileKind::Material ? "Drag it onto a field" : "Drag it into the viewport or onto a field");
+        ui::tooltip(file.kind == FileKind::Material ? "Drag it onto a field"
+                                                    : "Drag it into the viewport or onto a field");
     }
 }
 

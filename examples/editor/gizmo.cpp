@@ -2,6 +2,7 @@
 #include "editor.h"
 
 #define CGLM_ALL_UNALIGNED
+#define CGLM_USE_ANONYMOUS_STRUCT 1
 #include <cglm/struct.h>
 
 namespace {
@@ -33,7 +34,8 @@ vec3s position_of(const weft_world *world, weft_entity entity) {
 float distance_to_segment(ImVec2 point, ImVec2 from, ImVec2 to) {
     const ImVec2 along(to.x - from.x, to.y - from.y);
     const ImVec2 off(point.x - from.x, point.y - from.y);
-    const float share = glm_clamp_zo((off.x * along.x + off.y * along.y) / fmaxf(along.x * along.x + along.y * along.y, 1));
+    const float share =
+        glm_clamp_zo((off.x * along.x + off.y * along.y) / fmaxf(along.x * along.x + along.y * along.y, 1));
     return hypotf(off.x - share * along.x, off.y - share * along.y);
 }
 
@@ -76,7 +78,8 @@ class Lens {
 
     void box(const render_box &box, mat4s matrix, ImU32 color) const {
         const auto corner = [&](int bits) {
-            const vec3s local{{(bits & 1 ? box.max : box.min)[0], (bits & 2 ? box.max : box.min)[1], (bits & 4 ? box.max : box.min)[2]}};
+            const vec3s local{{(bits & 1 ? box.max : box.min)[0], (bits & 2 ? box.max : box.min)[1],
+                               (bits & 4 ? box.max : box.min)[2]}};
             return glms_mat4_mulv3(matrix, local, 1);
         };
         for (int bits = 0; bits < 8; bits++) {
@@ -174,7 +177,8 @@ weft_entity draw_markers(const Editor &editor, const Lens &lens) {
             list.AddCircleFilled(at, 4, color);
             for (int ray = 0; ray < 8; ray++) {
                 const ImVec2 way(cosf(ray * GLM_PI_4f), sinf(ray * GLM_PI_4f));
-                list.AddLine(near(6 * way.x - 0.5F, 6 * way.y - 0.5F), near(9 * way.x - 0.5F, 9 * way.y - 0.5F), color, 1.4F);
+                list.AddLine(near(6 * way.x - 0.5F, 6 * way.y - 0.5F), near(9 * way.x - 0.5F, 9 * way.y - 0.5F), color,
+                             1.4F);
             }
         }
         hovered = distance_to_segment(ImGui::GetMousePos(), at, at) <= MARKER_PIXELS ? it.entity : hovered;
@@ -186,7 +190,8 @@ weft_entity draw_markers(const Editor &editor, const Lens &lens) {
 int draw_arrows(const Editor &editor, const Lens &lens, bool hovering) {
     const vec3s origin = position_of(editor.world, editor.current);
     ImVec2 from;
-    if (!WEFT_HAS(editor.world, editor.current, Transform) || is_prefab(editor.world, editor.current) || !lens.project(origin, from)) {
+    if (!WEFT_HAS(editor.world, editor.current, Transform) || is_prefab(editor.world, editor.current) ||
+        !lens.project(origin, from)) {
         return -1;
     }
     ImDrawList &list = *ImGui::GetWindowDrawList();
@@ -195,17 +200,21 @@ int draw_arrows(const Editor &editor, const Lens &lens, bool hovering) {
     int hovered = -1;
     for (int axis = 0; axis < 3; axis++) {
         ImVec2 to;
-        const bool in_front = lens.project(glms_vec3_muladds(axis_of(axis), ARROW_PIXELS * lens.pixel_size_at(origin), origin), to);
+        const bool in_front =
+            lens.project(glms_vec3_muladds(axis_of(axis), ARROW_PIXELS * lens.pixel_size_at(origin), origin), to);
         const float length = hypotf(to.x - from.x, to.y - from.y);
         if (!in_front || !(length > 2 * GRIP_PIXELS)) {
             continue;
         }
-        if (hovering && !at_centre && hovered < 0 && distance_to_segment(ImGui::GetMousePos(), from, to) < GRIP_PIXELS) {
+        if (hovering && !at_centre && hovered < 0 &&
+            distance_to_segment(ImGui::GetMousePos(), from, to) < GRIP_PIXELS) {
             hovered = axis;
         }
         const ImU32 color = axis == (drag.entities.empty() ? hovered : drag.axis) ? IM_COL32_WHITE : ui::AXES[axis];
         const ImVec2 way((to.x - from.x) / length, (to.y - from.y) / length);
-        const auto back = [&](float along, float across) { return ImVec2(to.x - along * way.x - across * way.y, to.y - along * way.y + across * way.x); };
+        const auto back = [&](float along, float across) {
+            return ImVec2(to.x - along * way.x - across * way.y, to.y - along * way.y + across * way.x);
+        };
         list.AddLine(from, back(10, 0), color, 2.5F);
         list.AddTriangleFilled(back(-3, 0), back(12, 5.5F), back(12, -5.5F), color);
         ui::mark_area(format("arrow/%c", "xyz"[axis]), ImVec2(to.x - 4, to.y - 4), ImVec2(to.x + 4, to.y + 4));
@@ -242,7 +251,8 @@ void begin_drag(Editor &editor, const Lens &lens, int axis, vec3s grip) {
     memcpy(drag.normal, &normal, sizeof drag.normal);
     memcpy(drag.start, &start, sizeof drag.start);
     for (const weft_entity entity : editor.tree.topmost(editor.selection)) {
-        if (const Transform *transform = WEFT_GET(editor.world, entity, Transform); transform && !is_prefab(editor.world, entity)) {
+        if (const Transform *transform = WEFT_GET(editor.world, entity, Transform);
+            transform && !is_prefab(editor.world, entity)) {
             drag.entities.push_back(entity);
             drag.before.push_back(*transform);
         }
@@ -294,7 +304,9 @@ void press(Editor &editor, const Lens &lens, weft_entity marker) {
         select(editor, {whole});
     }
     if (part.id) {
-        begin_drag(editor, lens, -1, marker.id ? position_of(editor.world, marker) : glms_vec3_muladds(vector_of(ray.direction), distance, vector_of(ray.origin)));
+        begin_drag(editor, lens, -1,
+                   marker.id ? position_of(editor.world, marker)
+                             : glms_vec3_muladds(vector_of(ray.direction), distance, vector_of(ray.origin)));
     }
 }
 
@@ -310,7 +322,8 @@ void use_gizmo(Editor &editor) {
     if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) {
         self.drag = {};
         self.click_selects = false;
-        axis >= 0 ? begin_drag(editor, lens, axis, position_of(editor.world, editor.current)) : press(editor, lens, marker);
+        axis >= 0 ? begin_drag(editor, lens, axis, position_of(editor.world, editor.current))
+                  : press(editor, lens, marker);
     } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3)) {
         self.click_selects = false;
         continue_drag(editor, lens);

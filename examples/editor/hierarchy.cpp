@@ -64,7 +64,9 @@ void list_rows(Editor &editor) {
     weft_world *world = editor.world;
     const bool filtered = !self.filter.empty();
     const weft_query query = filtered ? parse_filter(world, self) : weft_query{};
-    const auto list = [&](weft_entity root) { filtered ? list_matches(world, self, root, query) : list_tree(world, self, root); };
+    const auto list = [&](weft_entity root) {
+        filtered ? list_matches(world, self, root, query) : list_tree(world, self, root);
+    };
 
     self.rows.clear();
     Entities prefabs;
@@ -86,12 +88,14 @@ void list_rows(Editor &editor) {
 
 void refresh_rows(Editor &editor) {
     Hierarchy &self = editor.hierarchy;
-    for (weft_entity above = weft_get_parent(editor.world, self.reveal); above.id; above = weft_get_parent(editor.world, above)) {
+    for (weft_entity above = weft_get_parent(editor.world, self.reveal); above.id;
+         above = weft_get_parent(editor.world, above)) {
         self.stale |= !self.expanded.has(above);
         self.expanded.set(above, true);
     }
     // Rows stay put under a button that is down.
-    const bool due = editor.info.mode == PROJECT_PLAYING && ImGui::GetTime() >= self.relist_time && !ImGui::IsAnyMouseDown();
+    const bool due =
+        editor.info.mode == PROJECT_PLAYING && ImGui::GetTime() >= self.relist_time && !ImGui::IsAnyMouseDown();
     if (self.stale || due || self.finished != editor.history.finished) {
         list_rows(editor);
         self.stale = false;
@@ -142,7 +146,8 @@ void handle_arrow_keys(Editor &editor) {
     const SDL_Keycode key = editor.window.pressed.key;
     if (key == SDLK_UP || key == SDLK_DOWN) {
         const int step = key == SDLK_UP ? -1 : 1;
-        for (int row = row_of(self, editor.current) + step; row >= 0 && row < static_cast<int>(self.rows.size()); row += step) {
+        for (int row = row_of(self, editor.current) + step; row >= 0 && row < static_cast<int>(self.rows.size());
+             row += step) {
             if (weft_alive(editor.world, self.rows[row].entity)) {
                 select(editor, {self.rows[row].entity});
                 break;
@@ -150,7 +155,8 @@ void handle_arrow_keys(Editor &editor) {
         }
     } else if (key == SDLK_RIGHT || (key == SDLK_LEFT && self.expanded.has(editor.current))) {
         set_expanded(self, editor.current, key == SDLK_RIGHT && weft_child_count(editor.world, editor.current) > 0);
-    } else if (const weft_entity parent = weft_get_parent(editor.world, editor.current); key == SDLK_LEFT && parent.id) {
+    } else if (const weft_entity parent = weft_get_parent(editor.world, editor.current);
+               key == SDLK_LEFT && parent.id) {
         select(editor, {parent});
     }
 }
@@ -188,14 +194,17 @@ void accept_drop(Editor &editor, weft_entity target, float left) {
         const bool below = height >= 0.75F;
         ImDrawList &list = *ImGui::GetWindowDrawList();
         if (above || below) {
-            list.AddRectFilled(ImVec2(left, (above ? min.y : max.y) - 1), ImVec2(max.x, (above ? min.y : max.y) + 1), ui::SELECTED);
+            list.AddRectFilled(ImVec2(left, (above ? min.y : max.y) - 1), ImVec2(max.x, (above ? min.y : max.y) + 1),
+                               ui::SELECTED);
         } else {
             list.AddRect(min, max, ui::SELECTED, 2);
         }
         // The row below an open parent is its first child.
-        const weft_entity child = editor.hierarchy.expanded.has(target) ? weft_first_child(editor.world, target) : WEFT_NULL_ENTITY;
+        const weft_entity child =
+            editor.hierarchy.expanded.has(target) ? weft_first_child(editor.world, target) : WEFT_NULL_ENTITY;
         if (payload->IsDelivery() && (above || (below && !child.id))) {
-            drop(editor, dragged, weft_get_parent(editor.world, target), above ? target : editor.tree.next_sibling(target));
+            drop(editor, dragged, weft_get_parent(editor.world, target),
+                 above ? target : editor.tree.next_sibling(target));
         } else if (payload->IsDelivery()) {
             drop(editor, dragged, target, below ? child : WEFT_NULL_ENTITY);
         }
@@ -220,7 +229,8 @@ void draw_rename_box(Editor &editor, float left) {
     if (ImGui::IsItemDeactivated()) {
         const char *old = weft_get_name(editor.world, self.renaming);
         if (self.new_name != (old ? old : "")) {
-            editor.history.apply("Rename", [&] { return weft_set_name(editor.world, self.renaming, self.new_name.c_str()) == WEFT_OK; });
+            editor.history.apply(
+                "Rename", [&] { return weft_set_name(editor.world, self.renaming, self.new_name.c_str()) == WEFT_OK; });
         }
         self.renaming = {};
     }
@@ -246,7 +256,8 @@ bool draw_row(Editor &editor, int index, float height) {
     const ImVec2 text(corner.x + fminf(depth * INDENT, ImGui::GetWindowWidth() * 0.7F) + ARROW_WIDTH, corner.y + 3);
     if (!entity.id) {
         ImGui::Dummy(ImVec2(ImGui::GetContentRegionAvail().x, height));
-        ImGui::GetWindowDrawList()->AddRectFilled(corner, ImGui::GetItemRectMax(), ImGui::GetColorU32(ImGuiCol_TableHeaderBg));
+        ImGui::GetWindowDrawList()->AddRectFilled(corner, ImGui::GetItemRectMax(),
+                                                  ImGui::GetColorU32(ImGuiCol_TableHeaderBg));
         ImGui::GetWindowDrawList()->AddText(ImVec2(corner.x + 6, text.y), ui::DIM, "Prefabs");
         return false;
     }
@@ -259,7 +270,8 @@ bool draw_row(Editor &editor, int index, float height) {
     const bool has_arrow = self.filter.empty() && weft_first_child(editor.world, entity).id;
     const bool on_arrow = has_arrow && fabsf(ImGui::GetMousePos().x - (text.x - ARROW_WIDTH / 2)) < ARROW_WIDTH / 2;
     // A row is selected when the button comes up, so that it can be dragged to the inspector of another.
-    if (ImGui::Selectable("##row", editor.selection.has(entity), 0, ImVec2(0, height)) && !ImGui::GetDragDropPayload()) {
+    if (ImGui::Selectable("##row", editor.selection.has(entity), 0, ImVec2(0, height)) &&
+        !ImGui::GetDragDropPayload()) {
         on_arrow ? set_expanded(self, entity, !self.expanded.has(entity)) : click_row(editor, index);
     }
     ui::mark("row/" + label, std::to_string(depth));
@@ -303,7 +315,9 @@ bool draw_rows(Editor &editor) {
         self.reveal = {};
     }
     if (self.rows.empty() && !self.filter.empty()) {
-        ui::wrapped_text(ui::DIM, self.filter_error.empty() ? "Nothing matches." : "No name has that in it. As a query: " + self.filter_error);
+        ui::wrapped_text(ui::DIM, self.filter_error.empty()
+                                      ? "Nothing matches."
+                                      : "No name has that in it. As a query: " + self.filter_error);
         ui::mark("error", self.filter_error);
     }
     ImGuiListClipper clipper;
@@ -356,13 +370,15 @@ void begin_rename(Editor &editor) {
 
 void draw_hierarchy(Editor &editor) {
     Hierarchy &self = editor.hierarchy;
-    self.stale |= ui::filter_box(self.filter, "Name or query", ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x);
+    self.stale |=
+        ui::filter_box(self.filter, "Name or query", ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x);
     ui::tooltip("A part of a name, or a query such as\nMesh, !RigidBody, Transform.position[1] > 2");
     ImGui::SameLine();
     if (ui::icon_button("add", ui::Icon::Plus, "Add an entity")) {
         ImGui::OpenPopup("create");
     }
-    if (ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows | ImGuiFocusedFlags_NoPopupHierarchy) && !ui::active_widget()) {
+    if (ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows | ImGuiFocusedFlags_NoPopupHierarchy) &&
+        !ui::active_widget()) {
         handle_arrow_keys(editor);
     }
     refresh_rows(editor);

@@ -108,12 +108,14 @@ bool History::in_gesture() const {
 
 const char *History::undo_name() const {
     // The world drops its oldest transactions when they take too much memory.
-    const bool possible = done > (playing ? done_before_play : 0) && steps[done - 1].transactions <= weft_undo_count(world);
+    const bool possible =
+        done > (playing ? done_before_play : 0) && steps[done - 1].transactions <= weft_undo_count(world);
     return possible ? steps[done - 1].name.c_str() : nullptr;
 }
 
 const char *History::redo_name() const {
-    const bool possible = done < steps.size() && playing == edited_in_play && steps[done].transactions <= weft_redo_count(world);
+    const bool possible =
+        done < steps.size() && playing == edited_in_play && steps[done].transactions <= weft_redo_count(world);
     return possible ? steps[done].name.c_str() : nullptr;
 }
 

@@ -127,13 +127,18 @@ void draw_component(Editor &editor, const Type &type) {
     const bool overridden = weft_is_overridden(world, entity, type.handle);
     const bool inherited = weft_has(world, weft_get_prefab(world, entity), type.handle);
     const bool has_fields = present && type.desc->size > 0;
-    const std::string title = name + (!present ? "  (removed)" : overridden && !inherited ? "  (added)" : "") + "###header";
+    const std::string title = name +
+                              (!present                   ? "  (removed)"
+                               : overridden && !inherited ? "  (added)"
+                                                          : "") +
+                              "###header";
 
     ImGui::PushID(name.c_str());
     ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32(52, 56, 67, 255));
     ImGui::PushStyleColor(ImGuiCol_Text, overridden ? ui::PREFAB : ui::TEXT);
-    const bool open = ImGui::CollapsingHeader(title.c_str(), ImGuiTreeNodeFlags_DefaultOpen | ImGuiTreeNodeFlags_AllowItemOverlap |
-                                                                 (has_fields ? 0 : ImGuiTreeNodeFlags_Leaf));
+    const bool open =
+        ImGui::CollapsingHeader(title.c_str(), ImGuiTreeNodeFlags_DefaultOpen | ImGuiTreeNodeFlags_AllowItemOverlap |
+                                                   (has_fields ? 0 : ImGuiTreeNodeFlags_Leaf));
     ImGui::PopStyleColor(2);
     ui::mark("header/" + name, overridden ? "overridden" : "");
     ui::tooltip(type.desc->attributes ? type.desc->attributes->description : nullptr);
@@ -156,14 +161,17 @@ void draw_component(Editor &editor, const Type &type) {
 }
 
 bool can_be_added(const Editor &editor, const Type &type) {
-    const bool is_component = type.desc->relation ? editor.current.id != 0 : type.desc->kind != WEFT_TYPE_ENUM && type.desc->kind != WEFT_TYPE_FLAGS;
+    const bool is_component = type.desc->relation
+                                  ? editor.current.id != 0
+                                  : type.desc->kind != WEFT_TYPE_ENUM && type.desc->kind != WEFT_TYPE_FLAGS;
     return is_component && !has(editor, type.handle) && contains(type.desc->name, editor.inspector.search);
 }
 
 // Returns a relation that was chosen, which cannot be added until it has a target.
 weft_component draw_add_list(Editor &editor) {
     const bool entered = ui::search_box(editor.inspector.search, "Search");
-    const std::vector<Type> types = list_types(editor.world, [&](const Type &type) { return can_be_added(editor, type); });
+    const std::vector<Type> types =
+        list_types(editor.world, [&](const Type &type) { return can_be_added(editor, type); });
     const Type *chosen = entered && !types.empty() ? types.data() : nullptr;
     ImGui::BeginChild("types", ImVec2(0, 240));
     for (const Type &type : types) {
@@ -171,7 +179,8 @@ weft_component draw_add_list(Editor &editor) {
         if (const weft_module owner = weft_component_module(editor.world, type.handle); owner.id) {
             weft_module_get_info(editor.world, owner, &module);
         }
-        if (ui::choice(type.desc->name, false, module.name) || (entered && strcasecmp(type.desc->name, editor.inspector.search.c_str()) == 0)) {
+        if (ui::choice(type.desc->name, false, module.name) ||
+            (entered && strcasecmp(type.desc->name, editor.inspector.search.c_str()) == 0)) {
             chosen = &type;
         }
     }
@@ -223,7 +232,9 @@ void draw_inspector(Editor &editor) {
     if (ImGui::BeginChild("components", ImVec2(0, -ImGui::GetFrameHeightWithSpacing()))) {
         ui::mark_area("components", ImGui::GetWindowPos(), ImGui::GetIO().DisplaySize);
         const weft_entity prefab = weft_get_prefab(editor.world, editor.current);
-        const auto is_shown = [&](const Type &type) { return has(editor, type.handle) || weft_has(editor.world, prefab, type.handle); };
+        const auto is_shown = [&](const Type &type) {
+            return has(editor, type.handle) || weft_has(editor.world, prefab, type.handle);
+        };
         for (const Type &type : list_types(editor.world, is_shown)) {
             draw_component(editor, type);
         }

@@ -14,7 +14,8 @@ constexpr float GUTTER = 4;
 constexpr ImGuiWindowFlags TILED = ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoCollapse |
                                    ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing;
 
-bool begin_tile(const char *name, ImVec2 min, ImVec2 max, ImGuiWindowFlags flags, ImVec2 padding, bool *open = nullptr) {
+bool begin_tile(const char *name, ImVec2 min, ImVec2 max, ImGuiWindowFlags flags, ImVec2 padding,
+                bool *open = nullptr) {
     ImGui::SetNextWindowPos(min);
     ImGui::SetNextWindowSize(ImVec2(fmaxf(max.x - min.x, 1), fmaxf(max.y - min.y, 1)));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
@@ -27,7 +28,8 @@ bool begin_tile(const char *name, ImVec2 min, ImVec2 max, ImGuiWindowFlags flags
 bool splitter(const std::string &name, ImVec2 min, ImVec2 max, ImGuiMouseCursor cursor) {
     const ui::Scope scope("Splitter");
     bool dragged = false;
-    if (begin_tile(("##" + name).c_str(), min, max, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground, {})) {
+    if (begin_tile(("##" + name).c_str(), min, max, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground,
+                   {})) {
         ImGui::InvisibleButton("splitter", ImGui::GetWindowSize());
         ui::mark(name);
         dragged = ImGui::IsItemActive();
@@ -66,7 +68,8 @@ void draw_column(Editor &editor, int column, ImVec2 min, ImVec2 max) {
     if (editor.layout.shown[upper] && editor.layout.shown[upper + 1]) {
         upper_end = floorf(min.y + share * (max.y - min.y));
         lower_start = upper_end + GUTTER;
-        if (splitter(PANEL_NAMES[upper], ImVec2(min.x, upper_end), ImVec2(max.x, lower_start), ImGuiMouseCursor_ResizeNS)) {
+        if (splitter(PANEL_NAMES[upper], ImVec2(min.x, upper_end), ImVec2(max.x, lower_start),
+                     ImGuiMouseCursor_ResizeNS)) {
             share = clamp((ImGui::GetMousePos().y - GUTTER / 2 - min.y) / (max.y - min.y), 0.1F, 0.9F);
         }
     }
@@ -79,14 +82,16 @@ void draw_status(Editor &editor) {
     if (info.build == PROJECT_BUILDING) {
         ui::text(ui::WARNING, "Building\u2026");
     } else if (info.build == PROJECT_BUILD_FAILED) {
-        ui::text(ui::BAD, info.loads ? "The build failed, and the old code goes on: see the console" : "The build failed: see the console");
+        ui::text(ui::BAD, info.loads ? "The build failed, and the old code goes on: see the console"
+                                     : "The build failed: see the console");
         editor.layout.shown[CONSOLE] |= ImGui::IsItemClicked();
     } else {
         ui::text(ui::GOOD, "Code is up to date");
     }
     std::string state = format("%s      %zu entities", scene_name(editor).c_str(), weft_entity_count(editor.world));
     if (weft_clock clock; info.mode != PROJECT_STOPPED && weft_clock_get(editor.world, &clock) == WEFT_OK) {
-        state = format("%s at %.2f s. Stop takes back all changes.      %s", info.mode == PROJECT_PAUSED ? "Paused" : "Playing", clock.time, state.c_str());
+        state = format("%s at %.2f s. Stop takes back all changes.      %s",
+                       info.mode == PROJECT_PAUSED ? "Paused" : "Playing", clock.time, state.c_str());
     }
     ui::align_right(ImGui::CalcTextSize(state.c_str()).x);
     ui::text(info.mode == PROJECT_STOPPED ? ui::DIM : ui::TEXT, state);
@@ -125,7 +130,8 @@ void draw_panels(Editor &editor) {
     }
     draw_column(editor, 1, ImVec2(middle_start, top), ImVec2(middle_end, bottom));
 
-    ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetColorU32(editor.info.mode == PROJECT_STOPPED ? ImGuiCol_MenuBarBg : ImGuiCol_Header));
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetColorU32(editor.info.mode == PROJECT_STOPPED ? ImGuiCol_MenuBarBg
+                                                                                                    : ImGuiCol_Header));
     if (begin_tile("##status", ImVec2(0, bottom + GUTTER / 2), screen, ImGuiWindowFlags_NoDecoration, ImVec2(8, 4))) {
         draw_status(editor);
     }

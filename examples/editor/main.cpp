@@ -157,7 +157,8 @@ void run(Editor &editor) {
             slowest = fmax(slowest, now() - before);
         } while (editor.window.has_input() && !editor.quitting && now() < start + LONGEST_INPUT);
 
-        const bool scene_changed = editor.info.mode == PROJECT_PLAYING || editor.viewport.stale || editor.history.changes != changes_drawn;
+        const bool scene_changed =
+            editor.info.mode == PROJECT_PLAYING || editor.viewport.stale || editor.history.changes != changes_drawn;
         if (scene_changed) {
             changes_drawn = editor.history.changes;
             draw_scene(editor, seconds);

@@ -48,7 +48,11 @@ const Action FILE_ACTIONS[] = {
     {"Open...", "Ctrl+O", {SDLK_o, CTRL}, [](Editor &editor) { request(editor, Command::Open); }, nullptr},
     SEPARATOR,
     {"Save", "Ctrl+S", {SDLK_s, CTRL}, save_scene, is_stopped},
-    {"Save As...", "Ctrl+Shift+S", {SDLK_s, CTRL | SHIFT}, [](Editor &editor) { request(editor, Command::SaveAs); }, is_stopped},
+    {"Save As...",
+     "Ctrl+Shift+S",
+     {SDLK_s, CTRL | SHIFT},
+     [](Editor &editor) { request(editor, Command::SaveAs); },
+     is_stopped},
     SEPARATOR,
     {"Reload Assets", "Ctrl+R", {SDLK_r, CTRL}, reload_assets, nullptr},
     SEPARATOR,
@@ -68,7 +72,11 @@ const Action EDIT_ACTIONS[] = {
 };
 
 const Action GAME_ACTIONS[] = {
-    {"Play or Stop", "F5", {SDLK_F5}, [](Editor &editor) { is_stopped(editor) ? play(editor) : stop(editor); }, nullptr},
+    {"Play or Stop",
+     "F5",
+     {SDLK_F5},
+     [](Editor &editor) { is_stopped(editor) ? play(editor) : stop(editor); },
+     nullptr},
     {"Pause", "F6", {SDLK_F6}, pause, nullptr},
     {"Step", "F7", {SDLK_F7}, step, nullptr},
     SEPARATOR,
@@ -197,7 +205,8 @@ void draw_create_items(Editor &editor, weft_entity parent) {
     if (ui::menu_item("Empty")) {
         add_entity(editor, "Empty", {}, nullptr, where);
     }
-    const char *const shapes[][2] = {{"Cube", "builtin:cube"}, {"Sphere", "builtin:sphere"}, {"Cylinder", "builtin:cylinder"}};
+    const char *const shapes[][2] = {
+        {"Cube", "builtin:cube"}, {"Sphere", "builtin:sphere"}, {"Cylinder", "builtin:cylinder"}};
     for (const auto &[name, path] : shapes) {
         if (const Mesh mesh{weft_string_borrow(path)}; ui::menu_item(name)) {
             add_entity(editor, name, WEFT_COMPONENT(Mesh), &mesh, where);

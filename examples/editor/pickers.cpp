@@ -56,7 +56,8 @@ bool file_fits(const Files::File &file, const std::string &kind) {
     if (kind == "mesh" || kind == "image") {
         return file.kind == (kind == "mesh" ? FileKind::Model : FileKind::Image);
     }
-    return kind == "material" ? file.kind == FileKind::Material || file.kind == FileKind::Image : file.kind != FileKind::Scene;
+    return kind == "material" ? file.kind == FileKind::Material || file.kind == FileKind::Image
+                              : file.kind != FileKind::Scene;
 }
 
 bool pick_entity(Editor &editor, const char *popup, weft_entity &chosen, bool allows_none) {
@@ -81,7 +82,8 @@ bool pick_entity(Editor &editor, const char *popup, weft_entity &chosen, bool al
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; i++) {
             const weft_entity entity = self.candidates[i];
             ImGui::PushID(i);
-            if (ui::choice(label_of(editor.world, entity), false, is_prefab(editor.world, entity) ? "prefab" : nullptr)) {
+            if (ui::choice(label_of(editor.world, entity), false,
+                           is_prefab(editor.world, entity) ? "prefab" : nullptr)) {
                 chosen = entity;
                 picked = true;
             }
@@ -98,11 +100,15 @@ bool pick_file(Editor &editor, const char *popup, const char *kind, std::string 
     const ui::Scope scope("Pick");
     std::string &search = editor.inspector.search;
     const bool entered = ui::search_box(search, "Search, or type a path") && !search.empty();
+    if (ImGui::IsWindowAppearing()) {
+        editor.inspector.paths = list_paths(editor, kind);
+    }
     ImGui::BeginChild("files");
     bool picked = ui::choice("None", path.empty());
     std::string chosen;
-    for (const std::string &each : list_paths(editor, kind)) {
-        if (contains(each.c_str(), search) && (ui::choice(each, each == path) || (entered && (!picked || each == search)))) {
+    for (const std::string &each : editor.inspector.paths) {
+        if (contains(each.c_str(), search) &&
+            (ui::choice(each, each == path) || (entered && (!picked || each == search)))) {
             chosen = each;
             picked = true;
         }

@@ -32,7 +32,8 @@ double seconds_of(const Entry &entry) {
 
 void draw_time(double seconds, ImU32 color) {
     const std::string text = seconds > 0 ? format("%.3f ms", seconds * 1000) : "";
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(text.c_str()).x);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x -
+                         ImGui::CalcTextSize(text.c_str()).x);
     ui::text(color, text);
 }
 
@@ -45,12 +46,16 @@ std::string describe(const Editor &editor, const Entry &entry) {
         const weft_term &term = entry.info.terms[i];
         const weft_component_desc *type = weft_component_describe(editor.world, term.component);
         const bool writes = term.access == WEFT_ACCESS_WRITE || term.access == WEFT_ACCESS_WRITE_MARKED;
-        text += format("%s%s%s%s", i ? ", " : "\n", term.match == WEFT_MATCH_NONE ? "!" : term.match == WEFT_MATCH_OPTIONAL ? "?" : "",
+        text += format("%s%s%s%s", i ? ", " : "\n",
+                       term.match == WEFT_MATCH_NONE       ? "!"
+                       : term.match == WEFT_MATCH_OPTIONAL ? "?"
+                                                           : "",
                        writes ? "write " : "", type ? type->name : "");
     }
     if (const unsigned long long runs = entry.stats.runs) {
-        text += format("\n%llu entities last time; %.3f ms on average in %llu runs", static_cast<unsigned long long>(entry.stats.entities),
-                       entry.stats.total_seconds * 1000 / runs, runs);
+        text += format("\n%llu entities last time; %.3f ms on average in %llu runs",
+                       static_cast<unsigned long long>(entry.stats.entities), entry.stats.total_seconds * 1000 / runs,
+                       runs);
     }
     return text;
 }
@@ -94,7 +99,8 @@ void draw_phase(Editor &editor, weft_phase phase) {
     ImGui::TableNextColumn();
     ImGui::AlignTextToFramePadding();
     const char *name = weft_phase_name(editor.world, phase);
-    const bool open = ImGui::TreeNodeEx(name, ImGuiTreeNodeFlags_DefaultOpen | ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanFullWidth);
+    const bool open = ImGui::TreeNodeEx(name, ImGuiTreeNodeFlags_DefaultOpen | ImGuiTreeNodeFlags_NoTreePushOnOpen |
+                                                  ImGuiTreeNodeFlags_SpanFullWidth);
     ui::mark(format("phase/%s", name));
     ImGui::TableNextColumn();
     draw_time(seconds, ui::TEXT);

@@ -127,7 +127,8 @@ void handle_camera(Viewport &self) {
     }
     const bool left = ImGui::IsMouseDragging(ImGuiMouseButton_Left) && self.drag.entities.empty();
     const bool turns = left || io.MouseDown[ImGuiMouseButton_Right];
-    if (ImGui::IsItemActive() && (turns || io.MouseDown[ImGuiMouseButton_Middle]) && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
+    if (ImGui::IsItemActive() && (turns || io.MouseDown[ImGuiMouseButton_Middle]) &&
+        (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
         const render_button button = turns && !io.KeyShift ? RENDER_BUTTON_LEFT : RENDER_BUTTON_MIDDLE;
         steer(self, {RENDER_EVENT_DRAG, 0, button, 0, 0, io.MouseDelta.x, io.MouseDelta.y});
     }
@@ -188,7 +189,8 @@ void draw_controls(Editor &editor) {
 void frame_selection(Editor &editor) {
     Viewport &self = editor.viewport;
     render_box box;
-    const orbit framed = measure(editor, editor.tree.topmost(editor.selection), false, box) ? orbit_around(box) : around_scene(editor);
+    const orbit framed =
+        measure(editor, editor.tree.topmost(editor.selection), false, box) ? orbit_around(box) : around_scene(editor);
     glm_vec3_copy(VEC(framed.target), self.camera.target);
     self.camera.distance = framed.distance * (editor.current.id ? 1.6F : 1);
     self.camera.reach = fmaxf(self.camera.reach, framed.reach);
@@ -207,7 +209,9 @@ void draw_viewport(Editor &editor) {
     self.size = size;
     render_set_area(editor.device, corner.x, bottom, {static_cast<int>(size.x), static_cast<int>(size.y)});
 
-    ImGui::InvisibleButton("view", size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+    ImGui::InvisibleButton("view", size,
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                               ImGuiButtonFlags_MouseButtonMiddle);
     ui::mark("view");
     ImGui::PushClipRect(corner, ImGui::GetItemRectMax(), true);
     use_gizmo(editor);
@@ -223,7 +227,8 @@ void draw_scene(Editor &editor, float seconds) {
     if (!self.camera_is_placed) {
         place_camera(editor);
     }
-    self.uses_game_camera ? renderer_look(editor.info.drawing, nullptr, nullptr) : orbit_apply(&self.camera, editor.info.drawing);
+    self.uses_game_camera ? renderer_look(editor.info.drawing, nullptr, nullptr)
+                          : orbit_apply(&self.camera, editor.info.drawing);
     project_frame(editor.game, seconds);
     if (self.shows_grid && !self.uses_game_camera) {
         draw_grid(editor);
