@@ -104,7 +104,6 @@ void EntitySet::drop_dead(const weft_world *world) {
 
 void Tree::reset(weft_world *new_world) {
     world = new_world;
-    WEFT_REGISTER(world, RootOrder, weft_parent);
     sorted_roots = WEFT_SORTED(world, "editor.Order.rank", WEFT_READ_OPTIONAL(RootOrder), WEFT_WITHOUT(weft_parent),
                                WEFT_MAYBE(weft_disabled), WEFT_MAYBE(weft_prefab));
 }

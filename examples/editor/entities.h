@@ -3,7 +3,7 @@
 #ifndef EDITOR_ENTITIES_H
 #define EDITOR_ENTITIES_H
 
-#include "render/transform.h"
+#include "project/project.h"
 
 #include <string>
 #include <vector>
@@ -31,12 +31,6 @@ class EntitySet {
   private:
     Entities sorted;
 };
-
-/// Weft keeps the order of children, but not of roots. Those without a rank come last.
-struct RootOrder {
-    uint32_t rank;
-};
-WEFT_REFLECT_AS("editor.Order", RootOrder, rank);
 
 /// A world, with its roots in the user's order.
 class Tree {

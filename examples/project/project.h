@@ -21,6 +21,12 @@ extern "C" {
 
 #define PROJECT_FILE "project.json"
 
+/// Where the editor lists a root, since Weft keeps the order of children alone. Roots without it come last.
+typedef struct RootOrder {
+    uint32_t rank;
+} RootOrder;
+WEFT_REFLECT_AS("editor.Order", RootOrder, rank);
+
 typedef struct project project;
 
 typedef struct project_desc {

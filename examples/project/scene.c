@@ -22,7 +22,8 @@ static bool set_up(project *self, stage *made) {
     weft_world *world = made->world =
         weft_world_create(&(weft_world_desc){.log = self->desc.log, .log_context = self->desc.log_context});
     if (!world || weft_scene_register(world) != WEFT_OK || render_register_components(world) != WEFT_OK ||
-        !weft_module_import(world, &physics_module, NULL).id || weft_clock_pause(world, true) != WEFT_OK) {
+        WEFT_REGISTER(world, RootOrder) != WEFT_OK || !weft_module_import(world, &physics_module, NULL).id ||
+        weft_clock_pause(world, true) != WEFT_OK) {
         return false;
     }
     made->drawing = self->desc.device ? renderer_import(world, self->desc.device, self->assets.text) : NULL;
