@@ -144,13 +144,19 @@ static bool reserve_queue(wf_restore *restore, wf_queue *queue, const wf_queue_i
     return weft_queue_reserve(restore->world, queue, needs > has ? needs - has : 0);
 }
 
+// One that was added after the snapshot starts afresh, since what it has done is undone.
+static wf_system_image image_of_system(const wf_image *image, const wf_schedule *schedule, uint32_t index) {
+    return index < image->system_count ? image->systems[index]
+                                       : (wf_system_image){.disabled = schedule->systems[index]->body.desc.disabled};
+}
+
 bool weft_restore_reserve_readers(wf_restore *restore) {
     weft_world *world = restore->world;
     const wf_image *image = restore->image;
     // A system of OnStart stops reading when it has run.
-    for (uint32_t i = 0; world->schedule && i < MIN(image->system_count, world->schedule->system_count); i++) {
+    for (uint32_t i = 0; world->schedule && i < world->schedule->system_count; i++) {
         const wf_system *system = world->schedule->systems[i];
-        if (system->started && !image->systems[i].started && !system->removed &&
+        if (system->started && !image_of_system(image, world->schedule, i).started && !system->removed &&
             !weft_query_subscribe(world, system->body.query)) {
             return false;
         }
@@ -220,14 +226,14 @@ static void restore_schedule(weft_world *world, const wf_image *image) {
     wf_schedule *schedule = world->schedule;
     schedule->clock = image->clock;
     schedule->step_once = image->step_once;
-    for (uint32_t i = 0; i < MIN(image->system_count, schedule->system_count); i++) {
+    for (uint32_t i = 0; i < schedule->system_count; i++) {
         wf_system *system = schedule->systems[i];
-        const wf_system_image *from = &image->systems[i];
-        system->timer = from->timer;
-        system->waited = from->waited;
-        system->countdown = from->countdown;
-        system->started = from->started && system->body.desc.phase.id == WEFT_ON_START.id;
-        system->body.desc.disabled = from->disabled;
+        const wf_system_image from = image_of_system(image, schedule, i);
+        system->timer = from.timer;
+        system->waited = from.waited;
+        system->countdown = from.countdown;
+        system->started = from.started && system->body.desc.phase.id == WEFT_ON_START.id;
+        system->body.desc.disabled = from.disabled;
         if (system->started) {
             weft_query_unsubscribe(world, system->body.query);
         }

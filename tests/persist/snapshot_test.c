@@ -176,3 +176,13 @@ WORLD_TEST(snapshot, is_refused_inside_a_loop_or_transaction) {
     ASSERT_STATUS(weft_snapshot_restore(NULL), WEFT_ERROR_INVALID_ARGUMENT);
     ASSERT_EQUAL(weft_entity_count(world), 1);
 }
+
+WORLD_TEST(snapshot, a_system_that_was_added_since_starts_afresh) {
+    weft_snapshot *snapshot = weft_snapshot_create(world);
+    add_teller("start", (weft_system_desc){.phase = WEFT_ON_START});
+    add_teller("timed", (weft_system_desc){.interval = 2});
+    for (int i = 0; i < 2; i++) {
+        ASSERT_FRAME(1.5F, "start");
+        ASSERT_OK(weft_snapshot_restore(snapshot));
+    }
+}
