@@ -166,6 +166,7 @@ test('schema', find_program('persist/schema_test.sh'),
   args: [executable('schema_files', 'persist/schema_files.c', 'support/sample.c', include_directories: test_include,
     dependencies: weft_dep)])
 
+subdir('cpp')
 subdir('fuzz')
 
 if is_variable('render_dep')

@@ -44,7 +44,11 @@ typedef struct weft_observer_desc {
     weft_observer_fn callback;
     void *context;
     bool catch_up; ///< Tell it now of what is already there, as adds, sets or entries.
-    void *reserved[6];
+    /// Optional: frees the context, once, when the observer has been removed and no callback, loop or system is
+    /// running, or when the world ends. It may use the world as a callback may. It is not called if weft_observer_add
+    /// fails.
+    void (*release)(void *context);
+    void *reserved[5];
 } weft_observer_desc;
 
 /// Returns an observer, or null. For one change, observers of the component come first and then those of terms, each in

@@ -71,7 +71,10 @@ typedef struct weft_system_desc {
     bool pinned;        ///< Run whole on the calling thread, in order with other pinned systems. For rendering.
     bool sees_commands; ///< Apply the commands of earlier systems first. Event and removal terms imply it.
     bool disabled;
-    void *reserved[8];
+    /// Optional: frees the context, once, when the system is replaced, its module is removed or the world ends. It may
+    /// use the world as a destroy hook may. It is not called if weft_system_add fails.
+    void (*release)(void *context);
+    void *reserved[7];
 } weft_system_desc;
 
 /// Adds a system at the end of its phase, copying the description, and returns its handle or null.

@@ -18,6 +18,7 @@ static void free_schedule(weft_world *world, wf_schedule *schedule) {
 }
 
 static void end_schedule(weft_world *world) {
+    weft_systems_release(world);
     weft_modules_end(world);
     trim_schedule(world);
     weft_systems_free(world);

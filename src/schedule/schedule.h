@@ -162,6 +162,8 @@ void weft_system_take_out(weft_world *world, wf_system *system);
 void weft_systems_forget(weft_world *world, uint32_t count);
 // Takes out the systems that reach the values of a column whose layout has changed.
 void weft_systems_outdate(weft_world *world, const wf_column *column);
+// Releases their contexts, while the schedule is still whole.
+void weft_systems_release(weft_world *world);
 void weft_systems_trim(weft_world *world);
 void weft_systems_free(weft_world *world);
 

@@ -19,6 +19,22 @@ static void free_body(weft_world *world, wf_body *body) {
     weft_query_free(world, body->query);
 }
 
+static void release_context(weft_world *world, wf_body *body) {
+    void (*release)(void *context) = body->desc.release;
+    void *context = body->desc.context;
+    if (release) {
+        body->desc.release = NULL;
+        body->desc.context = NULL;
+        world_release_context(world, release, context);
+    }
+}
+
+void weft_systems_release(weft_world *world) {
+    for (uint32_t i = 0; i < world->schedule->system_count; i++) {
+        release_context(world, &world->schedule->systems[i]->body);
+    }
+}
+
 void weft_systems_forget(weft_world *world, uint32_t count) {
     wf_schedule *schedule = world->schedule;
     while (!schedule->running && schedule->system_count > count &&
@@ -237,6 +253,7 @@ weft_system weft_system_add(weft_world *world, const weft_system_desc *desc) {
             system->countdown = 0;
             system->timer = system->waited = 0;
             put_in(schedule, system);
+            release_context(world, &replaced);
             return handle;
         }
         system->body = replaced;
@@ -267,6 +284,10 @@ void weft_system_take_out(weft_world *world, wf_system *system) {
     // One that is running still reads its queue, and is taken out again when it has finished.
     if (system != world->schedule->current) {
         weft_query_unsubscribe(world, system->body.query);
+    }
+    // It cannot come back, and the code of its module may be about to be unloaded.
+    if (system->retired) {
+        release_context(world, &system->body);
     }
 }
 

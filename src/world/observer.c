@@ -93,7 +93,7 @@ static void free_observer(weft_world *world, wf_observer *observer) {
     HEAP_DELETE(&world->heap, wf_observer, observer, 1);
 }
 
-static void purge_list(weft_world *world, wf_observers *list) {
+static void purge_list(weft_world *world, wf_observers *list, wf_observer **purged) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < list->count; i++) {
         wf_observer *observer = list->items[i];
@@ -104,22 +104,31 @@ static void purge_list(weft_world *world, wf_observers *list) {
         if (observer->query) {
             count_matcher(world, observer->query, false);
         }
-        free_observer(world, observer);
+        observer->next_purged = *purged;
+        *purged = observer;
     }
     list->count = kept;
 }
 
 void weft_observers_purge(weft_world *world) {
+    wf_observer *purged = NULL;
     world->observers_removed = false;
     for (wf_watch *watch = world->watches; watch; watch = watch->next) {
         uint32_t count = watch->observers.count;
-        purge_list(world, &watch->observers);
+        purge_list(world, &watch->observers, &purged);
         if (watch->observers.count != count) {
             weft_watch_update(world, watch->column);
         }
     }
-    purge_list(world, &world->matchers);
-    purge_list(world, &world->restore_observers);
+    purge_list(world, &world->matchers, &purged);
+    purge_list(world, &world->restore_observers, &purged);
+    // The lists are whole again by now, because releasing a context may add and remove observers.
+    while (purged) {
+        wf_observer *observer = purged;
+        purged = observer->next_purged;
+        world_release_context(world, observer->release, observer->context);
+        free_observer(world, observer);
+    }
 }
 
 static void retire(weft_world *world, wf_observer *observer) {
@@ -155,12 +164,15 @@ void weft_observers_remove_module(weft_world *world, uint64_t module) {
 }
 
 void weft_observers_free(weft_world *world) {
-    for (uint32_t i = 0; i < world->observers.count; i++) {
-        if (world->observers.entries[i].object) {
-            retire(world, world->observers.entries[i].object);
+    for (bool found = true; found;) {
+        for (uint32_t i = 0; i < world->observers.count; i++) {
+            if (world->observers.entries[i].object) {
+                retire(world, world->observers.entries[i].object);
+            }
         }
+        found = world->observers_removed;
+        weft_observers_purge(world);
     }
-    weft_observers_purge(world);
     ARRAY_FREE(&world->heap, world->matchers.items, world->matchers.capacity);
     ARRAY_FREE(&world->heap, world->restore_observers.items, world->restore_observers.capacity);
     handles_free(&world->observers, &world->heap);
@@ -295,6 +307,7 @@ weft_observer weft_observer_add(weft_world *world, const weft_observer_desc *des
     const weft_observer handle = {handles_insert(&world->observers, observer)};
     observer->callback = desc->callback;
     observer->context = desc->context;
+    observer->release = desc->release;
     observer->active = observer->on = desc->on;
     observer->handle = handle.id;
     observer->module = world->importing;

@@ -16,7 +16,18 @@ typedef struct wf_observer {
     wf_column *column; // Or else:
     wf_query *query;
     wf_marks members; // The entities that have entered and not left.
+    void (*release)(void *context);
+    struct wf_observer *next_purged;
 } wf_observer;
+
+// Calls the `release` of an observer or a system, if it has one.
+static inline void world_release_context(weft_world *world, void (*release)(void *context), void *context) {
+    if (release) {
+        world_enter_callback(world);
+        release(context);
+        world_leave_callback(world);
+    }
+}
 
 typedef struct wf_tracker {
     wf_query *query;

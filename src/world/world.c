@@ -10,9 +10,10 @@
 static void free_world(weft_world *world) {
     wf_heap *heap = &world->heap;
 
+    // First, because their contexts may own queries and buffers.
+    weft_observers_free(world);
     weft_buffers_free(world);
     weft_queries_free(world);
-    weft_observers_free(world);
     weft_watches_free(world);
     weft_loops_free(world);
     if (world->scene) {

@@ -14,10 +14,13 @@ WEFT_REFLECT(Velocity, x, y);
 typedef struct Body {
     Position position;
     float *mass;
+    struct {
+        float angle;
+    } spin;
 } Body;
 
-#if MISUSE == 1 // a struct as a bare field
-WEFT_REFLECT(Body, position);
+#if MISUSE == 1 // a struct that is not reflected as a field
+WEFT_REFLECT(Body, spin);
 #elif MISUSE == 2 // a pointer as a bare field
 WEFT_REFLECT(Body, (position, Position), mass);
 #elif MISUSE == 3 // a nested field of another type

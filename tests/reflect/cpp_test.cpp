@@ -1,7 +1,6 @@
 #include <string>
 #include <vector>
 
-#include "reflect/cpp_hooks.h"
 #include "support/fixture.h"
 
 namespace {
@@ -9,12 +8,12 @@ namespace {
 struct Name {
     std::string text;
 };
-WEFT_REFLECT(Name, WEFT_OPTIONS(.hooks = hooks_of<Name>()));
+WEFT_REFLECT(Name);
 
 struct Path {
     std::vector<int> points;
 };
-WEFT_REFLECT(Path, WEFT_OPTIONS(.hooks = hooks_of<Path>(), .storage = WEFT_STORAGE_POOLED));
+WEFT_REFLECT(Path, WEFT_OPTIONS(.storage = WEFT_STORAGE_POOLED));
 
 struct Route {
     Name stops[2];

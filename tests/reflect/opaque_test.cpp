@@ -2,7 +2,6 @@
 #include <string>
 #include <vector>
 
-#include "reflect/cpp_hooks.h"
 #include "reflect/kinds.h"
 
 namespace {
@@ -20,7 +19,7 @@ bool set_text(void *value, const char *text, size_t length, void *) {
     }
     return length < 1000;
 }
-WEFT_REFLECT(Text, WEFT_AS_TEXT(get_text, set_text), WEFT_OPTIONS(.hooks = hooks_of<Text>()));
+WEFT_REFLECT(Text, WEFT_AS_TEXT(get_text, set_text));
 
 template <class V>
 size_t count_of(const void *value, void *) {
@@ -42,8 +41,7 @@ bool resize(void *value, size_t count, void *) {
 
 #define REFLECT_VECTOR(V, Element)                                                                                     \
     using V = std::vector<Element>;                                                                                    \
-    WEFT_REFLECT(V, WEFT_AS_SEQUENCE(Element, count_of<V>, element_of<V>, resize<V>),                                  \
-                 WEFT_OPTIONS(.hooks = hooks_of<V>()))
+    WEFT_REFLECT(V, WEFT_AS_SEQUENCE(Element, count_of<V>, element_of<V>, resize<V>))
 
 REFLECT_VECTOR(Texts, Text);
 REFLECT_VECTOR(Crew, weft_entity);
@@ -76,7 +74,7 @@ bool join(void *value, const void *proxy, void *) {
         std::string(parts->street.text, parts->street.length) + ":" + std::to_string(parts->number);
     return true;
 }
-WEFT_REFLECT(Address, WEFT_AS_PROXY(AddressParts, split, join), WEFT_OPTIONS(.hooks = hooks_of<Address>()));
+WEFT_REFLECT(Address, WEFT_AS_PROXY(AddressParts, split, join));
 
 struct Ship {
     Text name;

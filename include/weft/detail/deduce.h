@@ -1,4 +1,5 @@
 // Finds the weft_field_type and the array length of a struct member. An unknown type does not compile.
+// C++ can deduce more: see traits.h.
 #ifndef WEFT_DETAIL_DEDUCE_H
 #define WEFT_DETAIL_DEDUCE_H
 
@@ -84,8 +85,6 @@ constexpr size_t scope_length(const char *name) {
 // How much of an enumerator's spelling is "Scope::", which is no part of its name.
 #define WEFT_SCOPE_LENGTH_(text) std::integral_constant<size_t, weft_detail::scope_length(text)>::value
 #define WEFT_TYPE_AT_(pointer) weft_detail::scalar<std::decay_t<decltype(*(pointer))>>::type
-#define WEFT_MEMBER_TYPE_(T, member) weft_detail::scalar<std::remove_extent_t<decltype(T::member)>>::type
-#define WEFT_MEMBER_COUNT_(T, member) std::extent<decltype(T::member)>::value
 #define WEFT_NESTED_COUNT_(T, member, Nested) weft_detail::nested_count<decltype(T::member), Nested>()
 
 #else

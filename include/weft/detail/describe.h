@@ -6,6 +6,7 @@
 #include <weft/detail/deduce.h>
 #include <weft/detail/key.h>
 #include <weft/detail/preprocessor.h>
+#include <weft/detail/traits.h>
 #include <weft/type.h>
 #include <weft/world.h>
 
@@ -43,9 +44,14 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
 // `part` is what the type is made of: FIELD or ENUMERATOR.
 #define WEFT_DEFINE_TYPE_(name, part, kind, ...) WEFT_DEFINE_SIZED_(name, part, kind, WEFT_PP_FIRST_(__VA_ARGS__), __VA_ARGS__)
 #define WEFT_DEFINE_SIZED_(name, part, kind, T, ...) \
-    WEFT_DEFINE_FUNCTIONS_(name, part, kind, T, sizeof(T), WEFT_ALIGNOF_(T), __VA_ARGS__)
-#define WEFT_DEFINE_TAG_(name, T, ...) WEFT_DEFINE_FUNCTIONS_(name, FIELD, WEFT_TYPE_STRUCT, T, 0, 1, __VA_ARGS__)
-#define WEFT_DEFINE_FUNCTIONS_(type_name, part, type_kind, T, type_size, type_alignment, ...) \
+    WEFT_BEGIN_TYPE_(T, WEFT_PP_EACH_(WEFT_QUALITIES_##part##_, __VA_ARGS__)) \
+    WEFT_DEFINE_FUNCTIONS_(name, part, kind, WEFT_DERIVE_LIFE_, T, sizeof(T), WEFT_ALIGNOF_(T), __VA_ARGS__) \
+    WEFT_END_TYPE_(name, T, T, false) WEFT_SEMICOLON_
+#define WEFT_DEFINE_TAG_(name, T, ...) \
+    WEFT_BEGIN_TYPE_(T, ) \
+    WEFT_DEFINE_FUNCTIONS_(name, FIELD, WEFT_TYPE_STRUCT, WEFT_NO_LIFE_, T, 0, 1, __VA_ARGS__) \
+    WEFT_END_TYPE_(name, T, struct T, true) WEFT_SEMICOLON_
+#define WEFT_DEFINE_FUNCTIONS_(type_name, part, type_kind, life, T, type_size, type_alignment, ...) \
     WEFT_FORCE_INLINE_ weft_component weft_key_of_##T(void) { \
         return weft_key_finish_(WEFT_KEY_LITERAL_(type_name), type_size, type_alignment, \
                                 WEFT_KEY_START_##part##_(type_kind) WEFT_PP_EACH_(WEFT_KEY_##part##_, __VA_ARGS__)); \
@@ -62,16 +68,16 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
         weft_desc_.alignment = type_alignment; \
         weft_desc_.kind = type_kind; \
         weft_desc_.WEFT_ARRAY_OF_##part##_ = weft_parts_; \
+        life(T) \
         WEFT_PP_EACH_(WEFT_DESCRIBE_##part##_, __VA_ARGS__) \
         return weft_component_register(weft_world_, &weft_desc_); \
-    } \
-    WEFT_SEMICOLON_
+    }
 
 // An item is told by the number of its parts:
 //   1, 2  a field or an enumerator
 //   3     (handler, ~, (arguments)): handler(T, arguments) gives statements, which may use weft_world_ and weft_desc_
 //   4, 5  the first two, followed by ~, ~, (statements that set its attributes)
-//   6     (~, ~, ~, ~, term of the key, (statements))
+//   6     (kind, ~, ~, ~, term of the key, (statements))
 // A list inside an item is expanded before the list of items is, because WEFT_PP_EACH_ cannot be nested.
 #define WEFT_ITEM_PARTS_0(item) item
 #define WEFT_ITEM_PARTS_1(item) WEFT_PP_UNPACK_ item
@@ -85,7 +91,7 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
 #define WEFT_KEY_FIELD_(T, n, item) WEFT_ITEM_(WEFT_KEY_FIELD_, T, item)
 #define WEFT_KEY_FIELD_1(T, member) \
     + weft_key_field_(WEFT_KEY_LITERAL_(#member), offsetof(T, member), WEFT_MEMBER_TYPE_(T, member), \
-                      WEFT_MEMBER_COUNT_(T, member), 0)
+                      WEFT_MEMBER_COUNT_(T, member), WEFT_MEMBER_NESTED_(T, member))
 #define WEFT_KEY_FIELD_2(T, member, Nested) \
     + weft_key_field_(WEFT_KEY_LITERAL_(#member), offsetof(T, member), WEFT_TYPE_STRUCT, \
                       WEFT_NESTED_COUNT_(T, member, Nested), weft_key_of_##Nested().id)
@@ -96,8 +102,9 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
 
 #define WEFT_DESCRIBE_FIELD_(T, n, item) WEFT_ITEM_(WEFT_DESCRIBE_FIELD_, T, item)
 #define WEFT_DESCRIBE_FIELD_1(T, member) \
+    WEFT_REGISTER_MEMBER_(T, member) \
     weft_describe_field_(&weft_parts_[weft_desc_.field_count++], #member, WEFT_MEMBER_TYPE_(T, member), \
-                         offsetof(T, member), WEFT_MEMBER_COUNT_(T, member), 0);
+                         offsetof(T, member), WEFT_MEMBER_COUNT_(T, member), WEFT_MEMBER_NESTED_(T, member));
 #define WEFT_DESCRIBE_FIELD_2(T, member, Nested) \
     WEFT_REGISTER_FIRST_(Nested) \
     weft_describe_field_(&weft_parts_[weft_desc_.field_count++], #member, WEFT_TYPE_STRUCT, offsetof(T, member), \
@@ -108,6 +115,16 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
 #define WEFT_DESCRIBE_FIELD_5(T, member, Nested, a, b, notes) \
     WEFT_NOTE_PART_(field_count, notes) WEFT_DESCRIBE_FIELD_2(T, member, Nested)
 #define WEFT_DESCRIBE_FIELD_6(T, a, b, c, d, term, statements) WEFT_PP_UNPACK_ statements
+
+// What C++ needs to know of the parts, in order to derive hooks. See traits.h.
+#define WEFT_QUALITIES_ENUMERATOR_(T, n, item)
+#define WEFT_QUALITIES_FIELD_(T, n, item) WEFT_ITEM_(WEFT_QUALITIES_FIELD_, T, item)
+#define WEFT_QUALITIES_FIELD_1(T, member) | WEFT_MEMBER_OF_(T, member)::qualities
+#define WEFT_QUALITIES_FIELD_2(T, member, Nested) | weft_qualities_of_##Nested
+#define WEFT_QUALITIES_FIELD_3(T, describe, ignored, arguments)
+#define WEFT_QUALITIES_FIELD_4(T, member, a, b, notes) WEFT_QUALITIES_FIELD_1(T, member)
+#define WEFT_QUALITIES_FIELD_5(T, member, Nested, a, b, notes) WEFT_QUALITIES_FIELD_2(T, member, Nested)
+#define WEFT_QUALITIES_FIELD_6(T, kind, b, c, d, term, statements) | weft_detail::qualities_of_kind(kind)
 
 #define WEFT_STRUCT_OF_ENUMERATOR_ weft_enumerator
 #define WEFT_ARRAY_OF_ENUMERATOR_ enumerators
@@ -134,7 +151,8 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
 // Handlers.
 #define WEFT_NO_ITEM_ (WEFT_DESCRIBE_NOTHING_, ~, (~))
 #define WEFT_DESCRIBE_NOTHING_(T, ignored)
-#define WEFT_DESCRIBE_DEFAULT_(T, ...) const T weft_default_ = {__VA_ARGS__}; weft_desc_.default_value = &weft_default_;
+#define WEFT_DESCRIBE_DEFAULT_(T, ...) \
+    WEFT_CHECK_DEFAULT_(T) const T weft_default_ = {__VA_ARGS__}; weft_desc_.default_value = &weft_default_;
 #define WEFT_OPTION_ITEM_(ignored, n, option) , (WEFT_DESCRIBE_OPTION_, ~, (option))
 #define WEFT_DESCRIBE_OPTION_(T, option) weft_desc_ option;
 #define WEFT_DESCRIBE_REQUIRED_(T, ...) \
@@ -171,7 +189,7 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
 // Vectors and opaque types.
 #define WEFT_ACCESSOR_(member, function) weft_accessors_.member = function; weft_desc_.accessors = &weft_accessors_;
 #define WEFT_KIND_ITEM_(type_kind, type_of_element, element_id, ...) \
-    (~, ~, ~, ~, weft_key_kind_(type_kind, type_of_element, element_id), \
+    (type_kind, ~, ~, ~, weft_key_kind_(type_kind, type_of_element, element_id), \
      (weft_accessors weft_accessors_ = WEFT_ZERO_; (void)weft_accessors_; weft_desc_.kind = type_kind; \
       weft_desc_.element_type = (weft_field_type)(type_of_element); weft_desc_.element.id = element_id; __VA_ARGS__))
 #define WEFT_CONTAINER_ITEM_(kind, E, ...) WEFT_PP_CAT_(WEFT_CONTAINER_ITEM_, WEFT_IS_SCALAR_(E))(kind, E, __VA_ARGS__)

@@ -1,0 +1,157 @@
+// Changes that are recorded now and applied later. commands.h has the rules.
+//
+// Recording cannot change the world, so it cannot register a type: see world_view::register_types.
+#ifndef WEFT_CPP_COMMANDS_HPP
+#define WEFT_CPP_COMMANDS_HPP
+
+#include <weft/cpp/values.hpp>
+
+namespace weft {
+
+/// An entity together with a buffer. Its calls are those of weft::entity, and chain in the same way.
+class deferred_entity {
+  public:
+    deferred_entity() = default;
+    deferred_entity(weft_commands *buffer, weft_entity handle)
+        : buffer_(handle.id ? buffer : nullptr), handle_(handle) {
+    }
+
+    operator weft_entity() const {
+        return handle_;
+    }
+    explicit operator bool() const {
+        return handle_.id != 0;
+    }
+    uint64_t id() const {
+        return handle_.id;
+    }
+
+    status destroy() const {
+        return weft_defer_destroy(buffer_, handle_);
+    }
+    template <class T>
+    deferred_entity add() const {
+        return record(weft_defer_add, weft_detail::with_default<T>());
+    }
+    template <class T = void, class First = T, class... Rest>
+    deferred_entity set(First &&first, Rest &&...rest) const {
+        using Value = weft_detail::subject<T, First>;
+        const auto copy = [this](const void *value) {
+            return weft_defer_set(buffer_, handle_, weft_detail::with_value<Value>(), value);
+        };
+        const auto move = [this](void *value) {
+            return weft_defer_set_moved(buffer_, handle_, component<Value>(), value);
+        };
+        return chain(
+            weft_detail::hand_over<Value>(copy, move, std::forward<First>(first), std::forward<Rest>(rest)...));
+    }
+    template <class T>
+    deferred_entity remove() const {
+        return record(weft_defer_remove, component<T>());
+    }
+    deferred_entity set_name(const char *text) const {
+        return record(weft_defer_set_name, text);
+    }
+    deferred_entity set_parent(weft_entity above) const {
+        return record(weft_defer_set_parent, above);
+    }
+    deferred_entity enable(bool enabled = true) const {
+        return record(weft_defer_enable, enabled);
+    }
+    template <class T>
+    deferred_entity link(weft_entity to) const {
+        return record(weft_defer_link, component<T>(), to, nullptr);
+    }
+    template <class T>
+    deferred_entity unlink(weft_entity from) const {
+        return record(weft_defer_unlink, component<T>(), from);
+    }
+    template <class T>
+    deferred_entity override() const {
+        return record(weft_defer_override, component<T>());
+    }
+    template <class T>
+    deferred_entity revert() const {
+        return record(weft_defer_revert, component<T>());
+    }
+
+  private:
+    deferred_entity chain(weft_status result) const {
+        return result == WEFT_OK ? *this : deferred_entity();
+    }
+    template <class Call, class... Arguments>
+    deferred_entity record(Call call, Arguments... arguments) const {
+        return chain(call(buffer_, handle_, arguments...));
+    }
+
+    weft_commands *buffer_ = nullptr;
+    weft_entity handle_ = {};
+};
+
+/// A buffer that something else owns, such as a system's.
+class commands {
+  public:
+    commands(weft_commands *buffer = nullptr) : buffer_(buffer) {
+    }
+    operator weft_commands *() const {
+        return buffer_;
+    }
+
+    deferred_entity entity(weft_entity handle) const {
+        return {buffer_, handle};
+    }
+
+    /// These two take the items of world_view::spawn, and give a provisional id.
+    template <class... Defaults, class... Values>
+    deferred_entity spawn(Values &&...values) const {
+        const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
+        return weft_detail::finish_spawn(entity(weft_defer_spawn(buffer_, all.items, all.count)),
+                                         std::forward<Values>(values)...);
+    }
+    template <class... Defaults, class... Values>
+    deferred_entity instantiate(weft_entity prefab, Values &&...values) const {
+        const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
+        return weft_detail::finish_spawn(entity(weft_defer_instantiate(buffer_, prefab, all.items, all.count)),
+                                         std::forward<Values>(values)...);
+    }
+
+    /// weft_defer_emit. Qt defines `emit` as a macro.
+    template <class T>
+    status send(const T &value) const {
+        static_assert(weft_detail::can_copy<T>(), "an event must be copyable");
+        return weft_defer_emit(buffer_, component<T>(), weft_detail::is_tag<T> ? nullptr : &value);
+    }
+    template <class T>
+    status send() const {
+        return weft_defer_emit(buffer_, weft_detail::with_default<T>(), nullptr);
+    }
+
+  protected:
+    weft_commands *buffer_;
+};
+
+/// A buffer of the caller's own, which must not outlive its world. Null if memory ran out.
+/// Commands that have not been flushed when it ends are dropped.
+class command_buffer : public commands {
+  public:
+    command_buffer() = default;
+    explicit command_buffer(weft_world *owner) : commands(weft_commands_create(owner)) {
+    }
+    command_buffer(command_buffer &&other) noexcept : commands(std::exchange(other.buffer_, nullptr)) {
+    }
+    command_buffer &operator=(command_buffer &&other) noexcept {
+        weft_commands_destroy(std::exchange(buffer_, std::exchange(other.buffer_, nullptr)));
+        return *this;
+    }
+    ~command_buffer() {
+        weft_commands_destroy(buffer_);
+    }
+
+    status flush() const {
+        return weft_commands_flush(buffer_);
+    }
+};
+
+} // namespace weft
+
+#endif

@@ -1,0 +1,268 @@
+// An entity together with its world. The C headers have the rules of each call.
+#ifndef WEFT_CPP_ENTITY_HPP
+#define WEFT_CPP_ENTITY_HPP
+
+#include <weft/cpp/values.hpp>
+
+namespace weft {
+
+/// Use it as weft::entity or weft::const_entity. In a component, store the weft_entity that it converts to.
+///
+/// A call that changes the entity returns it, so that calls chain. After a failure it returns a null entity of no
+/// world, on which the rest of the chain does nothing and leaves the world's last error as it is.
+template <class World>
+class basic_entity {
+  public:
+    basic_entity() = default;
+    basic_entity(World *owner, weft_entity handle) : world_(handle.id ? owner : nullptr), handle_(handle) {
+    }
+    template <class Other, class = std::enable_if_t<std::is_convertible_v<Other *, World *>>>
+    basic_entity(basic_entity<Other> other) : world_(other.world_), handle_(other.handle_) {
+    }
+
+    operator weft_entity() const {
+        return handle_;
+    }
+    /// Whether it is not null. It may be dead all the same.
+    explicit operator bool() const {
+        return handle_.id != 0;
+    }
+    friend bool operator==(basic_entity a, weft_entity b) {
+        return a.handle_.id == b.id;
+    }
+    friend bool operator==(weft_entity a, basic_entity b) {
+        return b == a;
+    }
+    template <class Other>
+    bool operator==(basic_entity<Other> other) const {
+        return world_ == other.world_ && id() == other.id();
+    }
+    friend bool operator!=(basic_entity a, weft_entity b) {
+        return !(a == b);
+    }
+    friend bool operator!=(weft_entity a, basic_entity b) {
+        return !(b == a);
+    }
+    template <class Other>
+    bool operator!=(basic_entity<Other> other) const {
+        return !(*this == other);
+    }
+
+    uint64_t id() const {
+        return handle_.id;
+    }
+    basic_world<World> world() const {
+        return world_;
+    }
+    bool alive() const {
+        return weft_alive(world_, handle_);
+    }
+    status destroy() const {
+        return weft_destroy(target_world(), handle_);
+    }
+    basic_entity clone() const {
+        return {world_, weft_clone(target_world(), handle_)};
+    }
+    basic_entity clear() const {
+        return chain(weft_clear(target_world(), handle_));
+    }
+
+    // Components
+
+    template <class T, class... More>
+    bool has() const {
+        return weft_has(world_, handle_, component<T>()) && (has<More>() && ...);
+    }
+    /// Null if it has none.
+    template <class T>
+    const T *get() const {
+        return static_cast<const T *>(weft_get(world_, handle_, weft_detail::with_value<T>()));
+    }
+    /// For writing, and counts as a change. Null, with an error, if it has none of its own.
+    template <class T>
+    T *modify() const {
+        return static_cast<T *>(
+            weft_typed_modify_(target_world(), handle_, weft_detail::with_value<T>(), weft_detail::reflected<T>::name));
+    }
+    /// Gives it a tag or a default value, unless it has the component already.
+    template <class T>
+    basic_entity add() const {
+        return chain(known<T>() ? weft_add(target_world(), handle_, weft_detail::with_default<T>()) : unknown);
+    }
+    /// `set(value)`, `set<Position>({1, 2})` or `set<Label>("text", 3)`. An rvalue is moved, and after a failure moved
+    /// back.
+    template <class T = void, class First = T, class... Rest>
+    basic_entity set(First &&first, Rest &&...rest) const {
+        using Value = weft_detail::subject<T, First>;
+        const auto copy = [this](const void *value) {
+            return weft_set(target_world(), handle_, weft_detail::with_value<Value>(), value);
+        };
+        const auto move = [this](void *value) {
+            return weft_set_moved(target_world(), handle_, component<Value>(), value);
+        };
+        return chain(known<Value>() ? weft_detail::hand_over<Value>(copy, move, std::forward<First>(first),
+                                                                    std::forward<Rest>(rest)...)
+                                    : unknown);
+    }
+    template <class T>
+    basic_entity remove() const {
+        return change<T>(weft_remove);
+    }
+
+    // Names and the hierarchy
+
+    /// Null if it has none.
+    const char *name() const {
+        return weft_get_name(world_, handle_);
+    }
+    basic_entity set_name(const char *text) const {
+        return chain(weft_set_name(target_world(), handle_, text));
+    }
+    std::string path() const {
+        std::string text(weft_get_path(world_, handle_, nullptr, 0), '\0');
+        weft_get_path(world_, handle_, text.data(), text.size() + 1);
+        return text;
+    }
+    /// A descendant, by a path such as "turret/gun".
+    basic_entity find_path(const char *steps) const {
+        return {world_, weft_find_path(world_, handle_, steps)};
+    }
+    basic_entity parent() const {
+        return {world_, weft_get_parent(world_, handle_)};
+    }
+    /// `set_parent({})` makes it a root.
+    basic_entity set_parent(weft_entity above) const {
+        return chain(weft_set_parent(target_world(), handle_, above));
+    }
+
+    class child_range;
+    /// For range-for, whose body may destroy or move the current child.
+    child_range children() const {
+        return child_range({world_, weft_first_child(world_, handle_)});
+    }
+
+    bool is_enabled() const {
+        return weft_is_enabled(world_, handle_);
+    }
+    basic_entity enable(bool enabled = true) const {
+        return chain(weft_enable(target_world(), handle_, enabled));
+    }
+
+    // Relations
+
+    template <class T>
+    basic_entity link(weft_entity to) const {
+        return chain(known<T>() ? weft_link(target_world(), handle_, component<T>(), to, nullptr) : unknown);
+    }
+    template <class T>
+    basic_entity unlink(weft_entity from) const {
+        return change<T>(weft_unlink, from);
+    }
+    template <class T>
+    bool is_linked(weft_entity to) const {
+        return weft_get_link(world_, handle_, component<T>(), to) != nullptr;
+    }
+    /// Its first or only target, or null.
+    template <class T>
+    basic_entity target() const {
+        return {world_, weft_get_target(world_, handle_, component<T>())};
+    }
+
+    // Prefabs. The items are those of world_view::spawn.
+
+    /// Returns an instance of this prefab, or null.
+    template <class... Defaults, class... Values>
+    basic_entity instantiate(Values &&...values) const {
+        const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
+        const weft_entity made =
+            all.known_to(target_world()) ? weft_instantiate(world_, handle_, all.items, all.count) : weft_entity{};
+        return weft_detail::finish_spawn(basic_entity(world_, made), std::forward<Values>(values)...);
+    }
+    /// Returns a new prefab that follows this one, or null.
+    template <class... Defaults, class... Values>
+    basic_entity variant(const char *text, const Values &...values) const {
+        const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
+        static_assert(decltype(all)::complete, "the values of a prefab must be copyable");
+        return {world_, all.known_to(target_world())
+                            ? weft_prefab_create_variant(world_, handle_, text, all.items, all.count)
+                            : weft_entity{}};
+    }
+    /// The node that it is an instance of, or null.
+    basic_entity prefab() const {
+        return {world_, weft_get_prefab(world_, handle_)};
+    }
+    template <class T>
+    basic_entity share(bool shared = true) const {
+        return change<T>(weft_prefab_share, shared);
+    }
+    template <class T>
+    basic_entity override() const {
+        return change<T>(weft_override);
+    }
+    template <class T>
+    basic_entity revert() const {
+        return change<T>(weft_revert);
+    }
+
+  private:
+    template <class>
+    friend class basic_entity;
+
+    // Stands for whatever error the registration recorded.
+    static constexpr weft_status unknown = WEFT_ERROR_UNKNOWN_COMPONENT;
+
+    weft_world *target_world() const {
+        return weft_detail::writable(world_);
+    }
+    template <class T>
+    bool known() const {
+        return weft_detail::known<T>(target_world());
+    }
+    basic_entity chain(weft_status result) const {
+        return result == WEFT_OK ? *this : basic_entity();
+    }
+    template <class T, class Call, class... More>
+    basic_entity change(Call call, More... more) const {
+        return chain(known<T>() ? call(target_world(), handle_, component<T>(), more...) : unknown);
+    }
+
+    World *world_ = nullptr;
+    weft_entity handle_ = {};
+};
+
+template <class World>
+class basic_entity<World>::child_range {
+  public:
+    explicit child_range(basic_entity first) : child_(first), next_(weft_next_sibling(first.world_, first)) {
+    }
+    child_range begin() const {
+        return *this;
+    }
+    child_range end() const {
+        return child_range({});
+    }
+    basic_entity operator*() const {
+        return child_;
+    }
+    child_range &operator++() {
+        return *this = child_range({child_.world_, next_});
+    }
+    bool operator!=(const child_range &other) const {
+        return child_ != other.child_;
+    }
+
+  private:
+    basic_entity child_;
+    weft_entity next_;
+};
+
+} // namespace weft
+
+template <class World>
+struct std::hash<weft::basic_entity<World>> {
+    size_t operator()(weft::basic_entity<World> key) const noexcept {
+        return static_cast<size_t>(weft_key_mix_(0, key.id()));
+    }
+};
+
+#endif
