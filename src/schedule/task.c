@@ -103,6 +103,7 @@ static void run_tiers(const task_job *job, runner *run) {
     weft_batch *batch = &run->pass.batch;
     for (uint32_t turn = job->task->first_tier; turn < job->task->first_tier + job->task->tier_count; turn++) {
         const wf_tier *tier = &job->stage->descent.tiers[turn];
+        weft_descent_expect(&job->stage->descent, query, turn);
         if (weft_batch_fill(batch, job->store, query, job->store->pages[tier->page]) && batch_keep_tier(batch, tier) &&
             (!query->tracks || weft_batch_keep_marked(batch, query, tier->page))) {
             weft_batch_gather_parents(batch, query, tier->page, &run->step.commands->scratch);

@@ -1,6 +1,10 @@
 #include "world/descent.h"
 
+#include "base/wire.h"
+
 #include <weft/hierarchy.h>
+
+enum { TIERS_AHEAD = 2, EXPECTED_LINES = 4 };
 
 bool weft_descent_plan(weft_world *world, const wf_query *query, wf_arena *arena, wf_descent *descent) {
     const wf_store *store = &world->store;
@@ -52,17 +56,41 @@ static NOINLINE const void *value_of_parent(const wf_store *store, const wf_colu
     return slot_value(store, source, slot_at(store, id_index(store->identity ? parent : index_record(store, parent))));
 }
 
-static void gather(const wf_store *store, const wf_column *source, const wf_cell *parents, const uint64_t *rows,
-                   const void **values) {
+// For a whole word of rows, most of whose parents are in the same page. It has no branch, so that it vectorises, and
+// gives the rows for which it guessed wrong.
+static uint64_t gather_near(const weft_parent *restrict links, uint32_t first_index, const char *array, uint32_t size,
+                            const void **restrict values) {
+    uint8_t outside[64];
+    for (size_t i = 0; i < 64; i++) {
+        const uint32_t row = id_index(links[i].entity) - first_index;
+        values[i] = array + row % PAGE_ROWS * (uint64_t)size;
+        outside[i] = row >= PAGE_ROWS;
+    }
+    // The product brings the low bits of eight bytes together in its top byte.
+    uint64_t rows = 0;
+    for (size_t i = 0; i < 64; i += 8) {
+        rows |= (load_u64(outside + i) * UINT64_C(0x0102040810204080) >> 56) << i;
+    }
+    return rows;
+}
+
+static void gather(const wf_store *store, const wf_column *source, const wf_cell *parents, uint32_t own_page,
+                   const uint64_t *rows, const void **values) {
     // A parent is alive, so the short cut serves wherever it is open, with no look at the id.
     const wf_direct *direct = source->direct;
     const weft_parent *links = parents->form == WEFT_FORM_ARRAY ? parents->values : NULL;
     const size_t size = source->size, direct_count = source->direct_count;
+    const char *own_array = links && own_page < direct_count ? direct[own_page].values : NULL;
     EACH_WORD (word) {
         for (uint64_t left = rows[word] & ~parents->mask[word]; left; left &= left - 1) {
             values[word * 64 + lowest_bit(left)] = NULL;
         }
-        for (uint64_t left = rows[word] & parents->mask[word]; left; left &= left - 1) {
+        uint64_t left = rows[word] & parents->mask[word];
+        if (own_array && parents->mask[word] == UINT64_MAX && count_bits(left) > 32) {
+            left &= gather_near(links + (size_t)word * 64, own_page * PAGE_ROWS, own_array, source->size,
+                                values + (size_t)word * 64);
+        }
+        for (; left; left &= left - 1) {
             const size_t row = (size_t)word * 64 + lowest_bit(left);
             const weft_parent *link = LIKELY(links) ? &links[row] : cell_value(store->parents, parents, (uint32_t)row);
             const size_t page = id_index(link->entity) / PAGE_ROWS;
@@ -75,6 +103,38 @@ static void gather(const wf_store *store, const wf_column *source, const wf_cell
     }
 }
 
+// GCC drops the call of a function that only prefetches, unless it is inlined first.
+FORCE_INLINE void expect_column(const wf_column *column, const wf_tier *soon, uint32_t first_row,
+                                const wf_tier *later) {
+    const wf_cell *cell = column_cell(column, soon->page);
+    // A large tier is left to the processor, whose own prefetcher these would disturb.
+    if (cell && cell->form == WEFT_FORM_ARRAY && !(soon->rows[1] && soon->rows[2])) {
+        const char *values = (const char *)cell->values + (size_t)first_row * column->size;
+        for (size_t line = 0; line < EXPECTED_LINES; line++) {
+            prefetch_beyond(values, line * 64);
+        }
+    }
+    PREFETCH(column_cell(column, later->page));
+}
+
+void weft_descent_expect(const wf_descent *descent, const wf_query *query, uint32_t turn) {
+    if (turn + 2 * TIERS_AHEAD >= descent->count) {
+        return;
+    }
+    const wf_tier *soon = &descent->tiers[turn + TIERS_AHEAD], *later = soon + TIERS_AHEAD;
+    const uint32_t first_row = weft_mask_next_(soon->rows, 0);
+    PREFETCH(query->store->pages[later->page]);
+    PREFETCH(&query->store->pages[later->page]->entities);
+    EACH_TERM (query, term) {
+        if (term->match == WEFT_MATCH_ALL) {
+            expect_column(term->column, soon, first_row, later);
+        }
+    }
+    if (query->store->parents) {
+        expect_column(query->store->parents, soon, first_row, later);
+    }
+}
+
 void weft_batch_gather_parents(weft_batch *batch, const wf_query *query, uint32_t page, wf_arena *arena) {
     const wf_store *store = query->store;
     const wf_cell none = {0}, *parents = store->parents ? column_cell(store->parents, page) : NULL;
@@ -84,7 +144,7 @@ void weft_batch_gather_parents(weft_batch *batch, const wf_query *query, uint32_
         if (column->of_parent && column->form == WEFT_FORM_LOOKUP) {
             const void **values = weft_arena_allocate(arena, PAGE_ROWS * sizeof(void *), sizeof(void *));
             if (values) {
-                gather(store, query->terms[i].column, parents ? parents : &none, batch->mask, values);
+                gather(store, query->terms[i].column, parents ? parents : &none, page, batch->mask, values);
                 column->values = (void *)values;
                 column->form = WEFT_FORM_POINTERS;
             }

@@ -13,6 +13,9 @@ typedef struct wf_descent {
 // Lists those that are in pages where the query may match. False if memory ran out.
 bool weft_descent_plan(weft_world *world, const wf_query *query, wf_arena *arena, wf_descent *descent);
 
+// Has the start of a later tier fetched. A small tier is a few rows in a page that has left the cache.
+void weft_descent_expect(const wf_descent *descent, const wf_query *query, uint32_t turn);
+
 static inline bool batch_keep_tier(weft_batch *batch, const wf_tier *tier) {
     EACH_WORD (word) {
         batch->mask[word] &= tier->rows[word];

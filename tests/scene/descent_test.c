@@ -123,3 +123,19 @@ SCENE_TEST(descent, a_parent_term_neither_writes_nor_serves_const_loops_or_obser
     ASSERT_STATUS(weft_iter_begin_const(world, WEFT_QUERY(world, WEFT_PARENT(Mesh))).status,
                   WEFT_ERROR_INVALID_ARGUMENT);
 }
+
+SCENE_TEST(descent, a_full_page_finds_parents_in_itself_and_in_others) {
+    ADD_SYSTEM(propagate);
+    uint64_t random = 1;
+    nodes[0] = WEFT_SPAWN(world, (Velocity, 0, 0), Position);
+    for (size_t i = 1; i < COUNT; i++) {
+        const weft_entity parent = nodes[i - 1 - random_below(&random, i < 20 || i % 9 == 0 ? i : 20)];
+        nodes[i] = WEFT_SPAWN(world, (Velocity, (float)i, 0), Position);
+        ASSERT_OK(weft_set_parent(world, nodes[i], parent));
+    }
+    ASSERT_OK(weft_progress(world, 1));
+    for (size_t i = 1; i < COUNT; i++) {
+        const Position *above = WEFT_GET(world, weft_get_parent(world, nodes[i]), Position);
+        ASSERT_EXACTLY(WEFT_GET(world, nodes[i], Position)->x, above->x + (float)i);
+    }
+}
