@@ -14,6 +14,8 @@ bench_sources = files(
   'peers/plain.c',
   'rows.c',
   'suites.c',
+  'weft/cpp_calls.cpp',
+  'weft/embedding.c',
   'weft/freelist.c',
   'weft/particles.c',
   'weft/reacting.c',

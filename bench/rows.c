@@ -56,5 +56,10 @@ const bench_row bench_rows[] = {
     {"battle-scale", BENCH_NS_PER_FRAME, "weft-tenths", 10.0 / 12, .repeat_until = 1},
     {"battle-threads", BENCH_NS_PER_FRAME, "weft-one-thread", 1.6, .repeat_until = 1},
     {"battle-memory", BENCH_BYTES, "weft-10000-frames", 0.99, .only_entities = 100},
+
+    // Each "entity" is a world.
+    {"empty-world", BENCH_NS_PER_OPERATION, "flecs", 20, .repeat_until = 1, .only_entities = 200},
+    {"cpp-dense", BENCH_NS_PER_ENTITY, "weft-c", 0.95, .repeat_until = MOVES},
+    {"cpp-get", BENCH_NS_PER_ENTITY, "weft-c", 0.95, .repeat_until = READS},
     {0},
 };

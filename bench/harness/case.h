@@ -25,7 +25,7 @@ typedef struct bench_trial {
     uint64_t sum;
 } bench_trial;
 
-/// Only `run` is measured: its time or, for BENCH_BYTES, the heap that it leaves in use. `set_up` may be NULL.
+/// Only `run` is measured: its time or, for BENCH_BYTES, the heap that it leaves in use. The others may be NULL.
 typedef struct bench_steps {
     void (*set_up)(bench_trial *trial);
     void (*run)(bench_trial *trial);

@@ -48,10 +48,12 @@ static void run_sample(void *context) {
 static void end_sample(void *context) {
     sample *s = context;
     if (s->checksum) {
-        *s->checksum = s->steps->checksum(&s->trial) + s->trial.sum;
+        *s->checksum = (s->steps->checksum ? s->steps->checksum(&s->trial) : 0) + s->trial.sum;
         s->checksum = NULL;
     }
-    s->steps->tear_down(&s->trial);
+    if (s->steps->tear_down) {
+        s->steps->tear_down(&s->trial);
+    }
     bench_heap_settle();
 }
 

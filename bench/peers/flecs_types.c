@@ -1,4 +1,4 @@
-// flecs' cases for the rows about types known only at run time: `field-access` and `memory-kinds`.
+// flecs' cases for the rows about types known only at run time: `field-access`, `memory-kinds`, `empty-world`.
 #include "peers/flecs_components.h"
 #include "workloads/fields.h"
 #include "workloads/kinds.h"
@@ -89,6 +89,18 @@ static void free_kinds(bench_trial *trial) {
     free(trial->state);
 }
 
+static void cycle_worlds(bench_trial *trial) {
+    for (size_t i = 0; i < trial->inputs->entities; i++) {
+        ecs_world_t *ecs = ecs_mini();
+        for (int type = 0; type < 2; type++) {
+            trial->sum +=
+                (uint64_t)ecs_get_type_info(ecs, register_component(ecs, sizeof(bench_vec3), STORAGE_TABLE))->size;
+        }
+        ecs_fini(ecs);
+    }
+}
+
+static const bench_steps empty_world = {.run = cycle_worlds};
 static const bench_steps field_access = {resolve_field, access_fields, bench_fields_checksum, free_fields};
 static const bench_steps memory_kinds = {prepare_kinds, build_kinds, kinds_checksum, free_kinds};
 
@@ -96,5 +108,6 @@ const bench_case bench_flecs_type_cases[] = {
     {"field-access", "flecs", .steps = &field_access},
     {"memory-kinds", "flecs", .steps = &memory_kinds, .setting = STORAGE_TABLE},
     {"memory-kinds", "flecs", "dont-fragment", .steps = &memory_kinds, .setting = STORAGE_DONT_FRAGMENT},
+    {"empty-world", "flecs", .steps = &empty_world},
     {0},
 };

@@ -161,6 +161,12 @@ VIEW_TEST(cpp_entity, a_chain_stops_at_its_first_failure_and_keeps_the_cause) {
     ASSERT_TRUE(!entity.set(Armour{}) && !world.spawn<Armour>() && !world.query<Armour>());
     ASSERT_TRUE(world.add<Armour>() == WEFT_ERROR_CONFLICT && world.entity_count() == 1);
     assert_message_names("Armour");
+    ASSERT_TRUE(!world.spawn<Armour>().set_name("late") && world.last_error() == WEFT_ERROR_CONFLICT);
+
+    // Not finding one is no error, but changing it is.
+    entity.set_name("root");
+    ASSERT_TRUE(world.find("nobody") == weft::entity() && !world.find("nobody").find_path("root"));
+    ASSERT_TRUE(!world.find("nobody").add<Frozen>() && world.last_error() == WEFT_ERROR_STALE_HANDLE);
 }
 
 VIEW_TEST(cpp_entity, reaches_names_trees_relations_prefabs_and_singletons) {

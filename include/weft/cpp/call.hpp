@@ -6,6 +6,13 @@
 #include <weft/cpp/entity.hpp>
 #include <weft/cpp/terms.hpp>
 
+// Clang flattens one level only, so each function between a system's loop and its lambda has to ask.
+#if defined(__clang__)
+#define WEFT_FLATTEN_FURTHER_ WEFT_FLATTEN_
+#else
+#define WEFT_FLATTEN_FURTHER_
+#endif
+
 namespace weft_detail {
 
 // Who is calling, and what it has to give.
@@ -120,9 +127,9 @@ struct indexed_signature<std::index_sequence<Index...>, Parameters...> {
     }
 
     template <layout Layout, class Function, class Site>
-    static decltype(auto) call_on_arrays(Function &function, [[maybe_unused]] const Site &site,
-                                         [[maybe_unused]] const weft_column *end, [[maybe_unused]] size_t row,
-                                         typename parameter_of<Parameters>::stored *...arrays) {
+    WEFT_FLATTEN_FURTHER_ static decltype(auto)
+    call_on_arrays(Function &function, [[maybe_unused]] const Site &site, [[maybe_unused]] const weft_column *end,
+                   [[maybe_unused]] size_t row, typename parameter_of<Parameters>::stored *...arrays) {
         return function(parameter_of<Parameters>::take(
             cell<Layout, columns_from<Index> == 1, typename parameter_of<Parameters>::stored>{end - columns_from<Index>,
                                                                                               arrays, row},

@@ -12,8 +12,7 @@ namespace weft {
 class deferred_entity {
   public:
     deferred_entity() = default;
-    deferred_entity(weft_commands *buffer, weft_entity handle)
-        : buffer_(handle.id ? buffer : nullptr), handle_(handle) {
+    deferred_entity(weft_commands *buffer, weft_entity handle) : buffer_(buffer), handle_(handle) {
     }
 
     operator weft_entity() const {
@@ -105,14 +104,14 @@ class commands {
     template <class... Defaults, class... Values>
     deferred_entity spawn(Values &&...values) const {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
-        return weft_detail::finish_spawn(entity(weft_defer_spawn(buffer_, all.items, all.count)),
-                                         std::forward<Values>(values)...);
+        return weft_detail::finish_spawn<deferred_entity>(buffer_, weft_defer_spawn(buffer_, all.items, all.count),
+                                                          std::forward<Values>(values)...);
     }
     template <class... Defaults, class... Values>
     deferred_entity instantiate(weft_entity prefab, Values &&...values) const {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
-        return weft_detail::finish_spawn(entity(weft_defer_instantiate(buffer_, prefab, all.items, all.count)),
-                                         std::forward<Values>(values)...);
+        return weft_detail::finish_spawn<deferred_entity>(
+            buffer_, weft_defer_instantiate(buffer_, prefab, all.items, all.count), std::forward<Values>(values)...);
     }
 
     /// weft_defer_emit. Qt defines `emit` as a macro.

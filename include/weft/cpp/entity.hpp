@@ -14,7 +14,7 @@ template <class World>
 class basic_entity {
   public:
     basic_entity() = default;
-    basic_entity(World *owner, weft_entity handle) : world_(handle.id ? owner : nullptr), handle_(handle) {
+    basic_entity(World *owner, weft_entity handle) : world_(owner), handle_(handle) {
     }
     template <class Other, class = std::enable_if_t<std::is_convertible_v<Other *, World *>>>
     basic_entity(basic_entity<Other> other) : world_(other.world_), handle_(other.handle_) {
@@ -35,7 +35,7 @@ class basic_entity {
     }
     template <class Other>
     bool operator==(basic_entity<Other> other) const {
-        return world_ == other.world_ && id() == other.id();
+        return id() == other.id() && (!id() || world_ == other.world_);
     }
     friend bool operator!=(basic_entity a, weft_entity b) {
         return !(a == b);
@@ -61,7 +61,7 @@ class basic_entity {
         return weft_destroy(target_world(), handle_);
     }
     basic_entity clone() const {
-        return {world_, weft_clone(target_world(), handle_)};
+        return weft_detail::created<basic_entity>(world_, weft_clone(target_world(), handle_));
     }
     basic_entity clear() const {
         return chain(weft_clear(target_world(), handle_));
@@ -125,7 +125,7 @@ class basic_entity {
     }
     /// A descendant, by a path such as "turret/gun".
     basic_entity find_path(const char *steps) const {
-        return {world_, weft_find_path(world_, handle_, steps)};
+        return {world_, handle_.id ? weft_find_path(world_, handle_, steps) : handle_};
     }
     basic_entity parent() const {
         return {world_, weft_get_parent(world_, handle_)};
@@ -176,16 +176,17 @@ class basic_entity {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
         const weft_entity made =
             all.known_to(target_world()) ? weft_instantiate(world_, handle_, all.items, all.count) : weft_entity{};
-        return weft_detail::finish_spawn(basic_entity(world_, made), std::forward<Values>(values)...);
+        return weft_detail::finish_spawn<basic_entity>(world_, made, std::forward<Values>(values)...);
     }
     /// Returns a new prefab that follows this one, or null.
     template <class... Defaults, class... Values>
     basic_entity variant(const char *text, const Values &...values) const {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
         static_assert(decltype(all)::complete, "the values of a prefab must be copyable");
-        return {world_, all.known_to(target_world())
-                            ? weft_prefab_create_variant(world_, handle_, text, all.items, all.count)
-                            : weft_entity{}};
+        return weft_detail::created<basic_entity>(
+            world_, all.known_to(target_world())
+                        ? weft_prefab_create_variant(world_, handle_, text, all.items, all.count)
+                        : weft_entity{});
     }
     /// The node that it is an instance of, or null.
     basic_entity prefab() const {

@@ -59,8 +59,8 @@ struct system_loops<Closure, Signature, list<Parameters...>> {
     using Function = decltype(Closure::function);
 
     template <layout Layout>
-    static void walk(Function &function, const weft_step &given, const weft_batch *batch,
-                     typename parameter_of<Parameters>::stored *...arrays) {
+    WEFT_FLATTEN_FURTHER_ static void walk(Function &function, const weft_step &given, const weft_batch *batch,
+                                           typename parameter_of<Parameters>::stored *...arrays) {
         const weft_step step = given;
         const weft_entity *const entities = batch->entities;
         const weft_column *const end = batch->columns + batch->column_count;

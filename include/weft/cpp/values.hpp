@@ -168,9 +168,16 @@ struct item_list<list<Defaults...>, Values...> {
     }
 };
 
+// A failure has no owner, so that calls chained to it do not overwrite its cause.
+template <class Entity, class Owner>
+Entity created(Owner *owner, weft_entity handle) {
+    return handle.id ? Entity(owner, handle) : Entity();
+}
+
 // A spawn can only copy, so the other values are moved into the new entity just after it. If one fails, so does all.
-template <class Entity, class... Values>
-Entity finish_spawn(Entity made, Values &&...values) {
+template <class Entity, class Owner, class... Values>
+Entity finish_spawn(Owner *owner, weft_entity handle, Values &&...values) {
+    Entity made = created<Entity>(owner, handle);
     [[maybe_unused]] const auto move_in = [&made]([[maybe_unused]] auto &&value) {
         if constexpr (!can_copy<bare<decltype(value)>>()) {
             if (made && !made.set(std::forward<decltype(value)>(value))) {

@@ -45,10 +45,10 @@ class basic_world {
     weft::entity spawn(Values &&...values) const {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
         const weft_entity made = all.known_to(target()) ? weft_spawn(target(), all.items, all.count) : weft_entity{};
-        return weft_detail::finish_spawn(weft::entity(target(), made), std::forward<Values>(values)...);
+        return weft_detail::finish_spawn<weft::entity>(target(), made, std::forward<Values>(values)...);
     }
     weft::entity create() const {
-        return {target(), weft_create(target())};
+        return weft_detail::created<weft::entity>(target(), weft_create(target()));
     }
     /// `count` entities with the same values. `handles` is null or receives their ids.
     template <class... Defaults, class... Values>
@@ -63,8 +63,9 @@ class basic_world {
     weft::entity prefab(const char *name, const Values &...values) const {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
         static_assert(decltype(all)::complete, "the values of a prefab must be copyable");
-        return {target(),
-                all.known_to(target()) ? weft_prefab_create(target(), name, all.items, all.count) : weft_entity{}};
+        return weft_detail::created<weft::entity>(
+            target(),
+            all.known_to(target()) ? weft_prefab_create(target(), name, all.items, all.count) : weft_entity{});
     }
     size_t entity_count() const {
         return weft_entity_count(world_);
