@@ -113,7 +113,10 @@ static const char *play(host *self) {
 
 static const char *run(host *self) {
     const options *chosen = &self->chosen;
-    const battle_desc desc = {chosen->config, chosen->assets, chosen->ships, chosen->has_seed ? &chosen->seed : NULL};
+    const battle_desc desc = {.config = chosen->config,
+                              .assets = chosen->assets,
+                              .ships = chosen->ships,
+                              .seed = chosen->has_seed ? &chosen->seed : NULL};
     if (!battle_start(self->world, &desc, &self->battle)) {
         return self->battle.error;
     }
