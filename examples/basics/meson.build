@@ -63,9 +63,9 @@ foreach name : [
   test(name, check_output, args: [executable(name, source, dependencies: basics_deps), source], suite: 'examples')
 endforeach
 
+scene_tool = executable('scene-tool', 'scene_tool.c', dependencies: weft_dep)
 test('scene-tool', find_program('scene_tool_test.sh'),
-  args: [executable('scene-tool', 'scene_tool.c', dependencies: weft_dep),
-         meson.project_source_root() / 'tests/persist/fixtures'],
+  args: [scene_tool, meson.project_source_root() / 'tests/persist/fixtures'],
   suite: 'examples')
 
 # The inspector knows nothing of the game, which is a library of its own.
