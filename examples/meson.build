@@ -1,4 +1,5 @@
 subdir('basics')
+subdir('luajit')
 
 wanted = get_option('examples')
 cglm_dep = dependency('cglm', required: wanted, include_type: 'system')
@@ -16,6 +17,7 @@ endforeach
 if can_draw
   subdir('render')
   subdir('battle')
+  subdir('embed')
   subdir('sprites')
   subdir('viewer')
 endif

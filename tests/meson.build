@@ -177,6 +177,13 @@ if is_variable('project_dep')
   subdir('project')
 endif
 
+if is_variable('embed')
+  subdir('embed')
+endif
+if is_variable('weft_cdef')
+  subdir('luajit')
+endif
+
 if get_option('b_sanitize').contains('address')
   leak_test = executable('leak_test', 'support/leak_test.c', dependencies: [weft_dep, criterion_dep])
   test('a_leak_fails', leak_test, args: ['--filter', 'leak/worlds_left_alive'], env: test_env, should_fail: true)
