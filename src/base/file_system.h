@@ -1,5 +1,5 @@
-// The operating system's side of file.c, which alone includes this. A fault is the system's error number; 0 is success.
-// The causes are worded here because the system's own texts depend on the locale.
+// The operating system's side of file.c, and of the loader's copies. A fault is the system's error number; 0 is
+// success. The causes are worded here because the system's own texts depend on the locale.
 #ifndef WEFT_SRC_BASE_FILE_SYSTEM_H
 #define WEFT_SRC_BASE_FILE_SYSTEM_H
 

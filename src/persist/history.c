@@ -252,6 +252,13 @@ const char *weft_redo_name(const weft_world *world, size_t index) {
     return index < count ? history_of(world)->undone.items[count - 1 - index]->name : NULL;
 }
 
+wf_transaction *weft_history_at(const weft_world *world, size_t index) {
+    const size_t done = weft_undo_count(world);
+    return index < done                            ? history_of(world)->done.items[index]
+           : index - done < weft_redo_count(world) ? history_of(world)->undone.items[index - done]
+                                                   : NULL;
+}
+
 weft_status weft_history_set_limit(weft_world *world, size_t bytes) {
     wf_history *history;
     const weft_status status = open_history(world, true, &history, __func__);

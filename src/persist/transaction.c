@@ -61,6 +61,9 @@ static weft_status keep_value(weft_world *world, wf_slot slot, const wf_column *
     const wf_type *type = column->type;
     // Weft's own transient values say how the state came about, so they go back with it.
     const void *value = type->desc.transient && !type_is_wefts(type) ? NULL : column_value(column, slot);
+    if (value && !type->copyable && recording_of(world)->lenient) {
+        return WEFT_OK;
+    }
     const size_t before = world->heap.bytes;
     wf_record record = {
         .entity = slot_entity(slot), .type = type, .fact = FACT_COMPONENT, .present = column_cell_with(column, slot)};
@@ -183,8 +186,8 @@ bool weft_recording_begin(wf_recording *recording, weft_world *world, const char
         return false;
     }
     memcpy(transaction->name, name, size);
-    *recording =
-        (wf_recording){{keep_component, keep_tree, will_die, note_births, WEFT_OK, NULL, NULL}, transaction, {0}};
+    *recording = (wf_recording){
+        {keep_component, keep_tree, will_die, note_births, WEFT_OK, NULL, NULL}, transaction, {0}, false};
     world->recorder = &recording->recorder;
     world->guards += GUARD_RECORD;
     return true;
@@ -205,7 +208,7 @@ static bool is_as_it_was(const weft_world *world, const wf_record *record) {
     const wf_type *type = record->type;
     const void *value = column_value(column, slot);
     // A value that owns something may differ in members that are not described, which cannot be compared.
-    return !type->managed && memcmp(value, record->value, type->desc.size) == 0;
+    return type == column->type && !type->managed && memcmp(value, record->value, type->desc.size) == 0;
 }
 
 static bool record_precedes(const void *a, const void *b) {

@@ -39,6 +39,7 @@ typedef struct wf_recording {
     wf_recorder recorder;
     wf_transaction *transaction;
     wf_multimap seen; // From each fact to the entities that have a record of it, with its number.
+    bool lenient;     // A change to a value that cannot be copied goes unrecorded, and is not refused.
 } wf_recording;
 
 // False if memory ran out.
@@ -49,6 +50,9 @@ wf_transaction *weft_recording_end(wf_recording *recording, weft_world *world);
 
 // Puts things back as the transaction has them. Records any error.
 weft_status weft_transaction_apply(wf_transaction *transaction, weft_world *world, const char *call);
+
+// Those that can be undone, and then those that can be redone. NULL past the end.
+wf_transaction *weft_history_at(const weft_world *world, size_t index);
 
 void weft_transaction_free(wf_transaction *transaction, weft_world *world);
 

@@ -74,6 +74,15 @@ weft_status weft_replacement_prepare(wf_replacement *replacement, wf_types *type
     return status;
 }
 
+bool weft_replacement_prepare_return(wf_replacement *replacement, wf_types *types, wf_type *former) {
+    *replacement = (wf_replacement){.old = types->all[former->index], .fresh = former, .returns = true};
+    if (stage_closures(replacement, types)) {
+        return true;
+    }
+    weft_replacement_cancel(replacement, types);
+    return false;
+}
+
 static void free_closures(wf_replacement *replacement, const wf_types *types) {
     for (uint32_t i = 0; replacement->closures && i < types->count; i++) {
         if (i != replacement->old->index) {
@@ -86,7 +95,9 @@ static void free_closures(wf_replacement *replacement, const wf_types *types) {
 
 void weft_replacement_cancel(wf_replacement *replacement, wf_types *types) {
     free_closures(replacement, types);
-    weft_type_free(replacement->fresh, types->heap);
+    if (!replacement->returns) {
+        weft_type_free(replacement->fresh, types->heap);
+    }
 }
 
 void weft_replacement_commit(wf_replacement *replacement, wf_types *types) {
@@ -107,7 +118,11 @@ void weft_replacement_commit(wf_replacement *replacement, wf_types *types) {
         }
     }
     free_closures(replacement, types);
-    types->retired[types->retired_count++] = old;
+    uint32_t place = replacement->returns ? types->retired_count - 1 : types->retired_count++;
+    while (replacement->returns && types->retired[place] != fresh) {
+        place--;
+    }
+    types->retired[place] = old;
     types->all[old->index] = fresh;
     if (fresh->name_hash != old->name_hash) {
         weft_types_index_names(types);

@@ -7,6 +7,7 @@
 typedef struct wf_replacement {
     wf_type *old, *fresh;
     wf_closure *closures; // By index, for the types that require the old one. NULL if none does.
+    bool returns;         // `fresh` is a type that was replaced earlier.
 } wf_replacement;
 
 // The type that a description is a version of, by its name or else a former name; or NULL. It need not be checked yet.
@@ -15,6 +16,9 @@ const wf_type *weft_types_find_predecessor(const wf_types *types, const weft_com
 // After a failure there is nothing to cancel.
 weft_status weft_replacement_prepare(wf_replacement *replacement, wf_types *types, const wf_type *old,
                                      const weft_component_desc *desc, wf_error *error);
+
+// The same for undoing the last replacement, which retired `former`. False if memory ran out.
+bool weft_replacement_prepare_return(wf_replacement *replacement, wf_types *types, wf_type *former);
 void weft_replacement_cancel(wf_replacement *replacement, wf_types *types);
 
 // The old type stays alive with the table.

@@ -21,6 +21,7 @@ typedef struct wf_type {
     const struct wf_types *table;
     uint64_t name_hash; // The same on every platform.
     uint64_t module;
+    uint64_t build; // Of a plugin, if that registered it.
     uint32_t element_size;
     uint32_t required_count;
     uint32_t index; // The type's bit in a signature.

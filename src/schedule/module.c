@@ -1,20 +1,10 @@
 // Modules. Whatever is registered while `world->importing` names a module is stamped with it.
+#include "schedule/module.h"
+
 #include "schedule/plan.h"
 #include "world/watch.h"
 
 #define CONFIG_ALIGNMENT 64
-
-typedef struct wf_module {
-    void (*teardown)(weft_world *world, void *config);
-    void *config;
-    size_t config_size;
-    weft_module *dependencies;
-    uint32_t dependency_count, dependency_capacity;
-    uint64_t importer; // While it is being imported: the module that asked for it.
-    bool ready;        // Its setup has succeeded.
-    bool disabled;
-    char name[WEFT_MAX_NAME + 1];
-} wf_module;
 
 static wf_module *resolve_module(const weft_world *world, uint64_t id) {
     return world && world->schedule && id - 1 < world->schedule->module_count ? world->schedule->modules[id - 1] : NULL;
@@ -32,16 +22,29 @@ static uint64_t next_module(const weft_world *world, uint64_t id) {
 
 #define EACH_MODULE(world, id) for (uint64_t id = next_module(world, 1); id; (id) = next_module(world, (id) + 1))
 
-static const wf_module *find_dependent(const weft_world *world, uint64_t id) {
+// Those from an import on, or those of a plugin. Zero for both is all.
+typedef struct wf_module_group {
+    uint64_t first_serial, plugin;
+} wf_module_group;
+
+static bool module_is_among(const wf_module *module, wf_module_group group) {
+    return module->serial >= group.first_serial && (!group.plugin || module->plugin == group.plugin);
+}
+
+static const wf_module *find_dependent(const weft_world *world, uint64_t id, wf_module_group group) {
     EACH_MODULE (world, other) {
         const wf_module *module = resolve_module(world, other);
-        for (uint32_t i = 0; i < module->dependency_count; i++) {
+        for (uint32_t i = 0; module_is_among(module, group) && i < module->dependency_count; i++) {
             if (module->dependencies[i].id == id) {
                 return module;
             }
         }
     }
     return NULL;
+}
+
+const wf_module *weft_module_find_dependent(const weft_world *world, uint64_t id) {
+    return find_dependent(world, id, (wf_module_group){0});
 }
 
 static void disown_module(weft_world *world, uint64_t id) {
@@ -64,39 +67,58 @@ static void disown_module(weft_world *world, uint64_t id) {
     weft_observers_remove_module(world, id);
 }
 
-static void free_module(weft_world *world, wf_module *module) {
-    weft_heap_free(&world->heap, module->config, module->config_size, CONFIG_ALIGNMENT);
-    ARRAY_FREE(&world->heap, module->dependencies, module->dependency_capacity);
-    HEAP_DELETE(&world->heap, wf_module, module, 1);
+void weft_modules_free(weft_world *world, wf_module *list) {
+    for (wf_module *module = list, *next; module; module = next) {
+        next = module->next;
+        weft_heap_free(&world->heap, module->config, 2 * module->config_size, CONFIG_ALIGNMENT);
+        ARRAY_FREE(&world->heap, module->dependencies, module->dependency_capacity);
+        HEAP_DELETE(&world->heap, wf_module, module, 1);
+    }
 }
 
-static void remove_module(weft_world *world, uint64_t id) {
-    wf_module *module = resolve_module(world, id);
-    disown_module(world, id);
-    world->schedule->modules[id - 1] = NULL;
+static wf_module *take_out_module(weft_world *world, wf_module *module) {
+    disown_module(world, module->id);
+    world->schedule->modules[module->id - 1] = NULL;
     if (module->ready && module->teardown) {
         world_enter_callback(world);
         module->teardown(world, module->config);
         world_leave_callback(world);
     }
-    free_module(world, module);
+    return module;
 }
 
-// Removes the modules from `first` on, each before those that it depends on.
-static void remove_modules_from(weft_world *world, uint64_t first) {
-    for (uint64_t id = world->schedule->module_count; next_module(world, first);
-         id = id > first ? id - 1 : world->schedule->module_count) {
-        if (resolve_module(world, id) && !find_dependent(world, id)) {
-            remove_module(world, id);
-            id = first;
+// The newest that none of the group depends on. A reload can make modules depend on each other; then just the newest.
+static wf_module *next_module_to_go(const weft_world *world, wf_module_group group) {
+    wf_module *newest = NULL, *unneeded = NULL;
+    EACH_MODULE (world, id) {
+        wf_module *module = resolve_module(world, id);
+        if (module_is_among(module, group)) {
+            newest = !newest || module->serial > newest->serial ? module : newest;
+            if ((!unneeded || module->serial > unneeded->serial) && !find_dependent(world, id, group)) {
+                unneeded = module;
+            }
         }
     }
-    world->schedule->module_count = (uint32_t)first - 1;
+    return unneeded ? unneeded : newest;
+}
+
+static wf_module *take_out_modules(weft_world *world, wf_module_group group) {
+    wf_module *list = NULL;
+    for (wf_module *module; (module = next_module_to_go(world, group)); list = module) {
+        take_out_module(world, module)->next = list;
+    }
+    return list;
+}
+
+wf_module *weft_modules_take_out(weft_world *world, uint64_t plugin) {
+    return take_out_modules(world, (wf_module_group){.plugin = plugin});
 }
 
 void weft_modules_end(weft_world *world) {
-    remove_modules_from(world, 1);
-    ARRAY_FREE(&world->heap, world->schedule->modules, world->schedule->module_capacity);
+    wf_schedule *schedule = world->schedule;
+    weft_modules_free(world, take_out_modules(world, (wf_module_group){0}));
+    ARRAY_FREE(&world->heap, schedule->modules, schedule->module_capacity);
+    schedule->module_count = 0;
 }
 
 static weft_status check_module_desc(weft_world *world, const weft_module_desc *desc, const void *config) {
@@ -110,9 +132,10 @@ static weft_status check_module_desc(weft_world *world, const weft_module_desc *
     if (USES_RESERVED(desc)) {
         return FAIL_ARGUMENT(world, "the description of the module %s " RESERVED_ADVICE, desc->name);
     }
-    if (!desc->setup || (desc->dependency_count && !desc->dependencies) || (config && !desc->config_size)) {
+    const bool lacks_setup = !desc->setup && !weft_module_find(world, desc->name).id;
+    if (lacks_setup || (desc->dependency_count && !desc->dependencies) || (config && !desc->config_size)) {
         return FAIL_ARGUMENT(world, "the module %s %s", desc->name,
-                             !desc->setup                   ? "has no setup function"
+                             lacks_setup                    ? "has no setup function, and has not been imported"
                              : config && !desc->config_size ? "takes no configuration"
                                                             : "has a count of dependencies but no list");
     }
@@ -148,20 +171,27 @@ static wf_module *create_module(weft_world *world, const weft_module_desc *desc,
     }
     if (desc->config_size) {
         module->config_size = desc->config_size;
-        module->config = weft_heap_allocate_zeroed(&world->heap, 1, desc->config_size, CONFIG_ALIGNMENT);
+        module->config = weft_heap_allocate_zeroed(&world->heap, 2, desc->config_size, CONFIG_ALIGNMENT);
         if (!module->config) {
-            free_module(world, module);
+            weft_modules_free(world, module);
             return NULL;
         }
         if (config || desc->default_config) {
             memcpy(module->config, config ? config : desc->default_config, desc->config_size);
+            memcpy(module->config + desc->config_size, module->config, desc->config_size);
         }
     }
     memcpy(module->name, desc->name, strlen(desc->name));
+    module->setup = desc->setup;
     module->teardown = desc->teardown;
     world->has_teardown |= desc->teardown != NULL;
     module->importer = world->importing;
-    return schedule->modules[schedule->module_count++] = module;
+    module->serial = ++schedule->module_serial;
+    if (schedule->adopt_module) {
+        schedule->adopt_module(world, module);
+    }
+    module->id = module->id ? module->id : ++schedule->module_count;
+    return schedule->modules[module->id - 1] = module;
 }
 
 static weft_status set_up(weft_world *world, const weft_module_desc *desc, wf_module *module) {
@@ -186,20 +216,22 @@ static weft_status set_up(weft_world *world, const weft_module_desc *desc, wf_mo
 }
 
 static weft_module import_new(weft_world *world, const weft_module_desc *desc, const void *config) {
+    const uint32_t module_count = world->schedule->module_count;
     wf_module *module = create_module(world, desc, config);
     if (!module) {
         (void)FAIL_MEMORY(world, desc->name);
         return (weft_module){0};
     }
     const uint32_t system_count = world->schedule->system_count;
-    const uint64_t id = world->importing = world->schedule->module_count;
+    const uint64_t id = world->importing = module->id;
     module->ready = set_up(world, desc, module) == WEFT_OK;
     world->importing = module->importer;
     if (module->ready) {
         return (weft_module){id};
     }
     const wf_error error = world->error;
-    remove_modules_from(world, id);
+    weft_modules_free(world, take_out_modules(world, (wf_module_group){.first_serial = module->serial}));
+    world->schedule->module_count = module_count;
     weft_systems_forget(world, system_count);
     world->error = error;
     return (weft_module){0};
@@ -246,12 +278,12 @@ weft_status weft_module_remove(weft_world *world, weft_module module) {
     if (status != WEFT_OK || !weft_schedule_open_at_rest(world, &status, __func__)) {
         return status;
     }
-    const wf_module *dependent = find_dependent(world, module.id);
+    const wf_module *dependent = weft_module_find_dependent(world, module.id);
     if (dependent) {
         return FAIL(world, WEFT_ERROR_BUSY, "the module %s cannot be removed while %s depends on it",
                     resolve_module(world, module.id)->name, dependent->name);
     }
-    remove_module(world, module.id);
+    weft_modules_free(world, take_out_module(world, resolve_module(world, module.id)));
     return WEFT_OK;
 }
 

@@ -121,7 +121,7 @@ weft_status weft_system_order(weft_world *world, weft_system first, weft_system 
     wf_system *found;
     weft_status status = weft_check_system(world, first, &found, __func__);
     status = status == WEFT_OK ? weft_check_system(world, second, &found, __func__) : status;
-    return status == WEFT_OK
-               ? weft_order_add(world, (wf_edge){(uint32_t)first.id - 1, (uint32_t)second.id - 1, UINT32_MAX})
-               : status;
+    return status == WEFT_OK ? weft_order_add(world, (wf_edge){(uint32_t)first.id - 1, (uint32_t)second.id - 1,
+                                                               UINT32_MAX - (uint32_t)world->importing})
+                             : status;
 }

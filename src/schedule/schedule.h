@@ -71,7 +71,7 @@ typedef struct wf_turn {
 // `first` runs before `second`. All three are indexes of systems.
 typedef struct wf_edge {
     uint32_t first, second;
-    uint32_t owner; // Whose description asked for it, or UINT32_MAX.
+    uint32_t owner; // Whose description asked for it; or UINT32_MAX less the module that did, if any.
 } wf_edge;
 
 typedef struct wf_phase {
@@ -128,6 +128,9 @@ typedef struct wf_schedule {
 
     struct wf_module **modules; // NULL where one has been removed. A handle is an index plus one.
     uint32_t module_count, module_capacity;
+    uint64_t module_serial;
+    // Optional: sees each new module before its setup, and may give it an id that has become free.
+    void (*adopt_module)(weft_world *world, struct wf_module *module);
 
     weft_profile_desc profile;
     bool profiling, tracing, checking;

@@ -1,6 +1,5 @@
 #include "world/migrate.h"
 
-#include "reflect/replace.h"
 #include "store/page.h"
 #include "world/commands.h"
 #include "world/watch.h"
@@ -38,6 +37,14 @@ static bool is_built_in(const wf_type *type) {
     return strncmp(type->desc.name, "weft.", 5) == 0;
 }
 
+static wf_migration_pass *reloading_pass(const weft_world *world) {
+    wf_migration_pass *pass = world->migration_pass;
+    while (pass && !pass->reloads) {
+        pass = pass->outer;
+    }
+    return pass;
+}
+
 static weft_status check_replacement(const weft_world *world, const wf_type *old, const wf_type *fresh,
                                      wf_error *error) {
     const wf_column *column = world->store.columns[old->index];
@@ -59,7 +66,8 @@ static weft_status check_replacement(const weft_world *world, const wf_type *old
         return ERROR_SET(error, WEFT_ERROR_CONFLICT,
                          "%s cannot be renamed once a prefab has shared it (save the world, and load it anew)", name);
     }
-    if (is_in_commands(world, column)) {
+    const bool unchanged = old->handle.id == fresh->handle.id && !old->hooked && !fresh->hooked;
+    if (!(unchanged && reloading_pass(world)) && is_in_commands(world, column)) {
         return ERROR_SET(error, WEFT_ERROR_BUSY, "a recorded command names %s (flush the buffers first)", name);
     }
     return WEFT_OK;
@@ -101,11 +109,11 @@ static void retype_column(weft_world *world, wf_column *column, const wf_type *t
     weft_column_reset_short_cuts(store, column);
 }
 
-// The world is locked. Commits the replacement unless it fails.
-static weft_status replace(weft_world *world, wf_replacement *replacement, const weft_conversion_desc *desc,
-                           wf_error *error) {
+weft_status weft_migration_replace(weft_world *world, wf_replacement *replacement, const weft_conversion_desc *desc,
+                                   wf_error *error) {
     const wf_type *old = replacement->old, *fresh = replacement->fresh;
     wf_column *column = world->store.columns[old->index];
+    wf_migration_pass *reload = reloading_pass(world);
     wf_conversion plan;
     if (check_replacement(world, old, fresh, error) != WEFT_OK ||
         weft_conversion_plan(&plan, fresh, old, desc, error) != WEFT_OK) {
@@ -113,25 +121,45 @@ static weft_status replace(weft_world *world, wf_replacement *replacement, const
     }
     // The bits of dead rows must go: their values are not to be converted, nor destroyed by a new hook.
     weft_pages_sweep(&world->store);
-    const bool converts = column->size && !conversion_is_identity(&plan);
+    const bool recopies = reload && (old->in_charge || old->destroy_hooks) && old->copyable && fresh->copyable;
+    const bool converts = column->size && (recopies || !conversion_is_identity(&plan));
+    plan.desc.finish = conversion_is_identity(&plan) ? NULL : plan.desc.finish;
     wf_staged_values staged;
     weft_status status = converts ? weft_values_stage(&staged, world, column, &plan) : WEFT_OK;
-    if (status == WEFT_OK) {
-        replacement->fresh->module = world->importing ? world->importing : old->module;
-        weft_replacement_commit(replacement, &world->types);
-        if (converts) {
-            weft_values_swap(&staged);
-        }
-        retype_column(world, column, fresh);
+    wf_migration_step *step = NULL;
+    if (status == WEFT_OK && reload && !replacement->returns &&
+        !(step = weft_migration_step_create(world, replacement->old, converts ? (size_t)staged.built : 0))) {
+        status = WEFT_ERROR_OUT_OF_MEMORY;
         if (converts) {
             weft_values_discard(&staged);
         }
-        world->epoch++;
-    } else {
-        status = explain_values(status, &plan, error);
     }
-    weft_conversion_free(&plan);
-    return status;
+    if (status != WEFT_OK) {
+        status = explain_values(status, &plan, error);
+        weft_conversion_free(&plan);
+        return status;
+    }
+    if (!replacement->returns) {
+        replacement->fresh->module = world->importing ? world->importing : old->module;
+    }
+    weft_replacement_commit(replacement, &world->types);
+    if (converts) {
+        weft_values_swap(&staged);
+    }
+    retype_column(world, column, fresh);
+    if (converts) {
+        staged.step = step;
+        weft_values_discard(&staged);
+    }
+    world->epoch++;
+    if (step) {
+        step->plan = plan;
+        step->next = reload->steps;
+        reload->steps = step;
+    } else {
+        weft_conversion_free(&plan);
+    }
+    return WEFT_OK;
 }
 
 static weft_component migrate(weft_world *world, const wf_type *old, const weft_component_desc *type,
@@ -139,11 +167,11 @@ static weft_component migrate(weft_world *world, const wf_type *old, const weft_
     wf_replacement replacement;
     wf_error error;
     weft_status status = WEFT_OK;
-    if (world->guards != world->setups * GUARD_HOLD) {
+    if (world->guards != world->setups * GUARD_HOLD + (world->recorder && reloading_pass(world) ? GUARD_RECORD : 0)) {
         status = ERROR_SET(&error, WEFT_ERROR_BUSY, "not allowed inside a loop, system, callback or transaction");
     } else if ((status = weft_replacement_prepare(&replacement, &world->types, old, type, &error)) == WEFT_OK) {
         world->guards += GUARD_LOCK;
-        status = replace(world, &replacement, desc, &error);
+        status = weft_migration_replace(world, &replacement, desc, &error);
         world->guards -= GUARD_LOCK;
         if (status != WEFT_OK) {
             weft_replacement_cancel(&replacement, &world->types);
@@ -179,7 +207,7 @@ static bool is_due_to_migrate(const wf_migration_pass *pass, const wf_types *typ
             return false;
         }
     }
-    return type->index < pass->type_count && !is_built_in(type);
+    return type->index < pass->type_count && !is_built_in(type) && (!pass->reloads || type->module == MODULE_GONE);
 }
 
 static bool replace_type(weft_world *world, const weft_component_desc *desc, weft_component *handle) {
@@ -197,7 +225,10 @@ void weft_world_expect_foreign(weft_world *world) {
 }
 
 void weft_migration_pass_begin(weft_world *world, wf_migration_pass *pass, const weft_conversion_desc *desc) {
-    *pass = (wf_migration_pass){desc, world->types.count, world->types.retired_count, world->migration_pass};
+    *pass = (wf_migration_pass){.desc = desc,
+                                .type_count = world->types.count,
+                                .retired_count = world->types.retired_count,
+                                .outer = world->migration_pass};
     world->migration_pass = pass;
     world->replace_type = replace_type;
 }

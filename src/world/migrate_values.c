@@ -121,6 +121,18 @@ static weft_status release_pair(wf_staged_values *staged, void *other, void *liv
     return WEFT_OK;
 }
 
+static weft_status shelve_pair(wf_staged_values *staged, void *other, void *live, weft_entity entity) {
+    wf_migration_step *step = staged->step;
+    void *place = step->values + step->count * staged->fresh.size;
+    (void)live;
+    step->owners[step->count++] = entity;
+    if (UNLIKELY(step->old->relocates)) {
+        return weft_value_build(step->old, place, SOURCE_MOVE, other);
+    }
+    copy_bytes(place, other, staged->fresh.size);
+    return WEFT_OK;
+}
+
 weft_status weft_values_stage(wf_staged_values *staged, weft_world *world, wf_column *column,
                               const wf_conversion *plan) {
     const wf_type *fresh = plan->root->to.type;
@@ -170,7 +182,11 @@ void weft_values_swap(wf_staged_values *staged) {
 void weft_values_discard(wf_staged_values *staged) {
     weft_world *world = staged->world;
     const wf_column *column = staged->column;
-    if (staged->built && staged->fresh.type->destroys) {
+    if (staged->step) {
+        staged->step->first_event = staged->events.first;
+        staged->step->event_count = (size_t)(staged->events.end - staged->events.first);
+        (void)each_pair(staged, shelve_pair);
+    } else if (staged->built && staged->fresh.type->destroys) {
         (void)each_pair(staged, release_pair);
     }
     uint32_t ordinal = 0;

@@ -25,6 +25,9 @@ static void free_world(weft_world *world) {
 
     weft_store_free(&world->store);
     weft_types_free(&world->types, heap);
+    if (world->plugins) {
+        world->end_plugins(world);
+    }
     if (heap->mutex) {
         weft_mutex_free(heap->mutex);
         heap->mutex = NULL;

@@ -103,6 +103,8 @@ struct weft_world {
     void (*end_schedule)(weft_world *world); // When the entities have gone, but the world can still be read.
     void (*trim_schedule)(weft_world *world);
     void (*outdate_systems)(weft_world *world, const wf_column *column); // Its layout has changed.
+    struct wf_plugins *plugins;
+    void (*end_plugins)(weft_world *world); // When no more of the user's code can be called.
 
     weft_log_fn log;
     void *log_context;
