@@ -165,6 +165,9 @@ WEFT_API weft_component weft_component_register(weft_world *world, const weft_co
 /// Returns the type of that name, or null.
 WEFT_API weft_component weft_component_find(const weft_world *world, const char *name);
 
+/// Whether the world has this type, with this layout. O(1).
+WEFT_API bool weft_component_is_registered(const weft_world *world, weft_component component);
+
 /// The number of registered types. Weft's own come first; their names begin with "weft.".
 WEFT_API size_t weft_component_count(const weft_world *world);
 

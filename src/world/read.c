@@ -68,6 +68,10 @@ HOT size_t weft_get_many(const weft_world *world, const weft_entity *entities, s
     return count - missing;
 }
 
+HOT bool weft_component_is_registered(const weft_world *world, weft_component component) {
+    return LIKELY(world) && store_column(&world->store, component);
+}
+
 bool weft_has(const weft_world *world, weft_entity entity, weft_component component) {
     const wf_column *column = column_to_read(world, component);
     wf_slot slot = column ? index_locate(&world->store, entity) : (wf_slot){0};

@@ -131,6 +131,8 @@ Test(cpp_world, owns_moves_and_releases_its_world) {
 }
 
 VIEW_TEST(cpp_entity, sets_gets_and_removes_in_every_form) {
+    ASSERT_TRUE(weft_component_is_registered(world, weft::component<Position>()));
+    ASSERT_TRUE(!weft_component_is_registered(world, weft::component<Player>()));
     const Velocity velocity = {5, 6};
     const weft::entity entity = world.spawn<Frozen, Health>(Position{1, 2}, Player{}, velocity);
     ASSERT_TRUE((entity.has<Frozen, Player, Position, Velocity>() && !entity.has<Position, Enemy>()));

@@ -79,7 +79,8 @@ weft_world *writable(World *world) {
 // Whether the world has the type, or has been given it now.
 template <class T>
 bool known(weft_world *world) {
-    return weft_component_describe(world, weft::component<T>()) || reflected<std::remove_cv_t<T>>::add_to(world).id;
+    return weft_component_is_registered(world, weft::component<T>()) ||
+           reflected<std::remove_cv_t<T>>::add_to(world).id;
 }
 
 inline weft_status failure(const weft_world *world) {
