@@ -224,11 +224,8 @@ void draw_dialog(Editor &editor) {
         return;
     }
     const ui::Scope scope("Dialog");
-    if (!ImGui::IsPopupOpen(titles[kind])) {
-        ImGui::OpenPopup(titles[kind]);
-    }
     centre_next_window(ImGuiCond_Always);
-    if (ImGui::BeginPopupModal(titles[kind], nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) {
+    if (ui::begin_modal(titles[kind])) {
         draw_contents(editor, kind);
         if (editor.dialog.kind != kind) {
             ImGui::CloseCurrentPopup();

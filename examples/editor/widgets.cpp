@@ -103,7 +103,7 @@ void apply_theme() {
     paint({ImGuiCol_TextDisabled}, DIM);
     paint({ImGuiCol_WindowBg}, IM_COL32(36, 38, 45, 255));
     paint({ImGuiCol_PopupBg}, IM_COL32(42, 45, 53, 255));
-    paint({ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_FrameBg}, IM_COL32(25, 27, 32, 255));
+    paint({ImGuiCol_MenuBarBg, ImGuiCol_FrameBg}, IM_COL32(25, 27, 32, 255));
     paint({ImGuiCol_TitleBg, ImGuiCol_TableHeaderBg}, IM_COL32(46, 49, 58, 255));
     paint({ImGuiCol_TitleBgActive}, IM_COL32(52, 60, 78, 255));
     paint({ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab, ImGuiCol_FrameBgHovered},
@@ -113,7 +113,8 @@ void apply_theme() {
     paint({ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab, ImGuiCol_ScrollbarGrabActive}, ACCENT);
     paint({ImGuiCol_CheckMark}, PREFAB);
     paint({ImGuiCol_DragDropTarget}, SELECTED);
-    paint({ImGuiCol_ScrollbarBg, ImGuiCol_ModalWindowDimBg}, 0);
+    paint({ImGuiCol_ScrollbarBg}, 0);
+    paint({ImGuiCol_ModalWindowDimBg}, IM_COL32(0, 0, 0, 120));
 }
 
 ImFont *monospace() {
@@ -220,6 +221,14 @@ bool menu_item(const char *label, const char *shortcut, bool enabled, bool check
     const char *id = strstr(label, "###");
     mark(id ? id + 3 : label, enabled ? "" : "disabled");
     return chosen;
+}
+
+bool begin_modal(const char *title) {
+    if (!ImGui::IsPopupOpen(title)) {
+        ImGui::OpenPopup(title);
+    }
+    GImGui->DimBgRatio = 1; // To fade in, it would need frames while nothing happens.
+    return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
 }
 
 ImGuiID active_widget() {

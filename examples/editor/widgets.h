@@ -88,6 +88,9 @@ bool accept_drop(const char *kind, T &dropped) {
     return payload;
 }
 
+/// Opens it too. If it returns true, call ImGui::EndPopup.
+bool begin_modal(const char *title);
+
 /// The widget that is being dragged or typed in, or 0.
 ImGuiID active_widget();
 void release_widget();
