@@ -8,9 +8,19 @@ class EditedValue {
   public:
     /// A null entity means the singleton.
     EditedValue(Editor &editor, weft_entity entity, weft_component type)
-        : editor(editor), world(editor.world), entity(entity), type(type), desc(*weft_component_describe(world, type)),
-          inherited(weft_is_overridden(world, entity, type) ? weft_get(world, weft_get_prefab(world, entity), type)
-                                                            : nullptr) {
+        : editor(editor), world(editor.world), entity(entity), type(type), desc(*weft_component_describe(world, type)) {
+        const void *original = weft_get(world, weft_get_prefab(world, entity), type);
+        if (original && can_be_copied() && weft_is_overridden(world, entity, type) &&
+            (inherited = weft_value_clone(world, type, original))) {
+            weft_value_remap_entities(world, type, inherited, within_instance, this);
+        }
+    }
+
+    EditedValue(const EditedValue &) = delete;
+    EditedValue &operator=(const EditedValue &) = delete;
+
+    ~EditedValue() {
+        weft_value_destroy(world, type, inherited);
     }
 
     /// A change may move the value, or take it away.
@@ -48,7 +58,7 @@ class EditedValue {
     template <typename Change>
     void change(const std::string &path, Change apply) const {
         editor.history.record("Edit " + full_path(path));
-        if (desc.hooks.destroy && !desc.hooks.copy) {
+        if (!can_be_copied()) {
             apply(entity.id ? weft_modify(world, entity, type) : weft_singleton_modify(world, type));
         } else if (void *copy = weft_value_clone(world, type, get())) {
             if (apply(copy) == WEFT_OK) {
@@ -77,9 +87,24 @@ class EditedValue {
     weft_entity entity;
     weft_component type;
     const weft_component_desc &desc;
-    const void *inherited; ///< The prefab's value, if this one overrides it.
+    void *inherited = nullptr; ///< What a new instance would have, if this one overrides that.
 
   private:
+    bool can_be_copied() const {
+        return desc.hooks.copy || !desc.hooks.destroy;
+    }
+
+    // A prefab's reference to one of its nodes means, in an instance, the entity that was made for that node.
+    static weft_entity within_instance(weft_entity target, void *context) {
+        const EditedValue &self = *static_cast<const EditedValue *>(context);
+        WEFT_EACH_IN_TREE (self.world, weft_get_instance_root(self.world, self.entity), node) {
+            if (target.id && weft_get_prefab(self.world, node) == target) {
+                return node;
+            }
+        }
+        return target;
+    }
+
     std::string print(const void *whole, const std::string &path) const {
         weft_buffer buffer{};
         weft_place place;

@@ -32,12 +32,9 @@ bool draw_label(const EditedValue &value, const std::string &path, const weft_pl
     ImGui::AlignTextToFramePadding();
     ImGui::PushStyleColor(ImGuiCol_Text, differs ? ui::PREFAB : ui::TEXT);
     if (nests) {
-        open = ImGui::TreeNodeEx("##node",
-                                 ImGuiTreeNodeFlags_SpanAvailWidth |
-                                     (place.count <= 8 && path.find_first_of(".[") == std::string::npos
-                                          ? ImGuiTreeNodeFlags_DefaultOpen
-                                          : 0),
-                                 "%s", label.c_str());
+        const bool starts_open = place.count <= 8 && path.find_first_of(".[") == std::string::npos;
+        ImGui::SetNextItemOpen(starts_open, ImGuiCond_Once);
+        open = ImGui::TreeNodeEx("##node", ImGuiTreeNodeFlags_SpanAvailWidth, "%s", label.c_str());
     } else {
         ImGui::TextUnformatted(label.c_str());
     }
@@ -80,9 +77,13 @@ void draw_length(const EditedValue &value, const std::string &path, const weft_p
     const bool links = path.empty() && value.desc.relation;
     ui::align_right((erasable ? 2 : 1) * ImGui::GetFrameHeight());
     if (ui::icon_button("append/" + value.full_path(path), ui::Icon::Plus, "Add an element")) {
-        links ? ImGui::OpenPopup("link") : value.change(path, [&](void *whole) {
-            return weft_value_insert(value.world, value.type, whole, path.c_str(), place.count);
-        });
+        if (links) {
+            ImGui::OpenPopup("link");
+        } else {
+            value.change(path, [&](void *whole) {
+                return weft_value_insert(value.world, value.type, whole, path.c_str(), place.count);
+            });
+        }
     }
     if (weft_entity target; pick_entity(value.editor, "link", target, false)) {
         value.editor.history.apply(

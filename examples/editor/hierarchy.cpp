@@ -366,6 +366,10 @@ void begin_rename(Editor &editor) {
     self.renaming = self.reveal = editor.current;
     self.new_name = name ? name : "";
     self.rename_begins = editor.layout.shown[HIERARCHY] = true;
+    if (row_of(self, editor.current) < 0) {
+        self.filter.clear();
+        self.stale = true;
+    }
 }
 
 void draw_hierarchy(Editor &editor) {
@@ -391,6 +395,9 @@ void draw_hierarchy(Editor &editor) {
         ImGui::PopStyleVar();
     }
     ImGui::EndChild();
+    if (self.renaming.id != editor.current.id) {
+        self.renaming = {}; // Its box has been scrolled away.
+    }
     if (wants_menu) {
         ImGui::OpenPopup("row");
     }
