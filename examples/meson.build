@@ -29,3 +29,9 @@ if can_host
   subdir('project')
   subdir('sample')
 endif
+
+imgui_dep = dependency('imgui', required: wanted, include_type: 'system')
+can_edit = can_host and imgui_dep.found()
+if can_edit
+  subdir('editor')
+endif
