@@ -168,6 +168,9 @@ test('schema', find_program('persist/schema_test.sh'),
 
 subdir('cpp')
 subdir('fuzz')
+if get_option('loader') and get_option('files')
+  subdir('plugin')
+endif
 
 if is_variable('render_dep')
   subdir('render')

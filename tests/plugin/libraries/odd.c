@@ -1,0 +1,15 @@
+// Libraries with no modules, most of which are unfit to be plugins.
+#include <weft/plugin.h>
+
+#ifdef OTHER_VERSION
+#undef WEFT_VERSION_MINOR
+#define WEFT_VERSION_MINOR 99
+#endif
+
+#ifdef NO_ENTRY
+WEFT_PLUGIN_EXPORT_ int something_else(void) {
+    return 1;
+}
+#else
+WEFT_PLUGIN();
+#endif
