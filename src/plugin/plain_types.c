@@ -143,12 +143,11 @@ static weft_status migrate_from_build(weft_world *world, const wf_type *type, co
                     "(remove them first, or make it transient)",
                     type->desc.name, unseen->desc.name);
     }
-    if (!weft_component_migrate(world, &desc, &(weft_conversion_desc){.finish = weft_migration_accept}).id) {
+    const weft_conversion_desc anyhow = {.finish = weft_migration_accept};
+    if (!weft_type_migrate(world, type, &desc, &anyhow, type->foreign || !keeps_layout).id) {
         return world->error.status;
     }
-    wf_type *fresh = world->types.all[type->index];
-    fresh->foreign = type->foreign || !keeps_layout;
-    fresh->build = own ? 0 : type->build;
+    world->types.all[type->index]->build = own ? 0 : type->build;
     weft_world_expect_foreign(world);
     return WEFT_OK;
 }
@@ -170,7 +169,8 @@ static weft_status type_leave_build(weft_world *world, uint32_t index, const wf_
             return status;
         }
         const wf_type *now = part ? world->types.all[part->index] : NULL;
-        parts_fit &= !part || (now->handle.id == part->handle.id && now->in_charge == part->in_charge);
+        parts_fit &= !part || (now->handle.id == part->handle.id && now->in_charge == part->in_charge &&
+                               now->foreign == part->foreign);
     }
     const size_t room = type->desc.field_count + 1;
     weft_field_desc *fields = HEAP_NEW(&world->heap, weft_field_desc, room);

@@ -19,12 +19,14 @@ void weft_conversion_report(const wf_conversion *plan, weft_conversion_kind kind
     plan->desc.report(&(weft_conversion_note){kind, type, field, message}, plan->desc.context);
 }
 
-// Types of two tables are one if their layouts agree, and so does what their values own.
+// Types of two tables are one if their layouts agree, and so does what their values own. What stands in for an
+// opaque type may have its layout, and mean something else by the bytes.
 static bool is_same_type(const wf_type *to, const wf_type *from) {
     wf_error ignored;
     return to == from ||
-           (to && from && !from->foreign && to->handle.id == from->handle.id && to->in_charge == from->in_charge &&
-            to->destroy_hooks == from->destroy_hooks && weft_desc_check_layout(to, &from->desc, &ignored) == WEFT_OK);
+           (to && from && !from->foreign && !(to->foreign && to->has_accessors) && to->handle.id == from->handle.id &&
+            to->in_charge == from->in_charge && to->destroy_hooks == from->destroy_hooks &&
+            weft_desc_check_layout(to, &from->desc, &ignored) == WEFT_OK);
 }
 
 static bool is_single_number(weft_category category) {

@@ -162,14 +162,15 @@ weft_status weft_migration_replace(weft_world *world, wf_replacement *replacemen
     return WEFT_OK;
 }
 
-static weft_component migrate(weft_world *world, const wf_type *old, const weft_component_desc *type,
-                              const weft_conversion_desc *desc) {
+weft_component weft_type_migrate(weft_world *world, const wf_type *old, const weft_component_desc *type,
+                                 const weft_conversion_desc *desc, bool foreign) {
     wf_replacement replacement;
     wf_error error;
     weft_status status = WEFT_OK;
     if (world->guards != world->setups * GUARD_HOLD + (world->recorder && reloading_pass(world) ? GUARD_RECORD : 0)) {
         status = ERROR_SET(&error, WEFT_ERROR_BUSY, "not allowed inside a loop, system, callback or transaction");
     } else if ((status = weft_replacement_prepare(&replacement, &world->types, old, type, &error)) == WEFT_OK) {
+        replacement.fresh->foreign = foreign;
         world->guards += GUARD_LOCK;
         status = weft_migration_replace(world, &replacement, desc, &error);
         world->guards -= GUARD_LOCK;
@@ -198,7 +199,7 @@ weft_component weft_component_migrate(weft_world *world, const weft_component_de
         return (weft_component){0};
     }
     const wf_type *old = weft_types_find_predecessor(&world->types, type);
-    return old ? migrate(world, old, type, desc) : weft_component_register(world, type);
+    return old ? weft_type_migrate(world, old, type, desc, false) : weft_component_register(world, type);
 }
 
 static bool is_due_to_migrate(const wf_migration_pass *pass, const wf_types *types, const wf_type *type) {
@@ -216,7 +217,7 @@ static bool replace_type(weft_world *world, const weft_component_desc *desc, wef
     if (!old || !(old->foreign || (pass && is_due_to_migrate(pass, &world->types, old)))) {
         return false;
     }
-    *handle = migrate(world, old, desc, pass ? pass->desc : NULL);
+    *handle = weft_type_migrate(world, old, desc, pass ? pass->desc : NULL, false);
     return true;
 }
 

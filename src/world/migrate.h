@@ -36,6 +36,10 @@ typedef struct wf_migration_pass {
 void weft_migration_pass_begin(weft_world *world, wf_migration_pass *pass, const weft_conversion_desc *desc);
 void weft_migration_pass_end(weft_world *world, wf_migration_pass *pass);
 
+// weft_component_migrate for a type that has been found. The new one is marked `foreign` if asked.
+weft_component weft_type_migrate(weft_world *world, const wf_type *old, const weft_component_desc *type,
+                                 const weft_conversion_desc *desc, bool foreign);
+
 // The world is locked. Commits the replacement unless it fails.
 weft_status weft_migration_replace(weft_world *world, wf_replacement *replacement, const weft_conversion_desc *desc,
                                    wf_error *error);
