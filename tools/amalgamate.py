@@ -105,8 +105,11 @@ def join_sources(joiner):
     # Those that talk to the system go last, so that the macros of <windows.h> reach no other code.
     paths.sort(key=uses_windows)
     text = "\n".join(joiner.expand_source(path) for path in paths)
-    requests = "".join(dict.fromkeys(FEATURE_REQUEST.findall(text)))
-    return f'{requests}\n#include "weft.h"\n\n{PRELUDE}\n{FEATURE_REQUEST.sub("", text)}'
+    requests = list(dict.fromkeys(FEATURE_REQUEST.findall(text)))
+    # The wider request includes POSIX, and on macOS and the BSDs asking for POSIX would hide the rest.
+    if any("_GNU_SOURCE" in request for request in requests):
+        requests = [request for request in requests if "_POSIX_C_SOURCE" not in request]
+    return f'{"".join(requests)}\n#include "weft.h"\n\n{PRELUDE}\n{FEATURE_REQUEST.sub("", text)}'
 
 
 def main(directory, depfile=None):

@@ -4,8 +4,8 @@
 #ifdef WEFT_NO_LOADER
 
 static weft_status refuse_without_loader(weft_world *world, const char *call) {
-    return world ? FAIL(world, WEFT_ERROR_PLATFORM, "%s: Weft was built without a loader (import the modules instead)",
-                        call)
+    return world ? FAIL(world, WEFT_ERROR_PLATFORM,
+                        "%s: Weft was built with WEFT_NO_LOADER or WEFT_NO_FILES (import the modules instead)", call)
                  : WEFT_ERROR_INVALID_ARGUMENT;
 }
 

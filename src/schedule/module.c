@@ -114,7 +114,7 @@ wf_module *weft_modules_take_out(weft_world *world, uint64_t plugin) {
     return take_out_modules(world, (wf_module_group){.plugin = plugin});
 }
 
-void weft_modules_end(weft_world *world) {
+static void end_modules(weft_world *world) {
     wf_schedule *schedule = world->schedule;
     weft_modules_free(world, take_out_modules(world, (wf_module_group){0}));
     ARRAY_FREE(&world->heap, schedule->modules, schedule->module_capacity);
@@ -162,6 +162,7 @@ static weft_status check_known(weft_world *world, const wf_module *known, const 
 
 static wf_module *create_module(weft_world *world, const weft_module_desc *desc, const void *config) {
     wf_schedule *schedule = world->schedule;
+    schedule->end_modules = end_modules;
     wf_module *module =
         ARRAY_RESERVE(&world->heap, schedule->modules, schedule->module_capacity, schedule->module_count + 1)
             ? HEAP_NEW(&world->heap, wf_module, 1)

@@ -17,9 +17,11 @@ static void free_schedule(weft_world *world, wf_schedule *schedule) {
     HEAP_DELETE(&world->heap, wf_schedule, schedule, 1);
 }
 
-static void end_schedule(weft_world *world) {
+static COLD void end_schedule(weft_world *world) {
     weft_systems_release(world);
-    weft_modules_end(world);
+    if (world->schedule->end_modules) {
+        world->schedule->end_modules(world);
+    }
     trim_schedule(world);
     weft_systems_free(world);
     free_schedule(world, world->schedule);

@@ -129,6 +129,7 @@ typedef struct wf_schedule {
     struct wf_module **modules; // NULL where one has been removed. A handle is an index plus one.
     uint32_t module_count, module_capacity;
     uint64_t module_serial;
+    void (*end_modules)(weft_world *world); // Set by the first import, so that a linker can drop it if there is none.
     // Optional: sees each new module before its setup, and may give it an id that has become free.
     void (*adopt_module)(weft_world *world, struct wf_module *module);
 
@@ -203,9 +204,5 @@ void weft_crew_free(weft_world *world, wf_crew *crew);
 
 // Applies the commands that the systems have recorded.
 weft_status weft_crew_flush(weft_world *world);
-
-// Modules
-
-void weft_modules_end(weft_world *world);
 
 #endif

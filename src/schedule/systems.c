@@ -62,7 +62,7 @@ void weft_systems_free(weft_world *world) {
     ARRAY_FREE(&world->heap, schedule->edges, schedule->edge_capacity);
 }
 
-static weft_status check_system_desc(weft_world *world, const weft_system_desc *desc) {
+static COLD weft_status check_system_desc(weft_world *world, const weft_system_desc *desc) {
     const wf_schedule *schedule = world->schedule;
     if (!desc) {
         return FAIL_ARGUMENT(world, "weft_system_add: the description is NULL");
@@ -135,7 +135,7 @@ static bool study_terms(weft_world *world, wf_body *body) {
 }
 
 // After a failure the body must still be freed.
-static weft_status build_body(weft_world *world, const weft_system_desc *desc, wf_body *body) {
+static COLD weft_status build_body(weft_world *world, const weft_system_desc *desc, wf_body *body) {
     *body = (wf_body){.desc = *desc, .query = weft_query_compile(world, desc->terms, desc->term_count, desc->name)};
     body->desc.terms = NULL;
     if (!body->query || (!desc->batch && weft_check_no_reduce(world, body->query, desc->name) != WEFT_OK)) {
@@ -210,7 +210,7 @@ static weft_status replace_edges(weft_world *world, uint32_t index, const weft_s
     return status;
 }
 
-static wf_system *append_system(weft_world *world, const char *name) {
+static COLD wf_system *append_system(weft_world *world, const char *name) {
     wf_schedule *schedule = world->schedule;
     const size_t count = schedule->system_count + 1;
     bool room = ARRAY_RESERVE(&world->heap, schedule->systems, schedule->system_capacity, count) &&

@@ -7,7 +7,7 @@
 #include "world/mutate.h"
 #include "world/watch.h"
 
-static void free_world(weft_world *world) {
+static COLD void free_world(weft_world *world) {
     wf_heap *heap = &world->heap;
 
     // First, because their contexts may own queries and buffers.
