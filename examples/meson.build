@@ -27,6 +27,7 @@ can_host = can_draw and ode_dep.found() and get_option('loader') and get_option(
 if can_host
   subdir('physics')
   subdir('project')
+  subdir('player')
   subdir('sample')
 endif
 

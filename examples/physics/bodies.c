@@ -16,11 +16,15 @@ static bool are_tame(const float *numbers, size_t count) {
 }
 
 static void leave_out(simulation *self, weft_entity entity, const char *cause) {
-    if (entity.id > self->warned.id) {
+    size_t i = 0;
+    while (i < MAX_WARNINGS && self->warned[i].id && self->warned[i].id != entity.id) {
+        i++;
+    }
+    if (i < MAX_WARNINGS && !self->warned[i].id) {
         const char *name = weft_get_name(self->world, entity);
         WEFT_WARNING(self->world, "physics leaves out %s (#%u): %s", name ? name : "an entity", (unsigned)entity.id,
                      cause);
-        self->warned = entity;
+        self->warned[i] = entity;
     }
 }
 

@@ -7,6 +7,8 @@
 
 #include <ode/ode.h>
 
+enum { MAX_WARNINGS = 64 };
+
 typedef struct body {
     weft_entity entity;
     RigidBody value;
@@ -39,7 +41,7 @@ WEFT_VECTOR_AS("physics.Touches", Touches, Touch, WEFT_OPTIONS(.transient = true
 typedef struct simulation {
     weft_world *world;
     weft_query body_query, collider_query;
-    weft_entity warned; ///< The highest id that a warning has named.
+    weft_entity warned[MAX_WARNINGS]; ///< Those that a warning has named, then nulls.
     dWorldID ode;
     dSpaceID space; ///< Of all but the planes.
     dJointGroupID joints;

@@ -11,6 +11,14 @@ static void tell_note(const weft_note *note, void *context) {
     }
 }
 
+// That a file in the cache has been loaded means nothing to the user, who is told when a build arrives.
+static void relay(weft_log_level level, const char *file, int line, const char *message, void *context) {
+    const project *self = context;
+    if (level != WEFT_LOG_INFO || !strstr(message, self->code.folder.text)) {
+        self->desc.log(level, file, line, message, self->desc.log_context);
+    }
+}
+
 static bool open_prefab_file(const char *file, weft_source *source, void *context) {
     project *self = context;
     self->answer = path_in(self->folder.text, file);
@@ -19,8 +27,7 @@ static bool open_prefab_file(const char *file, weft_source *source, void *contex
 }
 
 static bool set_up(project *self, stage *made) {
-    weft_world *world = made->world =
-        weft_world_create(&(weft_world_desc){.log = self->desc.log, .log_context = self->desc.log_context});
+    weft_world *world = made->world = weft_world_create(&(weft_world_desc){.log = relay, .log_context = self});
     if (!world || weft_scene_register(world) != WEFT_OK || render_register_components(world) != WEFT_OK ||
         WEFT_REGISTER(world, RootOrder) != WEFT_OK || !weft_module_import(world, &physics_module, NULL).id ||
         weft_clock_pause(world, true) != WEFT_OK) {

@@ -1,0 +1,1 @@
+test('editor', find_program('session.sh'), args: [editor, player], suite: 'tooling', timeout: 600)
