@@ -15,7 +15,7 @@ std::vector<Entry> list_systems(const Editor &editor, weft_phase phase) {
     for (size_t i = 0; i < weft_system_count(editor.world); i++) {
         Entry entry{weft_system_at(editor.world, i), {}, {}, {}};
         weft_system_get_info(editor.world, entry.system, &entry.info);
-        if (entry.info.phase.id == phase.id && contains(entry.info.name, editor.system_filter)) {
+        if (entry.info.phase.id == phase.id && !entry.info.gone && contains(entry.info.name, editor.system_filter)) {
             weft_system_get_stats(editor.world, entry.system, &entry.stats);
             if (entry.info.module.id) {
                 weft_module_get_info(editor.world, entry.info.module, &entry.module);

@@ -9,9 +9,10 @@ bool project_frame(project *self, float seconds) {
            project_fail_as(self, self->stage.world);
 }
 
-static bool is_removed(const weft_world *world, size_t index) {
-    weft_system_info info;
-    return weft_system_get_info(world, weft_system_at(world, index), &info) == WEFT_OK && info.removed;
+static weft_system_info system_at(const weft_world *world, size_t index) {
+    weft_system_info info = {0};
+    weft_system_get_info(world, weft_system_at(world, index), &info);
+    return info;
 }
 
 static bool begin_play(project *self) {
@@ -21,7 +22,8 @@ static bool begin_play(project *self) {
     }
     self->play.removed.count = 0;
     for (size_t i = 0; i < weft_system_count(world); i++) {
-        if (!LIST_PUSH(self->play.removed, is_removed(world, i))) {
+        const weft_system_info system = system_at(world, i);
+        if (!LIST_PUSH(self->play.removed, system.removed && !system.gone)) {
             return project_fail(self, "cannot play: out of memory");
         }
     }
@@ -52,7 +54,8 @@ static void restore_systems(const project *self) {
     weft_world *world = self->stage.world;
     for (size_t i = 0; i < weft_system_count(world); i++) {
         const bool was_removed = i < self->play.removed.count && self->play.removed.items[i];
-        if (was_removed != is_removed(world, i)) {
+        const weft_system_info now = system_at(world, i);
+        if (was_removed != now.removed && !now.gone) {
             (was_removed ? weft_system_remove : weft_system_restore)(world, weft_system_at(world, i));
         }
     }

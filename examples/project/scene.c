@@ -76,7 +76,7 @@ revision scene_revision(const project *self) {
     weft_system_info system;
     for (size_t i = 0; weft_system_get_info(world, weft_system_at(world, i), &system) == WEFT_OK; i++) {
         const uint64_t state = (system.enabled ? 0 : 1) + (system.removed ? 2 : 0);
-        now.systems += state ? hash_text(state << 32, system.name) : 0;
+        now.systems += state && !system.gone ? hash_text(state << 32, system.name) : 0;
     }
     return now;
 }

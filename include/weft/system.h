@@ -113,6 +113,7 @@ typedef struct weft_system_info {
     bool declared;      ///< Else a world system.
     bool enabled;
     bool removed;
+    bool gone; ///< Removed with its module, or with a layout that it used, so it cannot be restored.
     void *reserved[8];
 } weft_system_info;
 

@@ -1,6 +1,7 @@
 #include "persist/kept.h"
 
 #include "reflect/containers.h"
+#include "schedule/schedule.h"
 
 static const struct {
     char vector[16], item[16];
@@ -54,6 +55,21 @@ void weft_kept_put(wf_edit *edit, wf_kept kept, const void *items, size_t count)
                       &(weft_vector){(void *)items, (uint32_t)count, 0});
     } else if (type) {
         weft_edit_erase(edit, store_singletons(store), store->columns[type->index]);
+    }
+}
+
+void weft_kept_apply_to_systems(weft_world *world, uint32_t first) {
+    const weft_vector kept = weft_kept_get(world, KEPT_SYSTEMS);
+    for (uint32_t i = 0; i < kept.count; i++) {
+        const wf_system_state *state = (const wf_system_state *)kept.items + i;
+        const weft_system handle = weft_system_find(world, state->name.text);
+        wf_system *system = handle.id > first ? weft_system_resolve(world, handle) : NULL;
+        if (system) {
+            system->body.desc.disabled = state->state & SYSTEM_DISABLED;
+        }
+        if (system && !system->removed && state->state & SYSTEM_REMOVED) {
+            weft_system_take_out(world, system);
+        }
     }
 }
 

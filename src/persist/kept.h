@@ -27,6 +27,9 @@ weft_vector weft_kept_get(const weft_world *world, wf_kept kept);
 // Copies the items in the place of those.
 void weft_kept_put(wf_edit *edit, wf_kept kept, const void *items, size_t count);
 
+// Gives the systems from the `first` on the states that files had for them before they were added.
+void weft_kept_apply_to_systems(weft_world *world, uint32_t first);
+
 // Whether the record says that a living prefab comes from a file.
 bool weft_origin_is_root(const weft_world *world, const wf_provenance *origin);
 

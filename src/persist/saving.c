@@ -118,8 +118,12 @@ static void list_systems(wf_saving *saving) {
     const weft_world *world = saving->world;
     weft_system_info info;
     for (size_t i = 0; weft_system_get_info(world, weft_system_at(world, i), &info) == WEFT_OK; i++) {
-        add_system(saving, (wf_system_state){weft_string_borrow(info.name), (info.enabled ? 0U : SYSTEM_DISABLED) |
-                                                                                (info.removed ? SYSTEM_REMOVED : 0U)});
+        // Saved as removed, a system that went with its code would stay out when the code came back.
+        if (!info.gone) {
+            add_system(saving,
+                       (wf_system_state){weft_string_borrow(info.name),
+                                         (info.enabled ? 0U : SYSTEM_DISABLED) | (info.removed ? SYSTEM_REMOVED : 0U)});
+        }
     }
     const weft_vector kept = weft_kept_get(world, KEPT_SYSTEMS);
     for (uint32_t i = 0; i < kept.count; i++) {

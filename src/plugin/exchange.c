@@ -7,6 +7,7 @@
 
 #ifndef WEFT_NO_LOADER
 
+#include "persist/kept.h"
 #include "persist/transaction.h"
 #include "world/migrate.h"
 
@@ -157,6 +158,7 @@ static void keep_next_build(wf_exchange *exchange) {
     (void)weft_migration_pass_settle(world, &exchange->pass, false, NULL);
     weft_migration_pass_end(world, &exchange->pass);
     resume_modules(exchange, false);
+    weft_kept_apply_to_systems(world, exchange->handover.system_count);
     if (exchange->altered_values > 1) {
         WEFT_WARNING(world, "%" PRIu64 " more values did not fit their new types", exchange->altered_values - 1);
     }

@@ -385,6 +385,7 @@ weft_status weft_system_get_info(const weft_world *world, weft_system system, we
                                .module = {found->module},
                                .declared = desc->batch != NULL,
                                .enabled = !desc->disabled,
-                               .removed = found->removed};
+                               .removed = found->removed,
+                               .gone = found->retired || found->outdated};
     return WEFT_OK;
 }

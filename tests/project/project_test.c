@@ -271,10 +271,16 @@ PROJECT_TEST(project, changes_of_the_sources_arrive_during_play_and_stop_restore
         ASSERT_TRUE(weft_singleton_has(world(), weft_component_find(world(), "Counter")) && !info().modified);
     }
 
-    ASSERT_DONE(unlink("src/counter.c") == 0);
+    ASSERT_DONE(project_play(game) && rename("src/counter.c", "counter.c") == 0);
     poll_until(PROJECT_BUILT);
-    ASSERT_DONE(project_play(game) && project_stop(game));
+    ASSERT_DONE(project_stop(game));
     ASSERT_TRUE(!is_active("count") && number_at(counted, "Counter.count") == 0 && !info().modified);
+
+    // The user has not removed the system, so it comes back with its file.
+    ASSERT_DONE(project_save_scene(game, NULL) && rename("counter.c", "src/counter.c") == 0);
+    poll_until(PROJECT_BUILT);
+    ASSERT_TRUE(is_active("count"));
+    ASSERT_DONE(project_open_scene(game, "scene.json") && is_active("count"));
     ASSERT_DONE(!strstr(messages, "E "));
 }
 
