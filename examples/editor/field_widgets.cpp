@@ -6,6 +6,7 @@
 namespace {
 
 constexpr float CELL_GAP = 3;
+constexpr ImGuiSliderFlags EXACT = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat;
 
 // Single values
 
@@ -17,8 +18,8 @@ void draw_real(const EditedValue &value, const std::string &path, const weft_pla
     double number = value.read<double>(path, WEFT_TYPE_F64);
     const double speed = fmin(fmax(0.01, fabs(number) / 200), (max - min) / 200);
     const char *pattern = !narrow ? "%.12g" : fabs(number) < 1000 ? "%.5g" : "%.8g";
-    if (ImGui::DragScalar("##value", ImGuiDataType_Double, &number, speed, &min, &max, pattern,
-                          ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat)) {
+    if (ImGui::DragScalar("##value", ImGuiDataType_Double, &number, speed, &min, &max, pattern, EXACT) &&
+        !std::isnan(number)) {
         if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && speed >= 0.001 && fabs(number) < 1e9) {
             number = fmin(fmax(round(number * 1000) / 1000, min), max); // A drag should not leave noise in the file.
         }
@@ -222,8 +223,8 @@ void draw_rotation(const EditedValue &value, const std::string &path) {
         rotation_to_angles(kept.rotation, kept.angles);
     }
     draw_cells(3, 0, [&](size_t i) {
-        if (ImGui::DragFloat("##value", &kept.angles[i], 0.5F, -1e6, 1e6, "%.5g\u00b0",
-                             ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat)) {
+        if (ImGui::DragFloat("##value", &kept.angles[i], 0.5F, -1e6, 1e6, "%.5g\u00b0", EXACT)) {
+            kept.angles[i] = std::isnan(kept.angles[i]) ? 0 : kept.angles[i];
             angles_to_rotation(kept.angles, kept.rotation);
             value.change(path, [&](void *whole) {
                 glm_vec4_copy(kept.rotation, static_cast<Transform *>(whole)->rotation);

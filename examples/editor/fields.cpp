@@ -34,7 +34,10 @@ bool draw_label(const EditedValue &value, const std::string &path, const weft_pl
     if (nests) {
         const bool starts_open = place.count <= 8 && path.find_first_of(".[") == std::string::npos;
         ImGui::SetNextItemOpen(starts_open, ImGuiCond_Once);
+        // With no padding, the arrow lines up with the names above it, and the name with those inside it.
+        ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, ImGui::GetStyle().FramePadding.y));
         open = ImGui::TreeNodeEx("##node", ImGuiTreeNodeFlags_SpanAvailWidth, "%s", label.c_str());
+        ImGui::PopStyleVar();
     } else {
         ImGui::TextUnformatted(label.c_str());
     }

@@ -11,6 +11,7 @@ void (*const DRAW_PANEL[PANEL_COUNT])(Editor &) = {draw_hierarchy, draw_systems,
                                                    draw_console,   draw_inspector, draw_files};
 
 constexpr float GUTTER = 4;
+constexpr ImU32 IN_PLAY = IM_COL32(26, 48, 86, 255);
 constexpr ImGuiWindowFlags TILED = ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoCollapse |
                                    ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing;
 
@@ -130,8 +131,8 @@ void draw_panels(Editor &editor) {
     }
     draw_column(editor, 1, ImVec2(middle_start, top), ImVec2(middle_end, bottom));
 
-    ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetColorU32(editor.info.mode == PROJECT_STOPPED ? ImGuiCol_MenuBarBg
-                                                                                                    : ImGuiCol_Header));
+    const bool stopped = editor.info.mode == PROJECT_STOPPED;
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, stopped ? ImGui::GetColorU32(ImGuiCol_MenuBarBg) : IN_PLAY);
     if (begin_tile("##status", ImVec2(0, bottom + GUTTER / 2), screen, ImGuiWindowFlags_NoDecoration, ImVec2(8, 4))) {
         draw_status(editor);
     }

@@ -92,7 +92,7 @@ void apply_theme() {
     style.FramePadding = ImVec2(6, 4);
     style.ItemSpacing = ImVec2(6, 5);
     style.CellPadding = ImVec2(3, 2);
-    style.IndentSpacing = 14;
+    style.IndentSpacing = 15;
     style.ScrollbarSize = 11;
     style.WindowBorderSize = 0;
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
