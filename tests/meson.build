@@ -179,6 +179,9 @@ endif
 if is_variable('project_dep')
   subdir('project')
 endif
+if is_variable('editor')
+  subdir('editor')
+endif
 
 if is_variable('embed')
   subdir('embed')

@@ -124,6 +124,7 @@ static bool play(player *self) {
     const weft_module drawing = weft_module_find(world, RENDERER_MODULE);
     const uint64_t last = self->frames ? self->frames : device.visible ? UINT64_MAX : UNSEEN_FRAMES;
     double before = seconds_now();
+    bool faultless = true;
     while (!self->quit && frames_run(world) < last && !render_error(self->device)) {
         const bool photographed = self->screenshot && frames_run(world) + 1 == last;
         const bool draws = device.visible || photographed;
@@ -132,9 +133,7 @@ static bool play(player *self) {
             take_input(self);
         }
         weft_module_enable(world, drawing, draws);
-        if (!project_frame(self->game, last == UINT64_MAX ? (float)(now - before) : FIXED_STEP)) {
-            return false;
-        }
+        faultless &= project_frame(self->game, last == UINT64_MAX ? (float)(now - before) : FIXED_STEP);
         if (photographed) {
             render_save_png(self->device, self->screenshot);
         }
@@ -143,7 +142,7 @@ static bool play(player *self) {
         }
         before = now;
     }
-    return !self->save || weft_save(world, &(weft_save_desc){.to.path = self->save}) == WEFT_OK;
+    return (!self->save || weft_save(world, &(weft_save_desc){.to.path = self->save}) == WEFT_OK) && faultless;
 }
 
 static bool run(player *self) {

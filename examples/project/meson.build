@@ -1,5 +1,8 @@
-# A game is compiled as its host was, since a sanitizer has to see both.
-game_compiler = meson.get_compiler('c').cmd_array()
+# A game is compiled as its host was, since a sanitizer has to see both. Ccache may rewrite the paths in messages.
+game_compiler = []
+foreach word : meson.get_compiler('c').cmd_array()
+  game_compiler += word.endswith('ccache') ? [] : word
+endforeach
 if get_option('b_sanitize') != 'none'
   game_compiler += '-fsanitize=' + get_option('b_sanitize')
 endif

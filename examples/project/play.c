@@ -30,7 +30,8 @@ static bool begin_play(project *self) {
     recovery_update(self, true);
     self->play.modified = scene_is_modified(self);
     self->play.loads = self->code.loads;
-    self->play.scene = weft_snapshot_create(world);
+    // The first step finds every WorldTransform in place, whether or not a frame has been drawn.
+    self->play.scene = transform_update(world) == WEFT_OK ? weft_snapshot_create(world) : NULL;
     if (!self->play.scene) {
         return project_fail_as(self, world);
     }

@@ -8,7 +8,7 @@ display_id=
 
 fail() {
     printf 'line %s: %s\n' "${BASH_LINENO[-2]}" "$*" >&2
-    tail -n 300 map editor.log >&2 || true
+    tail -n 200 map editor.log >&2 || true
     exit 1
 }
 
@@ -18,7 +18,7 @@ await() {
     until "${@:2}"; do
         [[ -z $editor_id ]] || kill -0 "$editor_id" 2>/dev/null || "${@:2}" || fail "the editor ended before $1"
         ((SECONDS < deadline)) || fail "waited in vain for $1"
-        sleep 0.02
+        sleep 0.04
     done
 }
 

@@ -55,6 +55,7 @@ echo "Build a scene"
 click Menu/Entity Entity/Empty
 rename_to Floor
 add_component PlaneCollider
+set_field 'Transform.position[1]' -1
 click Menu/Entity Entity/Cube
 rename_to Box
 add_component RigidBody
@@ -166,7 +167,7 @@ see Inspector/Lift.speed 2
 echo "Run it in the player"
 "$player" game --backend none --frames 120 --save played.json
 holds played.json '
-    (named("Box").components.Transform.position[1] - 0.5 | fabs) < 0.01
+    (named("Box").components.Transform.position[1] + 0.5 | fabs) < 0.01
     and (named("Twin").components.Transform.position[0] - 4 | fabs) < 0.01 and named("Twin").components.Lift.elapsed == 0'
 
 echo "Crash in play, and recover"

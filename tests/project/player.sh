@@ -36,8 +36,7 @@ expect 0 sample --backend none --frames 130 --save end.json
 printed 'Fired, with 4 left'
 printed '^entities=[0-9]* frames=130 hash=[0-9a-f]\{16\}$'
 hash=${output##*hash=}
-jq -e '.entities[] | select(.name == "Crate 10") | .overrides.Transform.position | (.["1"] // 9) < 3' end.json >/dev/null ||
-    jq -e '.entities[] | select(.name == "Crate 10") | .overrides.Transform.position[1] < 3' end.json >/dev/null ||
+jq -e '.entities[] | select(.name == "Crate 10") | .overrides.Transform.position["1"] | . > 0 and . < 3' end.json ||
     fail "the top crate has not fallen"
 expect 0 sample/project.json --backend gl --frames 130 --screenshot sample.png
 printed "hash=$hash"
