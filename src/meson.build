@@ -21,7 +21,9 @@ if get_option('loader') and not on_windows
 endif
 
 weft_c_args = weft_feature_args + meson.get_compiler('c').get_supported_arguments(
-  '-Wshadow', '-Wconversion', '-Wmissing-prototypes', '-Wcast-align', '-fno-semantic-interposition')
+  '-Wshadow', '-Wconversion', '-Wmissing-prototypes', '-Wcast-align',
+  # Only ELF has interposition. Elsewhere Clang accepts the flag and then warns that it is unused.
+  host_machine.system() in ['windows', 'darwin', 'emscripten'] ? [] : '-fno-semantic-interposition')
 
 weft_amalgamation = custom_target('amalgamation', output: ['weft.c', 'weft.h'], depfile: 'weft.d',
   command: [find_program('../tools/amalgamate.py'), '@OUTDIR@', '@DEPFILE@'])

@@ -7,16 +7,17 @@ cross_usage() {
     cat <<EOF
 Usage: ./dev cross [OPTIONS] [PLATFORM...]
 
-Builds Weft with warnings as errors and runs its C tests on each platform, then opens the saves of each on all.
+Builds Weft with warnings as errors and tests it on each platform, then opens the saves of each on all.
 Platforms (default: all): ${cross_platforms[*]}
 
-  --seeds N       run at least N seeds in the model, thread-count and random persistence tests
+  --all           run every test that is in C, not only the model, thread-count, persistence and reload tests
+  --seeds N       run N seeds in the random tests among those (default: as ./dev test does, but 2 under QEMU)
   --only PATTERN  run only the tests whose PROGRAM/SUITE/NAME matches this extended regular expression
   --debug         build without optimisation, which is quicker
 EOF
 }
 
-# cross_choose PLATFORM sets the packages that it needs, the command that runs its programs, and their suffix.
+# cross_choose PLATFORM sets the packages that it needs, how its programs are found and run, and its seeds.
 cross_choose() {
     packages=() emulator=() suffix=''
     case $1 in
@@ -41,6 +42,8 @@ cross_choose() {
     wasm) packages=(emscripten) emulator=(node) suffix=.js ;;
     *) die "there is no platform '$1' (choose from: ${cross_platforms[*]})" ;;
     esac
+    seeds=$asked_seeds
+    [[ ${emulator[0]:-} != qemu-* ]] || seeds=${seeds:-2}
     programs=$root/build-dev/cross-$1$flavour/tests/portable
 }
 
@@ -55,7 +58,7 @@ cross_prepare_tools() {
 }
 
 cross_build() {
-    local options=(-Dportable_tests=true -Dwerror=true "--buildtype=$buildtype") target=portable
+    local options=(-Dportable_tests=true -Dwerror=true "--buildtype=$buildtype") target=portable_$scope
     [[ $1 == native ]] || options+=(--cross-file "$root/tools/cross/$1.ini")
     build "cross-$1$flavour" "${options[@]}"
 }
@@ -82,7 +85,7 @@ cross_test() {
 
 cross_tests() {
     local program names name running=0
-    for program in $(<"$programs/programs.txt"); do
+    for program in $(<"$programs/$scope.txt"); do
         names=$(cross_run "${program}_test" --list) && [[ $names ]] || echo "failed $program/--list"
         for name in $names; do
             [[ $program/$name =~ $only ]] || continue
@@ -139,19 +142,20 @@ cross_exchange() {
 }
 
 command_cross() {
-    local seeds='' only=. buildtype=release flavour='' chosen=() wanted=() platform failures=() writers=()
-    local packages emulator suffix programs saves matched=''
+    local scope=core asked_seeds='' only=. buildtype=release flavour='' chosen=() wanted=() platform failures=() writers=()
+    local packages emulator suffix seeds programs saves matched=''
     local -A tallies
     while (($#)); do
         case $1 in
         --seeds)
             [[ ${2:-} =~ ^[1-9][0-9]*$ ]] || die "--seeds takes a whole number above 0"
-            seeds=$2 && shift
+            asked_seeds=$2 && shift
             ;;
         --only)
             [[ ${2:-} ]] || die "--only takes a pattern"
             only=$2 && shift
             ;;
+        --all) scope=all ;;
         --debug) buildtype=debug flavour=-debug ;;
         -h | --help) cross_usage && return ;;
         -*) die "there is no option '$1' (./dev cross --help lists them)" ;;

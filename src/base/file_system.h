@@ -22,6 +22,9 @@
 typedef HANDLE wf_descriptor;
 typedef DWORD wf_fault;
 
+// Windows only denies access to a folder. Bit 29 marks a code that is not the system's own.
+#define FAULT_FOLDER (1UL << 29)
+
 typedef struct wf_paths {
     wchar_t target[PATH_UNITS];
     wchar_t temporary[PATH_UNITS + 32]; // Empty if the target is written directly.
@@ -38,7 +41,7 @@ static inline const char *os_describe(wf_fault fault) {
         return "there is no such file or folder";
     case ERROR_ACCESS_DENIED:
         return "permission is denied";
-    case ERROR_DIRECTORY_NOT_SUPPORTED:
+    case FAULT_FOLDER:
         return "it is a folder";
     case ERROR_INVALID_NAME:
         return "Windows does not allow that name";
@@ -82,9 +85,7 @@ static inline wf_fault os_open_wide(const wchar_t *path, DWORD access, DWORD cre
                               FILE_ATTRIBUTE_NORMAL, NULL);
     const wf_fault fault = *descriptor == INVALID_HANDLE_VALUE ? GetLastError() : 0;
     const DWORD attributes = fault == ERROR_ACCESS_DENIED ? GetFileAttributesW(path) : INVALID_FILE_ATTRIBUTES;
-    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_DIRECTORY
-               ? ERROR_DIRECTORY_NOT_SUPPORTED
-               : fault;
+    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_DIRECTORY ? FAULT_FOLDER : fault;
 }
 
 static inline wf_fault os_open(const char *path, wf_descriptor *descriptor, uint64_t *size) {

@@ -7,6 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void need_reference(void) {
+#ifdef __MINGW32__
+    cr_skip_test("MinGW's strtod rounds some numbers wrongly, so it is no reference");
+#endif
+}
+
 static size_t rounds(void) {
     const char *asked = getenv("NUMBER_TEST_ROUNDS");
     return asked ? strtoul(asked, NULL, 10) : 20000;
@@ -94,6 +100,7 @@ Test(number, floats_are_laid_out_for_people) {
 }
 
 Test(number, printing_is_shortest_nearest_and_exact) {
+    need_reference();
     for (uint64_t exponent = 0; exponent < 2048; exponent++) {
         for (uint64_t step = 0; step < 3; step++) {
             check_printing(double_of((exponent << 52) + step - 1), false);
@@ -122,6 +129,7 @@ static void check_around(long double midpoint, int digits) {
 }
 
 Test(number, parsing_rounds_correctly_even_beside_a_midpoint) {
+    need_reference();
     static const char *const texts[] = {"1e309",
                                         "1e-400",
                                         "-0",

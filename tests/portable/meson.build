@@ -35,15 +35,23 @@ portable_support = static_library('portable_support',
   '../support/fixture.c', '../support/invariants.c', '../support/invariants_scene.c',
   include_directories: [test_include, weft_private_include],
   dependencies: [weft_dep, runner_dep])
-programs = [exchange]
+programs = {}
 foreach name, sources : groups
-  programs += executable(name + '_test', sources,
+  programs += {name: executable(name + '_test', sources,
     c_args: ['-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
              '-DFIXTURES="@0@"'.format(meson.project_source_root() / 'tests/persist/fixtures')],
     include_directories: [test_include, weft_private_include],
     override_options: name == 'schedule' ? [] : ['optimization=0'],
     link_with: [determinism, model, portable_support, support],
-    dependencies: [weft_dep, runner_dep, maths_dep, threads_dep])
+    dependencies: [weft_dep, runner_dep, maths_dep, threads_dep])}
 endforeach
-alias_target('portable', programs)
-configure_file(output: 'programs.txt', command: ['echo', groups.keys()], capture: true)
+
+# For each scope, a target that builds its programs and a file that names them.
+foreach scope, names : {'all': programs.keys(), 'core': ['model', 'determinism', 'saving', 'binary', 'history']}
+  targets = [exchange]
+  foreach name : names
+    targets += programs[name]
+  endforeach
+  alias_target('portable_' + scope, targets)
+  configure_file(output: scope + '.txt', command: ['echo', names], capture: true)
+endforeach
