@@ -1,4 +1,5 @@
 subdir('basics')
+subdir('cpp')
 subdir('luajit')
 
 wanted = get_option('examples')

@@ -38,6 +38,11 @@ constexpr const char *name_of_part() {
     }
 }
 
+// Not members, which GCC would make unique symbols: those keep a plugin from ever being unloaded.
+static constexpr type_name string_name = type_name() + "std::string";
+template <class T>
+static constexpr type_name vector_name = type_name() + "std::vector<" + name_of_part<T>() + ">";
+
 template <class T>
 WEFT_FORCE_INLINE_ weft_component container_key(const type_name &name, weft_field_type kind, uint64_t element_type,
                                                 weft_component element) {
@@ -62,11 +67,10 @@ struct string_traits {
     using string = std::basic_string<Char>;
     static constexpr bool is_tag = false;
     static constexpr unsigned qualities = 0;
-    static constexpr type_name spelling = type_name() + "std::string";
-    static constexpr const char *name = spelling.text;
+    static constexpr const char *name = string_name.text;
 
     WEFT_FORCE_INLINE_ weft_component key() {
-        return container_key<string>(spelling, WEFT_TYPE_OPAQUE_TEXT, 0, {0});
+        return container_key<string>(string_name, WEFT_TYPE_OPAQUE_TEXT, 0, {0});
     }
 
     static weft_component add_to(weft_world *world) {
@@ -88,18 +92,18 @@ struct vector_traits {
     using vector = std::vector<T>;
     static constexpr bool is_tag = false;
     static constexpr unsigned qualities = part<T>::qualities;
-    static constexpr type_name spelling = type_name() + "std::vector<" + name_of_part<T>() + ">";
-    static constexpr const char *name = spelling.text;
+    static constexpr const char *name = vector_name<T>.text;
 
     WEFT_FORCE_INLINE_ weft_component key() {
-        return container_key<vector>(spelling, WEFT_TYPE_OPAQUE_SEQUENCE, part<T>::type, part<T>::key());
+        return container_key<vector>(vector_name<T>, WEFT_TYPE_OPAQUE_SEQUENCE, part<T>::type, part<T>::key());
     }
 
     static weft_component add_to(weft_world *world) {
         static_assert(!std::is_same_v<T, bool>, "the elements of std::vector<bool> have no address: use uint8_t");
         static_assert(part<T>::count == 0, "the element of a std::vector cannot be an array: reflect it as a struct");
         static_assert(std::is_default_constructible_v<T>, "the element of a std::vector needs a default constructor");
-        static_assert(spelling.length <= WEFT_MAX_NAME, "the name of this std::vector is longer than WEFT_MAX_NAME");
+        static_assert(vector_name<T>.length <= WEFT_MAX_NAME,
+                      "the name of this std::vector is longer than WEFT_MAX_NAME");
         weft_accessors accessors = {};
         accessors.count = [](const void *value, void *) noexcept { return static_cast<const vector *>(value)->size(); };
         if constexpr (!std::is_same_v<T, bool>) {
