@@ -17,7 +17,7 @@ wf_section weft_section_take(wf_cursor *file, uint64_t previous) {
 }
 
 static bool is_intact(const wf_document *document, const wf_section *section) {
-    return section->checksum == weft_checksum_using(document->loading->world->avx2,
+    return section->checksum == weft_checksum_using(weft_world_has_avx2(document->loading->world),
                                                     section_seed(section->previous, section->kind),
                                                     section->contents.at, cursor_left(&section->contents));
 }

@@ -149,7 +149,7 @@ static COLD weft_status build_body(weft_world *world, const weft_system_desc *de
     body->desc.terms = terms;
     body->desc.name = body->desc.after = body->desc.before = NULL;
     body->desc.phase = desc->phase.id ? desc->phase : WEFT_ON_UPDATE;
-    body->desc.batch = world->avx2 && desc->batch_avx2 ? desc->batch_avx2 : desc->batch;
+    body->desc.batch = desc->batch_avx2 && weft_world_has_avx2(world) ? desc->batch_avx2 : desc->batch;
     if ((desc->term_count && !terms) || !study_terms(world, body) || !weft_query_subscribe(world, body->query)) {
         return FAIL_MEMORY(world, desc->name);
     }

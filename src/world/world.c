@@ -63,7 +63,7 @@ weft_world *weft_world_create(const weft_world_desc *desc) {
         if (world->heap.mutex && weft_store_init(&world->store, &world->heap) &&
             WEFT_REGISTER(world, weft_disabled) == WEFT_OK) {
             world->disabled = store_column(&world->store, WEFT_COMPONENT(weft_disabled));
-            world->avx2 = !desc->no_avx2 && weft_platform_has_avx2();
+            world->avx2_known = desc->no_avx2;
             world->log = desc->log;
             world->log_context = desc->log_context;
             return world;
@@ -108,6 +108,14 @@ weft_status weft_world_destroy(weft_world *world) {
     }
     free_world(world);
     return WEFT_OK;
+}
+
+bool weft_world_has_avx2(weft_world *world) {
+    if (!world->avx2_known) {
+        world->avx2 = weft_platform_has_avx2();
+        world->avx2_known = true;
+    }
+    return world->avx2;
 }
 
 void weft_world_settle(weft_world *world) {

@@ -61,7 +61,7 @@ struct weft_world {
     bool closing;
     bool has_teardown; // Something may look at the world when its entities and singletons have gone.
     bool logging;
-    bool avx2;
+    bool avx2, avx2_known; // See weft_world_has_avx2.
 
     wf_mutex mutex; // Over the allocator, the log and the last error.
     wf_heap heap;
@@ -178,6 +178,9 @@ static inline void world_hold(weft_world *world) {
 
 // Does what had to wait for the last hold to end.
 void weft_world_settle(weft_world *world);
+
+// Asks the processor only when it first matters: under a hypervisor that costs more than the rest of creating a world.
+bool weft_world_has_avx2(weft_world *world);
 
 static inline void world_let_go(weft_world *world) {
     world->guards -= GUARD_HOLD;
