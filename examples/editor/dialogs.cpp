@@ -7,11 +7,6 @@ namespace {
 
 constexpr float BUTTON_WIDTH = 96;
 
-std::string from_project(const Editor &editor, const char *path) {
-    const std::string folder = std::string(editor.info.folder) + "/";
-    return strncmp(path, folder.c_str(), folder.size()) == 0 ? path + folder.size() : path;
-}
-
 void show(Editor &editor, Dialog::Kind kind) {
     editor.dialog.kind = kind;
     editor.dialog.error.clear();
@@ -39,7 +34,7 @@ void proceed(Editor &editor) {
         take_scene(editor, project_open_scene(editor.game, dialog.to_open.c_str()));
     } else if (command == Command::Open) {
         show(editor, Dialog::Open);
-        dialog.path = editor.info.scene ? from_project(editor, editor.info.scene) : "";
+        dialog.path = editor.info.scene ? from_project(editor.info, editor.info.scene) : "";
     }
     editor.quitting = command == Command::Quit;
 }
@@ -59,7 +54,7 @@ void save_to(Editor &editor, const char *path) {
 
 void ask_for_name(Editor &editor) {
     show(editor, Dialog::SaveAs);
-    editor.dialog.path = editor.info.scene ? from_project(editor, editor.info.scene) : "untitled.json";
+    editor.dialog.path = editor.info.scene ? from_project(editor.info, editor.info.scene) : "untitled.json";
 }
 
 void save_as(Editor &editor) {

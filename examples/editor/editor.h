@@ -202,12 +202,19 @@ std::string scene_name(const Editor &editor);
 
 void draw_hierarchy(Editor &editor);
 void begin_rename(Editor &editor);
+
 void draw_systems(Editor &editor);
+void draw_inspector(Editor &editor);
+
 void draw_console(Editor &editor);
 void map_console(const Console &console);
-void draw_inspector(Editor &editor);
+
 void draw_files(Editor &editor);
 const std::vector<Files::File> &project_files(Editor &editor);
+
+/// Takes the project's folder off an absolute path that is inside it.
+std::string from_project(const project_info &info, const std::string &path);
+
 void draw_viewport(Editor &editor);
 void frame_selection(Editor &editor);
 

@@ -43,9 +43,11 @@ void list_folder(const std::string &root, const std::string &below, int depth, s
 std::vector<Files::File> scan(const project_info &info) {
     std::vector<Files::File> files;
     std::vector<std::string> paths;
+    const std::string assets = from_project(info, std::string(info.assets) + "/");
     list_folder(info.folder, "", 0, paths);
     for (const std::string &path : paths) {
-        if (has_extension(path, {"json"}) && path != PROJECT_FILE && path != "compile_commands.json") {
+        const bool is_asset = !assets.empty() && path.compare(0, assets.size(), assets) == 0;
+        if (has_extension(path, {"json"}) && !is_asset && path != PROJECT_FILE && path != "compile_commands.json") {
             files.push_back({path, FileKind::Scene});
         }
     }
@@ -83,6 +85,11 @@ void draw_file(Editor &editor, size_t index) {
 }
 
 } // namespace
+
+std::string from_project(const project_info &info, const std::string &path) {
+    const std::string folder = std::string(info.folder) + "/";
+    return path.compare(0, folder.size(), folder) == 0 ? path.substr(folder.size()) : path;
+}
 
 const std::vector<Files::File> &project_files(Editor &editor) {
     Files &files = editor.files;

@@ -259,6 +259,17 @@ void begin_drag(Editor &editor, const Lens &lens, int axis, vec3s grip) {
     }
 }
 
+// Rounded, or the sum of two short numbers would fill the scene's file with digits.
+vec3s shifted(const float position[3], vec3s shift) {
+    vec3s sum = vector_of(position);
+    for (int axis = 0; axis < 3; axis++) {
+        if (shift.raw[axis] != 0) {
+            sum.raw[axis] = round((static_cast<double>(position[axis]) + shift.raw[axis]) * 1e5) / 1e5;
+        }
+    }
+    return sum;
+}
+
 void continue_drag(Editor &editor, const Lens &lens) {
     const Viewport::Drag &drag = editor.viewport.drag;
     vec3s point;
@@ -274,7 +285,7 @@ void continue_drag(Editor &editor, const Lens &lens) {
         const weft_entity entity = drag.entities[i];
         const Transform *old = WEFT_GET(editor.world, entity, Transform);
         const mat4s to_parent = glms_mat4_inv(matrix_of(editor.world, weft_get_parent(editor.world, entity)));
-        const vec3s position = glms_vec3_add(vector_of(drag.before[i].position), glms_mat4_mulv3(to_parent, shift, 0));
+        const vec3s position = shifted(drag.before[i].position, glms_mat4_mulv3(to_parent, shift, 0));
         if (old && glms_vec3_isvalid(position) && !glms_vec3_eqv(position, vector_of(old->position))) {
             Transform moved = *old;
             memcpy(moved.position, &position, sizeof moved.position);

@@ -119,6 +119,18 @@ void draw_prefab_line(Editor &editor) {
     }
 }
 
+void draw_sharing(Editor &editor, const Type &type) {
+    const ui::Scope scope(type.desc->name);
+    bool shared = weft_is_shared(editor.world, editor.current, type.handle);
+    ui::align_right(2 * ImGui::GetFrameHeight() + ImGui::CalcTextSize("Shared").x +
+                    2 * ImGui::GetStyle().FramePadding.x);
+    if (ui::toggle("Shared", shared, "Instances read this value, and have no copy that systems could write")) {
+        editor.history.apply(format("%s %s", shared ? "Share" : "Unshare", type.desc->name), [&] {
+            return weft_prefab_share(editor.world, editor.current, type.handle, shared) == WEFT_OK;
+        });
+    }
+}
+
 void draw_component(Editor &editor, const Type &type) {
     weft_world *world = editor.world;
     const weft_entity entity = editor.current;
@@ -142,6 +154,9 @@ void draw_component(Editor &editor, const Type &type) {
     ImGui::PopStyleColor(2);
     ui::mark("header/" + name, overridden ? "overridden" : "");
     ui::tooltip(type.desc->attributes ? type.desc->attributes->description : nullptr);
+    if (has_fields && is_prefab(world, entity) && !type.desc->relation) {
+        draw_sharing(editor, type);
+    }
     if (overridden) {
         ui::align_right((present ? 2 : 1) * ImGui::GetFrameHeight());
         if (ui::icon_button("revert/" + name, ui::Icon::Revert, "Revert to the prefab")) {
