@@ -2,19 +2,12 @@
 #ifndef WEFT_SRC_PERSIST_DESCRIPTIONS_H
 #define WEFT_SRC_PERSIST_DESCRIPTIONS_H
 
+#include "reflect/convert.h"
 #include "reflect/print.h"
 
 // By weft_field_type, up to a string.
 static const char scalar_words[][8] = {"",    "bool", "char", "i8",  "i16", "i32",    "i64",   "u8",
                                        "u16", "u32",  "u64",  "f32", "f64", "entity", "string"};
-
-// A component that came with no description is a struct with one string of this name, which holds its JSON.
-#define RAW_FIELD "weft:json"
-
-static inline bool type_is_raw(const wf_type *type) {
-    return type->desc.field_count == 1 && type->desc.fields[0].type == WEFT_TYPE_STRING &&
-           strcmp(type->desc.fields[0].name, RAW_FIELD) == 0;
-}
 
 // A component as a file has it: the whole value, or with a `base` what differs from that.
 void weft_print_stored(wf_printer *printer, const wf_type *type, const void *value, const void *base);

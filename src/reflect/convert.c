@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "reflect/parse.h"
 #include "reflect/scalar.h"
 
 #include <inttypes.h>
@@ -186,6 +187,41 @@ static NOINLINE weft_status convert_proxy(const site *at, const wf_convert_node 
                              : status;
 }
 
+static bool note_raw_part(wf_parser *parser, const char *place, bool dropped, const char *message) {
+    (void)place;
+    NOTE((const site *)parser->context, dropped ? WEFT_VALUE_LOST : WEFT_VALUE_ALTERED, "was kept as text: %s",
+         message);
+    return true;
+}
+
+// The load has put ids in the place of the file's labels, but could not tell a name from any other text.
+static bool refer_from_raw(wf_parser *parser, wf_span label, const char *place, weft_entity *entity) {
+    (void)entity;
+    return !label.size || weft_parser_note(parser, place, true, "the reference to \"%.*s\" is lost", SPAN_SHOWN(label));
+}
+
+static NOINLINE weft_status convert_from_raw(site at, const wf_convert_node *node, char *to, const char *from) {
+    const wf_chars text = weft_shape_text(shape_of_field(node->from.type, 0), from);
+    wf_json json;
+    wf_error error;
+    wf_parser parser = {.json = &json,
+                        .subject = at.type,
+                        .refer = refer_from_raw,
+                        .note = note_raw_part,
+                        .context = &at,
+                        .strangers = STRANGERS_DROP,
+                        .tolerant = true};
+    if (weft_json_open(&json, node->to.heap, (wf_span){text.text, text.length}, NULL, 0, &error) && text.length) {
+        weft_parse_shape(&parser, node->to, to);
+    }
+    weft_json_close(&json);
+    if (json.status != WEFT_OK && json.status != WEFT_ERROR_OUT_OF_MEMORY) {
+        note_raw_part(&parser, NULL, true, error.message);
+        return WEFT_OK;
+    }
+    return json.status;
+}
+
 static weft_status convert(const site *at, const wf_convert_node *node, char *to, const char *from) {
     switch (node->op) {
     case CONVERT_COPY:
@@ -210,6 +246,8 @@ static weft_status convert(const site *at, const wf_convert_node *node, char *to
         return convert_sequence(at, node, to, from);
     case CONVERT_STRUCT:
         return convert_struct(at->plan, node, to, from);
+    case CONVERT_FROM_RAW:
+        return convert_from_raw(*at, node, to, from);
     case CONVERT_FROM_PROXY:
     case CONVERT_TO_PROXY:
         return convert_proxy(at, node, to, from);

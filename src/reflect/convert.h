@@ -8,6 +8,14 @@
 
 #include <weft/convert.h>
 
+// A component that came with no description is a struct with one string of this name, which holds its JSON.
+#define RAW_FIELD "weft:json"
+
+static inline bool type_is_raw(const wf_type *type) {
+    return type->desc.field_count == 1 && type->desc.fields[0].type == WEFT_TYPE_STRING &&
+           strcmp(type->desc.fields[0].name, RAW_FIELD) == 0;
+}
+
 typedef enum wf_convert_op {
     CONVERT_NOTHING, // The shapes have nothing in common.
     CONVERT_COPY,
@@ -19,6 +27,7 @@ typedef enum wf_convert_op {
     CONVERT_TEXT,
     CONVERT_SEQUENCE, // One side may be a single value.
     CONVERT_STRUCT,
+    CONVERT_FROM_RAW,
     CONVERT_FROM_PROXY,
     CONVERT_TO_PROXY
 } wf_convert_op;

@@ -38,6 +38,9 @@ static wf_convert_op choose_op(wf_shape to, wf_shape from) {
     if (to.kind == from.kind && to.count == from.count && is_same_type(to.type, from.type)) {
         return CONVERT_COPY;
     }
+    if (from.type && from.type->foreign && type_is_raw(from.type) && !(to.type && type_is_raw(to.type))) {
+        return CONVERT_FROM_RAW;
+    }
     if (shape_is_proxy(from) || shape_is_proxy(to)) {
         return shape_is_proxy(from) ? CONVERT_FROM_PROXY : CONVERT_TO_PROXY;
     }

@@ -192,6 +192,17 @@ JSON_TEST(typed, references_in_a_component_with_no_description_follow_their_enti
     ASSERT_EQUAL(WEFT_GET(world, entity_at(world, "Al"), Target)->entity.id, entity_at(world, "Bo").id);
 }
 
+JSON_TEST(typed, a_type_that_is_registered_later_reads_the_text_that_was_kept) {
+    weft_world *editor = bare_world();
+    LOAD_TEXT(editor, "{entities: [{id: 'boss', name: 'Bo', components: {Position: {x: 'far', y: 2, w: 1}}},"
+                      "{name: 'Al', components: {Target: {entity: 'boss'}, Position: [3, 4]}}]}");
+    ASSERT_OK(WEFT_REGISTER(editor, Target, Position));
+    const weft_entity al = entity_at(editor, "Al"), bo = entity_at(editor, "Bo");
+    ASSERT_EQUAL(WEFT_GET(editor, al, Target)->entity.id, bo.id);
+    ASSERT_TRUE(WEFT_GET(editor, al, Position)->x == 3 && WEFT_GET(editor, al, Position)->y == 4);
+    ASSERT_TRUE(WEFT_GET(editor, bo, Position)->x == 0 && WEFT_GET(editor, bo, Position)->y == 2);
+}
+
 WEFT_VECTOR(Allies, weft_entity, WEFT_RELATION(WEFT_DROP_LINK));
 
 JSON_TEST(typed, what_has_no_effect_is_reported) {
