@@ -45,6 +45,16 @@ if bench_cglm.found()
   bench_c_args += '-DBATTLE_ASSETS="@0@"'.format(battle_assets)
 endif
 
+# The plugins find Weft in the program, which exports it.
+if get_option('loader') and get_option('files')
+  foreach build, args : {'first': [], 'second': ['-DSECOND_BUILD']}
+    shared_module('reload_' + build, 'weft/reload_plugin.c', name_prefix: '', name_suffix: 'plugin', c_args: args,
+      include_directories: weft_include, gnu_symbol_visibility: 'hidden')
+  endforeach
+  bench_sources += files('weft/reload.c')
+  bench_c_args += '-DRELOAD_FOLDER="@0@"'.format(meson.current_build_dir())
+endif
+
 # Peers are measured if they are installed, and never fetched or built.
 bench_flecs = dependency('flecs', version: '>=4.1', required: false, allow_fallback: false, include_type: 'system')
 if bench_flecs.found()
@@ -68,4 +78,5 @@ if bench_cc.has_header_symbol('pico_ecs.h', 'ecs_set')
   bench_c_args += '-DBENCH_HAVE_PICO_ECS'
 endif
 
-weft_bench = executable('weft-bench', bench_sources, c_args: bench_c_args, dependencies: bench_deps)
+weft_bench = executable('weft-bench', bench_sources, c_args: bench_c_args, dependencies: bench_deps,
+  export_dynamic: true)

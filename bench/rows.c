@@ -59,6 +59,7 @@ const bench_row bench_rows[] = {
 
     // Each "entity" is a world.
     {"empty-world", BENCH_NS_PER_OPERATION, "flecs", 20, .repeat_until = 1, .only_entities = 200},
+    {"reload", BENCH_NS_PER_ENTITY, "weft-create", 0.2, .only_entities = 100000},
     {"cpp-dense", BENCH_NS_PER_ENTITY, "weft-c", 0.95, .repeat_until = MOVES},
     {"cpp-get", BENCH_NS_PER_ENTITY, "weft-c", 0.95, .repeat_until = READS},
     {0},

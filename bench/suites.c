@@ -12,6 +12,7 @@ extern const bench_case bench_weft_particle_cases[];
 extern const bench_case bench_weft_scene_cases[];
 extern const bench_case bench_weft_saving_cases[];
 extern const bench_case bench_weft_embedding_cases[];
+extern const bench_case bench_weft_reload_cases[];
 extern const bench_case bench_weft_battle_cases[];
 extern const bench_case bench_flecs_cases[];
 extern const bench_case bench_flecs_json_cases[];
@@ -36,6 +37,11 @@ const bench_suite bench_suites[] = {
     {BENCH_SUBJECT, bench_weft_scene_cases},
     {BENCH_SUBJECT, bench_weft_saving_cases},
     {BENCH_SUBJECT, bench_weft_embedding_cases},
+#ifdef RELOAD_FOLDER
+    {BENCH_SUBJECT, bench_weft_reload_cases},
+#else
+    {"reloading, which needs the loader", NULL},
+#endif
 #ifdef BATTLE_ASSETS
     {BENCH_SUBJECT, bench_weft_battle_cases},
 #else

@@ -72,3 +72,16 @@ test('scene-tool', find_program('scene_tool_test.sh'),
 inspector = executable('inspector', 'inspector.c', dependencies: basics_deps,
   link_with: static_library('inspector_game', 'inspector_game.c', dependencies: basics_deps))
 test('inspector', check_output, args: [inspector, files('inspector.c')], suite: 'examples')
+
+# The host and its plugins share one copy of Weft.
+if get_option('loader') and get_option('files')
+  shared_weft = declare_dependency(link_with: weft_shared, include_directories: weft_include)
+  game_builds = []
+  foreach build, args : {'first': [], 'second': ['-DSECOND_BUILD']}
+    game_builds += shared_module(build + '_game', 'plugins_game.c', name_prefix: '', name_suffix: 'plugin',
+      c_args: args, dependencies: shared_weft, gnu_symbol_visibility: 'hidden')
+  endforeach
+  host = executable('plugins', 'plugins.c', dependencies: shared_weft)
+  test('plugins', check_output, args: [host.full_path(), files('plugins.c')],
+    depends: [host] + game_builds, workdir: meson.current_build_dir(), suite: 'examples')
+endif

@@ -283,6 +283,7 @@ weft_status weft_plugin_exchange(weft_world *world, wf_plugin *plugin, wf_build 
     weft_status status = next ? check_next_build(&exchange, error) : check_unloading(&exchange, error);
     status = status == WEFT_OK ? run_exchange(&exchange, error) : status;
     plugins->exchange = NULL;
+    plugins->exchanges += status == WEFT_OK;
     weft_handover_end(&exchange.handover, world);
     weft_modules_free(world, exchange.parked);
     wf_build *leaving = status == WEFT_OK ? exchange.old : next;

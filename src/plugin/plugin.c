@@ -197,6 +197,7 @@ static weft_status reload_plugin(weft_world *world, wf_plugin *plugin, wf_file_s
     plugin->tried = stamp;
     status = status == WEFT_OK ? weft_plugin_exchange(world, plugin, build, NULL, &error) : status;
     plugin->awaits_flush = status == WEFT_ERROR_BUSY && world_has_commands(world);
+    plugin->conflict_at = status == WEFT_ERROR_CONFLICT ? world->plugins->exchanges : 0;
     if (status != WEFT_OK) {
         plugin->failures++;
         return FAIL(world, status, "cannot reload %s: %s", plugin->given_path, error.message);
@@ -218,7 +219,8 @@ bool weft_plugin_poll(weft_world *world, weft_plugin plugin) {
         return false;
     }
     const wf_file_stamp stamp = weft_loader_stamp(found->path);
-    const bool due = !stamps_agree(stamp, found->tried) || (found->awaits_flush && !world_has_commands(world));
+    const bool due = !stamps_agree(stamp, found->tried) || (found->awaits_flush && !world_has_commands(world)) ||
+                     (found->conflict_at && found->conflict_at != world->plugins->exchanges);
     return due && stamp.identity && reload_plugin(world, found, stamp, true) == WEFT_OK;
 }
 

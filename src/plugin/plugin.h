@@ -26,12 +26,14 @@ typedef struct wf_plugin {
     wf_file_stamp tried;   // The file, at the last attempt.
     wf_file_stamp partial; // The file, when a poll last found it half written.
     bool awaits_flush;     // The last attempt was refused while commands were pending.
+    uint64_t conflict_at;  // If it met another plugin's layout: the count of exchanges then. Otherwise 0.
 } wf_plugin;
 
 typedef struct wf_plugins {
     wf_handles all;
     wf_build *leaving; // No plugin runs them any more.
     uint64_t build_serial;
+    uint64_t exchanges;           // That succeeded.
     struct wf_exchange *exchange; // The one that is under way.
 } wf_plugins;
 

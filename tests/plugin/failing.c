@@ -32,6 +32,9 @@ bool a_bad_file_leaves_the_old_code_running(plugin_rig *rig) {
 
     REQUIRE_OK(rig_reload(rig, "empty"));
     REQUIRE(runs_edition(rig, ship, 0) && rig_info(rig).module_count == 0);
+    for (int edition = 1; edition <= 2; edition++) {
+        REQUIRE(rig_reload(rig, edition == 1 ? "game1" : "game2") == WEFT_OK && runs_edition(rig, ship, edition));
+    }
     return true;
 }
 
@@ -62,7 +65,8 @@ static bool populate(plugin_rig *rig, weft_entity ship) {
     return rig_put(rig, ship, "Health", "{\"hp\": 10, \"armour\": 2.5}") &&
            rig_put(rig, ship, "Manifest", "{\"labels\": [\"a\", \"b\"], \"crate\": {\"weight\": 3}}") &&
            rig_put(rig, victim, "Health", "{\"hp\": 20, \"armour\": 4.5}") &&
-           rig_put(rig, victim, "Route", "[{\"x\": 1, \"y\": 2}]") &&
+           weft_link(rig->world, ship, rig_type(rig, "Follows"), victim, NULL) == WEFT_OK &&
+           rig_put(rig, ship, "Speed", "{\"knots\": 3}") && rig_put(rig, victim, "Route", "[{\"x\": 1, \"y\": 2}]") &&
            rig_put(rig, WEFT_NULL_ENTITY, "Health", "{\"hp\": 30, \"armour\": 6.5}") &&
            WEFT_SINGLETON_SET(rig->world, Score, 12) == WEFT_OK;
 }
@@ -94,6 +98,8 @@ bool a_failed_setup_leaves_the_old_code_and_data(plugin_rig *rig) {
         REQUIRE(!weft_system_find(world, "doomed").id && runs_edition(rig, ship, 1));
         REQUIRE(rig->ledger.damage == 5 * how && batches == how && rig->ledger.starts == 1);
     }
+    const weft_entity escort = weft_create(world);
+    REQUIRE(rig_put(rig, escort, "Ship", "{}") && weft_has(world, escort, position));
     float force = 0;
     WEFT_EACH (world, unread, it) {
         float one = 0;
@@ -104,6 +110,8 @@ bool a_failed_setup_leaves_the_old_code_and_data(plugin_rig *rig) {
     rig->ledger.sabotage[2] = SABOTAGE_NONE;
     REQUIRE_OK(rig_reload(rig, "game2"));
     REQUIRE(runs_edition(rig, ship, 2) && rig_system(rig, "the host's").removed);
+    REQUIRE(rig_reads(rig, ship, "Pace.knots", "3") && !rig_type(rig, "Speed").id);
+    REQUIRE(weft_destroy(world, rig->ledger.victim) == WEFT_OK && !weft_has(world, ship, rig_type(rig, "Follows")));
     return true;
 }
 

@@ -3,12 +3,15 @@ plugin_headers = weft_dep.partial_dependency(includes: true, compile_args: true)
 plugin_linker = meson.get_compiler('c')
 
 # Only a DLL has to be linked to Weft. `own_copy` is linked to the static library, and bound to it.
+# `empty` stays in memory when it is closed, as many C++ libraries do.
 plugin_builds = {
   'game1': {'sources': ['game.c', 'cargo.c'], 'c_args': ['-DEDITION=1']},
   'game2': {'sources': ['game.c', 'cargo.c'], 'c_args': ['-DEDITION=2']},
   'game3': {'sources': ['game.c'], 'c_args': ['-DEDITION=3']},
+  'partner1': {'sources': ['partner.c'], 'c_args': ['-DEDITION=1']},
+  'partner2': {'sources': ['partner.c'], 'c_args': ['-DEDITION=2']},
   'shifting': {'sources': ['shifting.c'], 'link_with': [support] + (on_windows ? [weft_shared] : [])},
-  'empty': {},
+  'empty': {'link_args': plugin_linker.get_supported_link_arguments('-Wl,-z,nodelete')},
   'no_entry': {'c_args': ['-DNO_ENTRY']},
   'other_version': {'c_args': ['-DOTHER_VERSION']},
   'own_copy': {'link_with': [weft_static], 'link_args': plugin_linker.get_supported_link_arguments('-Wl,-Bsymbolic')},

@@ -1,6 +1,8 @@
 // What a load, reload and unload keep and change.
 #include "rig.h"
 
+#include <stdio.h>
+
 typedef struct {
     float x, y;
 } Position;
@@ -186,6 +188,24 @@ bool the_hosts_modules_stay_the_hosts(plugin_rig *rig) {
 
     REQUIRE_OK(weft_module_remove(world, weft_module_find(world, "engine")));
     REQUIRE(rig_load(rig, "game1") != WEFT_OK && rig_take_log(rig, "engine has no setup function, and has not") > 0);
+    return true;
+}
+
+bool two_plugins_share_a_struct_that_changes(plugin_rig *rig) {
+    weft_world *world = rig->world;
+    REQUIRE_OK(rig_load(rig, "game1"));
+    const weft_entity ship = WEFT_SPAWN(world, (Position, 0, 0));
+    plugin_rig other = {.options = rig->options, .world = world};
+    snprintf(other.path, sizeof other.path, "%.1000s.partner", rig->path);
+    REQUIRE_OK(rig_load(&other, "partner1"));
+    // The partner's build is done first, and has to wait for the plugin whose type it is.
+    REQUIRE(rig_install(&other, "partner2") && !weft_plugin_poll(world, other.plugin));
+    REQUIRE(rig_take_log(rig, "cannot reload") == 1 && !weft_plugin_poll(world, other.plugin) && !rig->log[0]);
+    REQUIRE(weft_progress(world, 0) == WEFT_OK && rig_reads(rig, ship, "Position.y", "1"));
+    REQUIRE(rig_reload(rig, "game2") == WEFT_OK && rig_system(rig, "climb").removed);
+    REQUIRE(weft_plugin_poll(world, other.plugin) && remove(other.path) == 0);
+    REQUIRE(weft_progress(world, 0) == WEFT_OK && rig_reads(rig, ship, "Position.y", "3"));
+    REQUIRE(weft_plugin_unload(world, rig->plugin) == WEFT_ERROR_BUSY);
     return true;
 }
 

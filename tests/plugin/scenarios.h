@@ -11,6 +11,7 @@
     X(systems_carry_on_after_a_reload)                                                                                 \
     X(modules_keep_their_handles_and_configuration)                                                                    \
     X(the_hosts_modules_stay_the_hosts)                                                                                \
+    X(two_plugins_share_a_struct_that_changes)                                                                         \
     X(a_bad_file_leaves_the_old_code_running)                                                                          \
     X(no_part_of_a_file_is_taken_for_the_whole)                                                                        \
     X(a_failed_setup_leaves_the_old_code_and_data)                                                                     \

@@ -19,6 +19,16 @@ typedef struct {
 } Fuel;
 WEFT_REFLECT(Fuel, litres);
 
+typedef struct {
+    weft_entity target;
+} Follows;
+WEFT_REFLECT(Follows, target, WEFT_RELATION(WEFT_DROP_LINK));
+
+typedef struct {
+    int knots;
+} Speed;
+WEFT_REFLECT(Speed, knots, WEFT_FORMERLY("Pace"));
+
 static void burn(Fuel *fuel) {
     fuel->litres -= 1;
 }
@@ -35,13 +45,24 @@ typedef struct {
     double amount;
 } Hit;
 WEFT_REFLECT(Hit, source, amount);
+
+typedef struct {
+    weft_entity target;
+    float distance;
+} Follows;
+WEFT_REFLECT(Follows, target, distance, WEFT_RELATION(WEFT_DROP_LINK));
+
+typedef struct {
+    float knots;
+} Speed;
+WEFT_REFLECT_AS("Pace", Speed, knots, WEFT_FORMERLY("Speed"));
 #endif
 
 typedef struct {
     weft_string name;
     Position home;
 } Ship;
-WEFT_REFLECT(Ship, name, (home, Position));
+WEFT_REFLECT(Ship, name, (home, Position), WEFT_REQUIRES(Position));
 
 ledger *host_ledger;
 
@@ -109,7 +130,7 @@ static weft_status set_up_game(weft_world *world, void *config) {
     const weft_observer_desc observer = {
         .on = WEFT_ON_ADD, .component = WEFT_COMPONENT(Health), .callback = observe, .release = release};
     bool ready =
-        late.id && WEFT_REGISTER(world, Hit, Ship, Health, Score, Position) == WEFT_OK &&
+        late.id && WEFT_REGISTER(world, Hit, Ship, Health, Score, Position, Follows, Speed) == WEFT_OK &&
         WEFT_ADD_SYSTEM(world, move, .context = config).id && WEFT_ADD_SYSTEM(world, take_hits, .pinned = true).id &&
         WEFT_ADD_SYSTEM(world, greet, .pinned = true, .phase = late).id &&
         weft_system_add(world, &(weft_system_desc){.name = "tick", .each = tick, .interval = 3, .release = release})
