@@ -31,7 +31,11 @@ class EditedValue {
     /// With no category if there is no such place any more.
     weft_place inspect(const std::string &path) const {
         weft_place place{};
-        return weft_value_inspect(world, type, get(), path.c_str(), &place) == WEFT_OK ? place : weft_place{};
+        if (weft_value_inspect(world, type, get(), path.c_str(), &place) != WEFT_OK) {
+            return {};
+        }
+        place.read_only |= desc.transient; // It is a system's working state, and undo does not keep it.
+        return place;
     }
 
     template <typename T>

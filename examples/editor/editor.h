@@ -40,11 +40,12 @@ struct Console {
 
 struct Hierarchy {
     struct Row {
-        weft_entity entity; ///< Null for the heading of the prefabs.
+        weft_entity entity;
         int depth;
     };
 
     std::vector<Row> rows;      ///< Of all that is expanded or passes the filter. Only those in view are drawn.
+    int first_prefab = 0;       ///< The rows from here on are those of prefabs.
     unsigned long finished = 0; ///< History::finished, when the rows were listed.
     double relist_time = 0;     ///< When they are next listed in play.
     bool stale = true;

@@ -73,13 +73,9 @@ void list_rows(Editor &editor) {
     for (const weft_entity root : editor.tree.roots()) {
         is_prefab(world, root) ? prefabs.push_back(root) : list(root);
     }
-    const size_t heading = self.rows.size();
-    self.rows.push_back({});
+    self.first_prefab = static_cast<int>(self.rows.size());
     for (const weft_entity root : prefabs) {
         list(root);
-    }
-    if (self.rows.size() == heading + 1) {
-        self.rows.pop_back();
     }
     if (query.id) {
         weft_query_destroy(world, query);
@@ -214,6 +210,10 @@ void accept_drop(Editor &editor, weft_entity target, float left) {
 
 // Drawing
 
+float row_height() {
+    return ImGui::GetFontSize() + 6;
+}
+
 void draw_rename_box(Editor &editor, float left) {
     Hierarchy &self = editor.hierarchy;
     ImGui::SetCursorScreenPos(ImVec2(left - 3, ImGui::GetCursorScreenPos().y));
@@ -249,18 +249,12 @@ void draw_label(const Editor &editor, weft_entity entity, const std::string &lab
 }
 
 // Returns whether a right click asks for its menu.
-bool draw_row(Editor &editor, int index, float height) {
+bool draw_row(Editor &editor, int index) {
+    const float height = row_height();
     Hierarchy &self = editor.hierarchy;
     const auto [entity, depth] = self.rows[index];
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 text(corner.x + fminf(depth * INDENT, ImGui::GetWindowWidth() * 0.7F) + ARROW_WIDTH, corner.y + 3);
-    if (!entity.id) {
-        ImGui::Dummy(ImVec2(ImGui::GetContentRegionAvail().x, height));
-        ImGui::GetWindowDrawList()->AddRectFilled(corner, ImGui::GetItemRectMax(),
-                                                  ImGui::GetColorU32(ImGuiCol_TableHeaderBg));
-        ImGui::GetWindowDrawList()->AddText(ImVec2(corner.x + 6, text.y), ui::DIM, "Prefabs");
-        return false;
-    }
     if (entity == self.renaming) {
         draw_rename_box(editor, text.x);
         return false;
@@ -297,47 +291,81 @@ bool draw_row(Editor &editor, int index, float height) {
     return wants_menu;
 }
 
-void scroll_to_row(int row, float height) {
+void scroll_to_row(int row) {
+    const float height = row_height();
     const float top = row * height;
-    if (row >= 0 && top < ImGui::GetScrollY()) {
+    if (top < ImGui::GetScrollY()) {
         ImGui::SetScrollY(top);
     } else if (top + height > ImGui::GetScrollY() + ImGui::GetWindowHeight()) {
         ImGui::SetScrollY(top + height - ImGui::GetWindowHeight());
     }
 }
 
-bool draw_rows(Editor &editor) {
-    Hierarchy &self = editor.hierarchy;
-    const float height = ImGui::GetFontSize() + 6;
+// These three return whether a right click asks for the menu.
+bool draw_rows(Editor &editor, int first, int end) {
+    const Hierarchy &self = editor.hierarchy;
     bool wants_menu = false;
-    if (self.reveal.id) {
-        scroll_to_row(row_of(self, self.reveal), height);
-        self.reveal = {};
+    if (const int row = row_of(self, self.reveal); row >= first && row < end) {
+        scroll_to_row(row - first);
     }
+    ImGuiListClipper clipper;
+    clipper.Begin(end - first, row_height());
+    while (clipper.Step()) {
+        for (int i = first + clipper.DisplayStart; i < first + clipper.DisplayEnd; i++) {
+            ImGui::PushID(static_cast<int>(self.rows[i].entity.id));
+            wants_menu |= draw_row(editor, i);
+            ImGui::PopID();
+        }
+    }
+    return wants_menu;
+}
+
+bool draw_scene_rows(Editor &editor) {
+    const Hierarchy &self = editor.hierarchy;
+    ui::mark_area("rows", ImGui::GetWindowPos(), ImGui::GetIO().DisplaySize, std::to_string(self.rows.size()));
     if (self.rows.empty() && !self.filter.empty()) {
         ui::wrapped_text(ui::DIM, self.filter_error.empty()
                                       ? "Nothing matches."
                                       : "No name has that in it. As a query: " + self.filter_error);
         ui::mark("error", self.filter_error);
     }
-    ImGuiListClipper clipper;
-    clipper.Begin(self.rows.size(), height);
-    while (clipper.Step()) {
-        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; i++) {
-            ImGui::PushID(static_cast<int>(self.rows[i].entity.id));
-            wants_menu |= draw_row(editor, i, height);
-            ImGui::PopID();
-        }
-    }
+    bool wants_menu = draw_rows(editor, 0, self.first_prefab);
 
     const ImVec2 room = ImGui::GetContentRegionAvail();
-    ImGui::InvisibleButton("root", ImVec2(fmaxf(room.x, 1), fmaxf(room.y, height)));
+    ImGui::InvisibleButton("root", ImVec2(fmaxf(room.x, 1), fmaxf(room.y, row_height())));
     ui::mark("root");
     if (ImGui::IsItemClicked(ImGuiMouseButton_Left) || ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
         select(editor, {});
         wants_menu = ImGui::IsMouseClicked(ImGuiMouseButton_Right);
     }
     accept_drop(editor, WEFT_NULL_ENTITY, ImGui::GetItemRectMin().x);
+    return wants_menu;
+}
+
+// Prefabs have a list of their own, so that they stay at hand however large the scene is.
+bool draw_lists(Editor &editor) {
+    Hierarchy &self = editor.hierarchy;
+    const int count = static_cast<int>(self.rows.size());
+    const float prefab_rows =
+        fminf(count - self.first_prefab, floorf(0.3F * ImGui::GetContentRegionAvail().y / row_height()));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2());
+    const float height = prefab_rows > 0 ? -(prefab_rows + 1) * row_height() : 0;
+    bool wants_menu = ImGui::BeginChild("scene", ImVec2(0, height)) && draw_scene_rows(editor);
+    ImGui::EndChild();
+    if (prefab_rows > 0) {
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        ImGui::Dummy(ImVec2(ImGui::GetContentRegionAvail().x, row_height()));
+        ImGui::GetWindowDrawList()->AddRectFilled(corner, ImGui::GetItemRectMax(),
+                                                  ImGui::GetColorU32(ImGuiCol_TableHeaderBg));
+        ImGui::GetWindowDrawList()->AddText(ImVec2(corner.x + 6, corner.y + 3), ui::DIM, "Prefabs");
+        wants_menu |= ImGui::BeginChild("prefabs") && draw_rows(editor, self.first_prefab, count);
+        ImGui::EndChild();
+    }
+    ImGui::PopStyleVar();
+    // A drop has changed the rows, so what it selects is revealed in the next frame.
+    if (self.finished == editor.history.finished) {
+        self.reveal = {};
+    }
     return wants_menu;
 }
 
@@ -387,14 +415,7 @@ void draw_hierarchy(Editor &editor) {
     }
     refresh_rows(editor);
 
-    bool wants_menu = false;
-    if (ImGui::BeginChild("rows")) {
-        ui::mark_area("rows", ImGui::GetWindowPos(), ImGui::GetIO().DisplaySize, std::to_string(self.rows.size()));
-        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2());
-        wants_menu = draw_rows(editor);
-        ImGui::PopStyleVar();
-    }
-    ImGui::EndChild();
+    const bool wants_menu = draw_lists(editor);
     if (self.renaming.id != editor.current.id) {
         self.renaming = {}; // Its box has been scrolled away.
     }

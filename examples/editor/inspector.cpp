@@ -142,15 +142,16 @@ void draw_component(Editor &editor, const Type &type) {
     const std::string title = name +
                               (!present                   ? "  (removed)"
                                : overridden && !inherited ? "  (added)"
+                               : type.desc->transient     ? "  (transient)"
                                                           : "") +
                               "###header";
 
     ImGui::PushID(name.c_str());
+    ImGui::SetNextItemOpen(!type.desc->transient, ImGuiCond_Once);
     ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32(52, 56, 67, 255));
     ImGui::PushStyleColor(ImGuiCol_Text, overridden ? ui::PREFAB : ui::TEXT);
-    const bool open =
-        ImGui::CollapsingHeader(title.c_str(), ImGuiTreeNodeFlags_DefaultOpen | ImGuiTreeNodeFlags_AllowItemOverlap |
-                                                   (has_fields ? 0 : ImGuiTreeNodeFlags_Leaf));
+    const bool open = ImGui::CollapsingHeader(title.c_str(), ImGuiTreeNodeFlags_AllowItemOverlap |
+                                                                 (has_fields ? 0 : ImGuiTreeNodeFlags_Leaf));
     ImGui::PopStyleColor(2);
     ui::mark("header/" + name, overridden ? "overridden" : "");
     ui::tooltip(type.desc->attributes ? type.desc->attributes->description : nullptr);
@@ -179,7 +180,8 @@ bool can_be_added(const Editor &editor, const Type &type) {
     const bool is_component = type.desc->relation
                                   ? editor.current.id != 0
                                   : type.desc->kind != WEFT_TYPE_ENUM && type.desc->kind != WEFT_TYPE_FLAGS;
-    return is_component && !has(editor, type.handle) && contains(type.desc->name, editor.inspector.search);
+    return is_component && !type.desc->transient && !has(editor, type.handle) &&
+           contains(type.desc->name, editor.inspector.search);
 }
 
 // Returns a relation that was chosen, which cannot be added until it has a target.

@@ -30,9 +30,7 @@ void cut(Editor &editor) {
 void select_all(Editor &editor) {
     Entities all;
     for (const Hierarchy::Row &row : editor.hierarchy.rows) {
-        if (row.entity.id) {
-            all.push_back(row.entity);
-        }
+        all.push_back(row.entity);
     }
     editor.selection = EntitySet(all);
 }
