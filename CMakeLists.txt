@@ -59,7 +59,6 @@ function(weft_add_library kind)
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE src)
   target_compile_definitions(${target} PUBLIC ${weft_definitions})
-  target_compile_features(${target} INTERFACE c_std_11)
   target_compile_options(${target}
     PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>
     INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/Zc:preprocessor>)

@@ -198,15 +198,8 @@ endif
 
 # These do not depend on the options of this build, so one build in several is enough to run them.
 source_root = meson.project_source_root()
-c_compiler = meson.get_compiler('c').cmd_array()
-languages = {
-  'c11': c_compiler + ['-std=c11', '-x', 'c'],
-  'cpp17': meson.get_compiler('cpp').cmd_array() + ['-std=c++17', '-x', 'c++'],
-}
-foreach language, compiler : languages
-  foreach check : ['headers', 'misuse']
-    test(check + '_' + language, find_program('compile' / check + '.sh'),
-      args: [source_root, compiler], suite: 'tooling', timeout: 300)
-  endforeach
-endforeach
-test('install', find_program('install/install.sh'), args: [source_root, c_compiler], suite: 'tooling', timeout: 300)
+c_compiler = ' '.join(meson.get_compiler('c').cmd_array())
+cpp_compiler = ' '.join(meson.get_compiler('cpp').cmd_array())
+tooling = {'suite': 'tooling', 'timeout': 600}
+subdir('compile')
+subdir('install')

@@ -24,16 +24,16 @@ FEATURE_REQUEST = re.compile(r"^#if .*\n#define _[A-Z_]+(?:SOURCE|BITS)\b.*\n#en
 PROTOTYPE = re.compile(r"(?!static|typedef|FORCE_INLINE)\w[\w *]*\bweft_\w+\((?!\*)")
 
 PRELUDE = """\
-// One source's variable may have the name of something that is private to another.
+// One source's variable may have the name of something that is private to another, and with a feature left out some
+// functions are not used.
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Wshadow"
+#pragma GCC diagnostic ignored "-Wunused-function"
 #endif
 
 // Weft's own tests reach inside. Otherwise only what weft.h declares is external.
 #if defined(WEFT_EXPOSE_INTERNALS)
 #define WEFT_INTERNAL_
-#elif defined(__GNUC__)
-#define WEFT_INTERNAL_ static __attribute__((unused))
 #else
 #define WEFT_INTERNAL_ static
 #endif

@@ -33,6 +33,12 @@ FORCE_INLINE void prefetch_beyond(const void *base, size_t offset) {
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define SWAP(T, a, b)                                                                                                  \
+    do {                                                                                                               \
+        T swapped = a;                                                                                                 \
+        (a) = b;                                                                                                       \
+        (b) = swapped;                                                                                                 \
+    } while (0)
 
 #define CACHE_LINE 64
 

@@ -213,13 +213,6 @@ static void move_to_fresh_column(const compaction *work, const wf_column *from, 
     }
 }
 
-#define SWAP(T, a, b)                                                                                                  \
-    do {                                                                                                               \
-        T kept = a;                                                                                                    \
-        (a) = b;                                                                                                       \
-        (b) = kept;                                                                                                    \
-    } while (0)
-
 static void move_marks(const compaction *work) {
     wf_marks *moved = work->marks;
     for (wf_marks *marks = work->old->marks; marks; marks = marks->next, moved++) {

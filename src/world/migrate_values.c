@@ -145,13 +145,6 @@ weft_status weft_values_stage(wf_staged_values *staged, weft_world *world, wf_co
     return status;
 }
 
-#define SWAP(T, a, b)                                                                                                  \
-    do {                                                                                                               \
-        T swapped = a;                                                                                                 \
-        (a) = b;                                                                                                       \
-        (b) = swapped;                                                                                                 \
-    } while (0)
-
 void weft_values_swap(wf_staged_values *staged) {
     wf_column *column = staged->column;
     if (staged->plan->root->takes) {
