@@ -16,7 +16,7 @@ typedef struct weft_plugin {
 } weft_plugin;
 
 typedef struct weft_plugin_desc {
-    const char *path; ///< Of the library's file, in UTF-8. Nothing is added to it and no directory is searched.
+    const char *path; ///< Of the library's file, in UTF-8. Nothing is added to it and no folder is searched.
     /// For the first module that the plugin lists, whose `config_size` must be the same. Default: its own default.
     const void *config;
     size_t config_size;
@@ -31,11 +31,11 @@ typedef struct weft_plugin_desc {
 WEFT_API weft_plugin weft_plugin_load(weft_world *world, const weft_plugin_desc *desc);
 
 /// Replaces the plugin's code by what is in the file now: tears its modules down and sets the new ones up.
-/// - Entities and values stay. Where a struct has changed they migrate by field name, and component pointers to it are
-///   invalid. The values of a type that is gone are kept.
+/// - Entities and values stay. Where a struct has changed they migrate by field name. Component pointers to such a
+///   struct, or to one with a copy or destroy hook, are invalid. The values of a type that is gone are kept.
 /// - Modules and systems keep their handles and whether they are enabled, and modules their configuration. Systems that
 ///   are gone are removed.
-/// - After a failure the old code runs on the old data, and the log has the cause.
+/// - After a failure the old modules are set up again, with the old data, and the log has the cause.
 WEFT_API weft_status weft_plugin_reload(weft_world *world, weft_plugin plugin);
 
 /// Reloads if the file has changed since the last attempt, and returns whether the code was replaced. Call it between
@@ -44,14 +44,15 @@ WEFT_API weft_status weft_plugin_reload(weft_world *world, weft_plugin plugin);
 WEFT_API bool weft_plugin_poll(weft_world *world, weft_plugin plugin);
 
 /// Removes the plugin's modules and unloads its code. Its types and their values stay, without their hooks.
-/// Refused (WEFT_ERROR_BUSY) while a module that is not the plugin's depends on one that is.
+/// Refused (WEFT_ERROR_BUSY) while a module that is not the plugin's depends on one that is, and
+/// (WEFT_ERROR_DATA_LOSS) while there are values of a type with hooks and no described fields.
 WEFT_API weft_status weft_plugin_unload(weft_world *world, weft_plugin plugin);
 
 /// The pointers are valid until the plugin is reloaded or unloaded.
 typedef struct weft_plugin_info {
     const char *path;
     const char *loaded_path;    ///< Of the private copy, which is what a debugger or a backtrace shows.
-    const weft_module *modules; ///< The plugin's own, in the order in which their imports began.
+    const weft_module *modules; ///< The plugin's own, in the order of weft_module_at.
     size_t module_count;
     uint64_t reloads;  ///< That succeeded.
     uint64_t failures; ///< Reloads that did not.
