@@ -20,7 +20,8 @@ typedef struct weft_module_desc {
     void (*teardown)(weft_world *world, void *config);
     size_t config_size;         ///< The copy is aligned to 64 bytes.
     const void *default_config; ///< Default: zeros.
-    /// Imported first, with their default configuration, unless they are there already.
+    /// Imported first, with their default configuration, unless they are there already. For one that must be there, a
+    /// description with only its name will do.
     const struct weft_module_desc *const *dependencies;
     size_t dependency_count;
     void *reserved[6];
@@ -46,7 +47,7 @@ WEFT_API weft_module weft_module_find(const weft_world *world, const char *name)
 WEFT_API size_t weft_module_count(const weft_world *world);
 WEFT_API weft_module weft_module_at(const weft_world *world, size_t index);
 
-/// The pointers are valid until the module is removed.
+/// The pointers are valid until the module is removed or its plugin is reloaded.
 typedef struct weft_module_info {
     const char *name;
     void *config;
