@@ -129,6 +129,9 @@ variants = {
   },
 }
 
+if get_option('portable_tests') and get_option('loader') and get_option('files')
+  subdir('plugin')
+endif
 subdir('portable')
 if get_option('portable_tests')
   subdir_done()

@@ -11,7 +11,7 @@ Builds Weft with warnings as errors and tests it on each platform, then opens th
 Platforms (default: all): ${cross_platforms[*]}
 
   --all           run every test that is in C, not only the model, thread-count, persistence and reload tests
-  --seeds N       run N seeds in the random tests among those (default: as ./dev test does, but 2 under QEMU)
+  --seeds N       run N seeds in the random tests (default: the usual number, but 2 under QEMU, Wine and Node)
   --only PATTERN  run only the tests whose PROGRAM/SUITE/NAME matches this extended regular expression
   --debug         build without optimisation, which is quicker
 EOF
@@ -43,7 +43,7 @@ cross_choose() {
     *) die "there is no platform '$1' (choose from: ${cross_platforms[*]})" ;;
     esac
     seeds=$asked_seeds
-    [[ ${emulator[0]:-} != qemu-* ]] || seeds=${seeds:-2}
+    [[ ! ${emulator[0]:-} =~ ^(qemu-|wine|node) ]] || seeds=${seeds:-2}
     programs=$root/build-dev/cross-$1$flavour/tests/portable
 }
 
@@ -61,6 +61,15 @@ cross_build() {
     local options=(-Dportable_tests=true -Dwerror=true "--buildtype=$buildtype") target=portable_$scope
     [[ $1 == native ]] || options+=(--cross-file "$root/tools/cross/$1.ini")
     build "cross-$1$flavour" "${options[@]}"
+}
+
+# Debian's Wine shuts down as each program ends, and takes seconds to boot for the next. This one stays for a minute.
+cross_wake() {
+    if [[ $1 == windows ]]; then
+        mkdir -p "$WINEPREFIX"
+        wineserver -p60 </dev/null >/dev/null 2>&1 || true
+        wine cmd /c exit </dev/null >/dev/null 2>&1 || true
+    fi
 }
 
 # cross_run PROGRAM ARGUMENTS...
@@ -112,10 +121,7 @@ cross_platform() {
     local outcomes hash
     tallies[$1]='not built'
     cross_build "$1" || return
-    if [[ $1 == windows ]]; then
-        mkdir -p "$WINEPREFIX"
-        wine wineboot --init >/dev/null 2>&1
-    fi
+    cross_wake "$1"
     say "Testing on $1"
     outcomes=$(cross_tests)
     matched+=${outcomes:+yes}
@@ -132,6 +138,7 @@ cross_platform() {
 # cross_exchange PLATFORM opens the saves of every platform on it.
 cross_exchange() {
     local writer opened=0
+    cross_wake "$1"
     for writer in "${writers[@]}"; do
         if [[ $(cross_run exchange read "$saves/$writer") == "read $saves/$writer" ]]; then
             opened=$((opened + 1))

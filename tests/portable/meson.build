@@ -45,10 +45,25 @@ foreach name, sources : groups
     link_with: [determinism, model, portable_support, support],
     dependencies: [weft_dep, runner_dep, maths_dep, threads_dep])}
 endforeach
+core = ['model', 'determinism', 'saving', 'binary', 'history']
+needed = [exchange]
+
+if is_variable('plugin_scenarios')
+  # A DLL cannot call into the program that loads it, so on Windows both use Weft's DLL.
+  host = on_windows ? {'link_with': [plugin_scenarios, support, weft_shared]} : {
+    'link_with': [plugin_scenarios, support, portable_support], 'link_whole': weft_static, 'export_dynamic': true}
+  programs += {'plugin': executable('plugin_test', '../plugin/plugin_test.c',
+    c_args: '-DPLUGIN_FOLDER="@0@"'.format(meson.project_build_root() / 'tests/plugin'),
+    include_directories: test_include,
+    dependencies: [plugin_headers, weft_link_deps, runner_dep],
+    kwargs: host)}
+  core += 'plugin'
+  needed += test_plugins
+endif
 
 # For each scope, a target that builds its programs and a file that names them.
-foreach scope, names : {'all': programs.keys(), 'core': ['model', 'determinism', 'saving', 'binary', 'history']}
-  targets = [exchange]
+foreach scope, names : {'all': programs.keys(), 'core': core}
+  targets = needed
   foreach name : names
     targets += programs[name]
   endforeach
