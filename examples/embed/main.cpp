@@ -26,10 +26,11 @@ constexpr float FIXED_STEP = 1.0F / 60;
 constexpr float LONGEST_STEP = 1.0F / 15; // A slower machine gets slow motion.
 constexpr uint64_t UNSEEN_FRAMES = 120;   // From one that is drawn to the next, on the way to a screenshot.
 
-// An OGRE application with no configuration files.
+// An OGRE application with no configuration files. It has no name, for which OGRE would make a folder in the user's
+// cache.
 class Engine : public OgreBites::ApplicationContext {
   public:
-    explicit Engine(const embed_options &options) : OgreBites::ApplicationContext("Weft in OGRE"), options(options) {
+    explicit Engine(const embed_options &options) : OgreBites::ApplicationContext(""), options(options) {
     }
 
     ~Engine() override {
@@ -51,7 +52,7 @@ class Engine : public OgreBites::ApplicationContext {
 
     void setup() override {
         mRoot->initialise(false);
-        createWindow(mAppName, 1280, 720,
+        createWindow("Weft in OGRE", 1280, 720,
                      {{"FSAA", options.screenshot ? "4" : "0"}, {"vsync", options.frames ? "false" : "true"}});
         Ogre::ResourceGroupManager::getSingleton().addResourceLocation(EMBED_MEDIA, "FileSystem");
         loadResources();

@@ -5,26 +5,8 @@ if [ -z "${EMBED_TEST_DISPLAY:-}" ]; then
     EMBED_TEST_DISPLAY=1 exec xvfb-run -a -s '-screen 0 1280x720x24 -noreset' "$0" "$@"
 fi
 embed=$(realpath "$1") meddled=$(realpath "$2") picture=$(realpath "$3") battle=$(realpath "$4") assets=$5
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-fail() {
-    echo "$*" >&2
-    exit 1
-}
-
-# expect STATUS TEXT COMMAND... leaves what was printed in $output.
-expect() {
-    wanted=$1 text=$2 status=0
-    shift 2
-    output=$("$@" 2>&1) || status=$?
-    printf '%s\n' "$*" "$output"
-    case $status:$output in
-    "$wanted":*"$text"*) ;;
-    *) fail "expected status $wanted and \"$text\", and the status is $status" ;;
-    esac
-}
+# shellcheck source=tests/support/script.sh
+. "$(dirname "$0")/../support/script.sh"
 
 figure() {
     printf '%s\n' "$output" | tr ' ' '\n' | sed -n "s/^$1=//p"
@@ -54,6 +36,7 @@ run_in_engine "$meddled" 300 60
 [ "$(figure jobs_on_workers)" -gt 0 ] || fail "OGRE's workers ran no job"
 grep -q 'Weft: weft_destroy: ' ogre.log || fail "Weft's error is not in OGRE's log"
 expect 1 'is out of place' env BREAK_SYSTEM=place "$meddled" --ships 20 --check --screenshot last.png --frames 9
+expect 1 'cannot read absent.obj' env SPAWN_MESH=absent.obj "$meddled" --ships 2 --frames 1
 
 expect 0 'r rewinds' env -u DISPLAY "$embed" --help
 expect 1 'needs an X display' env -u DISPLAY "$embed"

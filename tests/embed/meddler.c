@@ -92,11 +92,15 @@ static void meddle(weft_world *world, int frame) {
     }
 }
 
-// With BREAK_SYSTEM, it disables that system after the first frame instead, which --check must notice.
+// With BREAK_SYSTEM, it disables that system after the first frame instead, which --check must notice. With
+// SPAWN_MESH, it spawns that mesh.
 weft_status __wrap_weft_progress(weft_world *world, float dt) {
     static int frame;
     const char *broken = getenv("BREAK_SYSTEM");
-    if (broken) {
+    const char *mesh = getenv("SPAWN_MESH");
+    if (mesh) {
+        REQUIRE(WEFT_SPAWN(world, Transform, (Mesh, weft_string_borrow(mesh))).id);
+    } else if (broken) {
         DO(weft_system_enable(world, weft_system_find(world, broken), frame == 0));
     } else {
         meddle(world, frame);

@@ -3,9 +3,8 @@
 set -eu
 root=$1 scene_tool=$(realpath "$2")
 shift 2
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+# shellcheck source=tests/support/script.sh
+. "$(dirname "$0")/../support/script.sh"
 
 # The declarations agree with the compiler, and have each function that the library exports.
 luajit "$root/tests/luajit/layout.lua" >layout.c
