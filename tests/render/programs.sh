@@ -5,25 +5,8 @@ viewer=$(realpath "$1")
 sprites=$(realpath "$2")
 box=$3/glTF2/BoxTextured-glTF-Binary/BoxTextured.glb
 unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-fail() {
-    echo "$*" >&2
-    exit 1
-}
-
-# expect STATUS PATTERN COMMAND...
-expect() {
-    wanted=$1
-    pattern=$2
-    shift 2
-    status=0
-    output=$("$@" 2>&1) || status=$?
-    [ "$status" = "$wanted" ] || fail "$*: the status is $status, not $wanted: $output"
-    printf '%s\n' "$output" | grep -q -e "$pattern" || fail "$*: '$pattern' is not in: $output"
-}
+# shellcheck source=tests/support/script.sh
+. "$(dirname "$0")/../support/script.sh"
 
 # A picture of this size and one colour packs into 37,000 bytes.
 expect_picture() {
