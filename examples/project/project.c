@@ -140,11 +140,18 @@ bool project_create(const project_desc *desc) {
     return made;
 }
 
+// An editor need not wait for the compiler if the file describes all that is in it. One that was typed may not.
+static bool open_first_scene(project *self) {
+    const path file = path_in(self->folder.text, self->desc.scene ? self->desc.scene : self->settings.scene);
+    if (self->desc.editing && scene_open_without_code(self, file.text)) {
+        return true;
+    }
+    return (project_wait_for_build(self) || self->desc.editing) && scene_replace(self, file.text);
+}
+
 project *project_open(const project_desc *desc) {
     project *self = allocate(desc);
-    // With the code first, a scene's faults are found against the real types.
-    if (!self || !find_folders(self) || !read_settings(self) || (!desc->editing && !project_wait_for_build(self)) ||
-        !project_open_scene(self, desc->scene ? desc->scene : self->settings.scene)) {
+    if (!self || !find_folders(self) || !read_settings(self) || !open_first_scene(self)) {
         project_close(self);
         return NULL;
     }

@@ -42,8 +42,8 @@ typedef struct project_desc {
 /// Makes a project with no code and a scene with a camera, in `desc->folder`, which must be new or empty.
 bool project_create(const project_desc *desc);
 
-/// Builds the game and opens the scene, stopped. For `editing` the build only starts, and until it has been loaded the
-/// game's components are those that the scene describes.
+/// Builds the game and opens the scene, stopped. For `editing`, a scene that describes all its components opens at
+/// once, and they are as it describes them until the build has been loaded.
 project *project_open(const project_desc *desc);
 
 /// Ends any build, and forgets unsaved work. NULL is allowed.

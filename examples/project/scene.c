@@ -68,6 +68,36 @@ bool scene_replace(project *self, const char *file) {
     return true;
 }
 
+static void note_doubt(weft_log_level level, const char *file, int line, const char *message, void *doubted) {
+    (void)level, (void)file, (void)line, (void)message;
+    *(bool *)doubted = true;
+}
+
+// Weft keeps a component that has no description as text, in a field of this name.
+static bool has_undescribed_type(const weft_world *world) {
+    for (size_t i = 0; i < weft_component_count(world); i++) {
+        const weft_component_desc *type = weft_component_describe(world, weft_component_at(world, i));
+        if (type->field_count == 1 && strcmp(type->fields[0].name, "weft:json") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool scene_open_without_code(project *self, const char *file) {
+    const project_desc given = self->desc;
+    bool doubted = false;
+    self->desc.log = note_doubt;
+    self->desc.log_context = &doubted;
+    const bool whole = scene_replace(self, file) && !doubted && !has_undescribed_type(self->stage.world);
+    self->desc = given;
+    if (!whole) {
+        weft_world_destroy(self->stage.world);
+        self->stage = (stage){0};
+    }
+    return whole;
+}
+
 revision scene_revision(const project *self) {
     const weft_world *world = self->stage.world;
     weft_history_info history = {0};

@@ -82,6 +82,9 @@ bool project_fail_as(project *self, const weft_world *world);
 /// Replaces the stage by one with the scene in `file`, or with a camera and a sky if that is NULL.
 bool scene_replace(project *self, const char *file);
 
+/// The same for the first scene, but it fails, in silence, unless the file can be read whole without the game's types.
+bool scene_open_without_code(project *self, const char *file);
+
 revision scene_revision(const project *self);
 bool scene_is_modified(const project *self);
 void scene_mark_saved(project *self);

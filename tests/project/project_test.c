@@ -198,9 +198,15 @@ PROJECT_TEST(project, a_new_component_builds_without_a_warning_and_a_bad_name_is
     ASSERT_OK(weft_system_remove(world(), weft_system_find(world(), "enemy_ai_state_update")));
     ASSERT_DONE(project_save_scene(game, NULL));
     reopen();
-    ASSERT_EXACTLY(number_at(enemy, "EnemyAIState.speed"), 1);
+    ASSERT_TRUE(info().build == PROJECT_BUILDING && number_at(enemy, "EnemyAIState.speed") == 1);
     ASSERT_DONE(project_wait_for_build(game));
     ASSERT_TRUE(!is_active("enemy_ai_state_update") && is_active("enemy_ai_state_fixed_update") && !info().modified);
+
+    // Only the code can say what this one means.
+    put("scene.json", "{types: {EnemyAIState: {fields: {speed: 'f32'}}},"
+                      " entities: [{name: 'typed', components: {EnemyAIState: {elapsed: 7}}}]}");
+    reopen();
+    ASSERT_EXACTLY(number_at(weft_find(world(), "typed"), "EnemyAIState.elapsed"), 7);
 }
 
 // It counts in OnRender, which a pause alone would not stop.
