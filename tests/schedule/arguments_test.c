@@ -216,7 +216,7 @@ WORLD_TEST(arguments, an_invalid_description_of_an_observer_is_refused) {
     const weft_observer_desc descs[] = {
         {.on = 0, .component = c},
         {.on = 32, .component = c},
-        {.on = WEFT_ON_ADD, .component = c, .reserved[5] = world},
+        {.on = WEFT_ON_ADD, .component = c, .reserved[4] = world},
         {.on = WEFT_ON_ADD | WEFT_ON_ENTER, .component = c, .terms = WEFT_TERMS(WEFT_WITH(Position))},
         {.on = WEFT_ON_ENTER},
         {.on = WEFT_ON_ENTER, .term_count = 1},
