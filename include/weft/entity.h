@@ -35,7 +35,8 @@ WEFT_API weft_entity weft_clone(weft_world *world, weft_entity entity);
 /// Destroys the entity, its components and its subtree. Its id is never issued again. Needs no memory.
 WEFT_API weft_status weft_destroy(weft_world *world, weft_entity entity);
 
-/// Destroys all of them, or none if any is stale. An entity may be listed twice.
+/// Destroys all of them, or none if any is stale. An entity may be listed twice. A prefab may have instances, if each
+/// of those is listed or is below one that is.
 WEFT_API weft_status weft_destroy_many(weft_world *world, const weft_entity *entities, size_t count);
 
 /// Removes all the entity's components, and keeps the entity with its place in the hierarchy, its switch and its

@@ -21,7 +21,7 @@ WEFT_REFLECT_AS("weft.Parent", weft_parent, entity, WEFT_NEEDS_SCENE_);
 /// Makes the entity the last child of `parent`, or a root if that is null. If it is that parent's child already, it
 /// keeps its place. Making an entity its own ancestor is WEFT_ERROR_CYCLE.
 /// O(1) but for that check and for finding the switch above a disabled parent, which are O(depth), and for what
-/// entering or leaving a prefab or a disabled subtree changes.
+/// entering or leaving a prefab, an instance (see prefab.h) or a disabled subtree changes.
 WEFT_API weft_status weft_set_parent(weft_world *world, weft_entity entity, weft_entity parent);
 
 /// The same, but puts it just before `before`, which is a child of `parent`, or last if that is null.

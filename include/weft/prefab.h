@@ -8,6 +8,10 @@
 // its instances in the same call, except where they override it. An instance overrides a shared value by having its
 // own, an owned value in each field that differs from the prefab's, and a component or node by having lost it.
 // A field stays overridden when the prefab comes to have the same value, but a file does not keep that.
+//
+// An entity that is detached, or given a parent that is not part of the same instance, leaves that instance with its
+// subtree. Where it was a prefab nested in the instance's, it is then an instance of that prefab; otherwise it is
+// ordinary, as after weft_unpack. Its values stay as they are. The nodes of a variant never leave in this way.
 #ifndef WEFT_PREFAB_H
 #define WEFT_PREFAB_H
 
@@ -83,7 +87,7 @@ WEFT_API weft_status weft_defer_override(weft_commands *commands, weft_entity en
 WEFT_API weft_status weft_defer_revert(weft_commands *commands, weft_entity entity, weft_component component);
 
 /// Makes an instance an ordinary tree, with its own copy of every value. Edits of the prefab no longer reach it.
-/// Given another of its nodes, it unpacks that subtree. Nodes that have been moved out of the tree stay instances.
+/// Given another of its nodes, it unpacks that subtree.
 WEFT_API weft_status weft_unpack(weft_world *world, weft_entity root);
 
 /// The typed forms, with the items of WEFT_SPAWN, of which there may be none:

@@ -35,7 +35,8 @@ typedef struct weft_source {
 typedef enum weft_note_kind {
     WEFT_NOTE_CONVERTED, ///< Data has another name or type now, or a new field has taken its default.
     WEFT_NOTE_DROPPED,   ///< Data was left out.
-    WEFT_NOTE_KEPT       ///< This build does not know it, and will write it back.
+    WEFT_NOTE_KEPT,      ///< This build does not know it, and will write it back.
+    WEFT_NOTE_DUPLICATE  ///< A prefab was loaded beside another of the same name.
 } weft_note_kind;
 
 /// One line of a report. Things that happened again and again are told once. The strings last only for the call.
@@ -66,7 +67,8 @@ typedef struct weft_save_desc {
     weft_format format;
     /// References to entities outside it are saved as null. The prefabs that it needs are saved with it.
     weft_selection only;
-    /// Refer to those prefabs by name instead, for a world that has them already: a clipboard, say.
+    /// Refer to the prefabs that have names instead of saving them, for a world that has them already: a clipboard, or
+    /// a saved game whose prefabs are made in code. Instances then follow what those prefabs are at the load.
     bool prefabs_by_name;
     bool no_singletons, no_systems, no_clock;
     uint32_t version; ///< The game's own number for the meaning of its data. See weft_load_desc.migrate.
@@ -127,8 +129,13 @@ typedef struct weft_load_desc {
     weft_source from;
     weft_id_mode ids;
     weft_entity parent; ///< Null, or the entity whose last children the roots become. Prefabs stay roots.
-    /// Singletons replace the world's own. The clock is set only in a world that has no entities.
+    /// Singletons replace the world's own. The clock is set only in a world that has no entities, or with `replace`.
     bool no_singletons, no_systems, no_clock;
+    /// The file takes the place of the world's entities, of its singletons that are not transient, and of its clock.
+    /// Unread events and the undo history go. A prefab that has a name or a file stays, unless the file holds one of
+    /// that name; then those that derive from it or share its file go with it. Refused with `parent`, and inside a
+    /// loop, system, callback or transaction.
+    bool replace;
 
     /// Components that this build does not know are registered from the file's description, and so can be inspected
     /// and saved again. Registering the real type later takes them over. This drops them instead, and also lets a file
@@ -143,7 +150,8 @@ typedef struct weft_load_desc {
     /// `source` points to must last until the next such call or the end of the load. False fails the load. `file` is
     /// whatever the scene says, so check it before using it as a path.
     bool (*open)(const char *file, weft_source *source, void *context);
-    /// Marks the loaded prefabs as coming from this file, as weft_prefab_set_file does.
+    /// Marks the loaded prefabs as coming from this file, as weft_prefab_set_file does. If the world has prefabs of
+    /// that file, it is WEFT_ERROR_CONFLICT unless `replace` is set.
     const char *as_file;
 
     /// Called for each value whose description differs from the file's, and for every value if `version` does.

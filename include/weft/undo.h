@@ -16,9 +16,10 @@ WEFT_BEGIN_DECLS_
 
 #define WEFT_DEFAULT_HISTORY_LIMIT ((size_t)64 << 20)
 
-/// `name` is copied, and may be NULL. One that begins inside another becomes part of that. A transaction may stay open
-/// over any number of frames, as for a drag with the mouse. Meanwhile the slots of dead entities are not reused, and
-/// compact, trim, snapshots, undo and redo are refused. All three calls are refused inside a loop, system or callback.
+/// `name` is copied, and may be NULL. One that begins inside another becomes part of that when it is committed; until
+/// then each change is recorded for both. A transaction may stay open over any number of frames, as for a drag with the
+/// mouse. Meanwhile the slots of dead entities are not reused, and compact, trim, snapshots, undo and redo are refused.
+/// All three calls are refused inside a loop, system or callback.
 WEFT_API weft_status weft_transaction_begin(weft_world *world, const char *name);
 
 /// Makes the transaction the one that weft_undo takes back, and drops what could be redone. One that changed nothing
@@ -28,7 +29,8 @@ WEFT_API weft_status weft_transaction_begin(weft_world *world, const char *name)
 /// history.
 WEFT_API weft_status weft_transaction_commit(weft_world *world);
 
-/// Ends the outermost transaction and takes back its changes. If that fails, it is committed instead.
+/// Ends the innermost transaction and takes back its changes. Any around it stay open. If that fails, it is committed
+/// instead.
 WEFT_API weft_status weft_transaction_cancel(weft_world *world);
 
 /// Each is all or nothing, and notifies like any other change. With nothing to do it is WEFT_ERROR_NOT_FOUND.

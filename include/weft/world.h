@@ -29,6 +29,11 @@ WEFT_API weft_world *weft_world_create(const weft_world_desc *desc);
 /// (WEFT_ERROR_BUSY) inside one of the world's systems, callbacks or WEFT_EACH loops.
 WEFT_API weft_status weft_world_destroy(weft_world *world);
 
+/// Destroys every entity, prefabs too, as weft_destroy does. Unread events and the undo history go first, and what
+/// callbacks create or emit meanwhile stays. So do singletons, the clock, snapshots, recorded commands and all that was
+/// registered or added. Refused inside a loop, system, callback or transaction.
+WEFT_API weft_status weft_world_clear(weft_world *world);
+
 /// The status of the last call that failed. Success does not reset it.
 WEFT_API weft_status weft_last_error(const weft_world *world);
 

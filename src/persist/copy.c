@@ -90,11 +90,16 @@ static void take_items(wf_transfer *transfer, wf_node *node, const wf_portrait *
 static void take_details(wf_transfer *transfer, wf_node *node, const wf_portrait *portrait) {
     wf_loading *loading = &transfer->loading;
     const wf_provenance *origin = saving_origin(&transfer->saving, portrait->entity);
-    wf_details *details =
-        portrait->parent.id || portrait->instance_of.id || origin ? weft_node_details(loading, node) : NULL;
+    wf_details *details = portrait->parent.id || portrait->instance_of.id || portrait->prefab || origin
+                              ? weft_node_details(loading, node)
+                              : NULL;
     if (!details) {
         return;
     }
+    const weft_world *from = transfer->saving.world;
+    const weft_string *name =
+        portrait->prefab ? column_value(scene_of(from)->names, slot_of(from, portrait->entity)) : NULL;
+    details->name = name ? span_of(name->text) : (wf_span){0};
     details->parent.id = portrait->parent;
     details->instance_of.id = portrait->instance_of;
     details->root.id = portrait->unusual_root ? portrait->root : WEFT_NULL_ENTITY;

@@ -8,7 +8,7 @@ typedef struct wf_stack {
 
 typedef struct wf_history {
     wf_stack done, undone;
-    wf_recording recording;
+    wf_recording recording; // The outermost. Those inside it are on the heap.
     uint32_t open;
     bool replaying;
     size_t bytes, limit;
@@ -80,8 +80,29 @@ static void rewind_history(weft_world *world, wf_bookmark bookmark) {
     }
 }
 
+static weft_status begin_inner(weft_world *world, const char *call) {
+    wf_recording *inner = HEAP_NEW(&world->heap, wf_recording, 1);
+    if (!inner || !weft_recording_begin(inner, world, "")) {
+        HEAP_DELETE(&world->heap, wf_recording, inner, 1);
+        return FAIL_MEMORY(world, call);
+    }
+    history_of(world)->open++;
+    return WEFT_OK;
+}
+
+static wf_transaction *end_inner(weft_world *world) {
+    wf_recording *inner = (wf_recording *)(void *)world->recorder;
+    wf_transaction *transaction = weft_recording_end(inner, world);
+    HEAP_DELETE(&world->heap, wf_recording, inner, 1);
+    history_of(world)->open--;
+    return transaction;
+}
+
 static void free_history(weft_world *world) {
     wf_history *history = history_of(world);
+    while (history->open > 1) {
+        weft_transaction_free(end_inner(world), world);
+    }
     if (history->open) {
         weft_transaction_free(weft_recording_end(&history->recording, world), world);
     }
@@ -121,7 +142,10 @@ weft_status weft_transaction_begin(weft_world *world, const char *name) {
     if (status != WEFT_OK || !history) {
         return status;
     }
-    if (!history->open && !start_recording(world, history, &history->done, name ? name : "")) {
+    if (history->open) {
+        return begin_inner(world, __func__);
+    }
+    if (!start_recording(world, history, &history->done, name ? name : "")) {
         return FAIL_MEMORY(world, __func__);
     }
     history->open++;
@@ -165,8 +189,12 @@ static void file_transaction(weft_world *world, wf_history *history, wf_transact
 weft_status weft_transaction_commit(weft_world *world) {
     wf_history *history;
     weft_status status = check_open(world, &history, __func__);
+    if (status == WEFT_OK && history && history->open > 1) {
+        weft_transaction_free(end_inner(world), world);
+        return WEFT_OK;
+    }
     wf_transaction *transaction =
-        status == WEFT_OK && history && --history->open == 0 ? stop_recording(world, history, &status, __func__) : NULL;
+        status == WEFT_OK && history ? stop_recording(world, history, &status, __func__) : NULL;
     if (transaction) {
         file_transaction(world, history, transaction);
     }
@@ -180,9 +208,24 @@ static weft_status replay(weft_world *world, wf_history *history, wf_transaction
     return status;
 }
 
+// The transactions around it record the way back like any other change.
+static weft_status cancel_inner(weft_world *world, wf_history *history, const char *call) {
+    const weft_status lost = world->recorder->lost;
+    wf_transaction *transaction = end_inner(world);
+    const weft_status status =
+        lost == WEFT_OK ? replay(world, history, transaction, call)
+                        : FAIL(world, lost, "%s: a change could not be recorded (%s), so none was taken back", call,
+                               weft_status_text(lost));
+    weft_transaction_free(transaction, world);
+    return status;
+}
+
 weft_status weft_transaction_cancel(weft_world *world) {
     wf_history *history;
     weft_status status = check_open(world, &history, __func__);
+    if (status == WEFT_OK && history && history->open > 1) {
+        return cancel_inner(world, history, __func__);
+    }
     wf_transaction *transaction =
         status == WEFT_OK && history ? stop_recording(world, history, &status, __func__) : NULL;
     if (!transaction) {

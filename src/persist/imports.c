@@ -57,7 +57,9 @@ static wf_span name_of_node(const wf_node *node) {
         if (node->details->name.text || !node->document) {
             return node->details->name;
         }
-        node = node->import ? NULL : weft_document_find(node->document, &node->details->instance_of, true);
+        const wf_node *base =
+            node->import ? NULL : weft_document_find(node->document, &node->details->instance_of, true);
+        node = base || node->import ? base : node->details->prefab;
     }
     return span_of("");
 }
@@ -179,20 +181,37 @@ static void link_children(wf_node *root, wf_node *parent) {
     }
 }
 
+void weft_import_link_nodes(wf_node *root) {
+    for (wf_node *import = root->details->prefab ? root : NULL; import; import = node_next(import, root, true)) {
+        link_children(root, import);
+    }
+}
+
 bool weft_loading_link_imports(wf_loading *loading) {
     // The list of documents grows on the way.
     EACH_DOCUMENT (loading, document) {
         for (wf_node *root = document->first; root && loading_ok(loading); root = root->next) {
             if (root->import && !root->parent && weft_loading_open_scene(loading)) {
                 link_root(loading, root);
-                for (wf_node *import = root->details->prefab ? root : NULL; import;
-                     import = node_next(import, root, true)) {
-                    link_children(root, import);
-                }
+                weft_import_link_nodes(root);
             }
         }
     }
     return loading_ok(loading);
+}
+
+// The load's own names are not in the world's index yet.
+void weft_loading_note_namesakes(wf_loading *loading) {
+    EACH_BUILT_NODE (loading, node) {
+        const wf_span name = node->prefab && !node->parent && node->details ? node->details->name : (wf_span){0};
+        if (name.size &&
+            (weft_loading_prefab_named(loading, name) != node || weft_find_prefab(loading->world, name.text).id)) {
+            weft_document_note(node->document, node->at, WEFT_NOTE_DUPLICATE,
+                               "there is another prefab called \"%.*s\", which this one's instances do not follow "
+                               "(to use the world's, save with prefabs_by_name)",
+                               SPAN_SHOWN(name));
+        }
+    }
 }
 
 static bool has_origin(const wf_node *node) {

@@ -78,6 +78,17 @@ bool weft_origin_is_root(const weft_world *world, const wf_provenance *origin) {
     return origin->file.length && slot.page && is_prefab(world, slot) && !parent_at(world, slot).id;
 }
 
+bool weft_kept_has_file(const weft_world *world, const char *file) {
+    const weft_vector origins = weft_kept_get(world, KEPT_ORIGINS);
+    for (uint32_t i = 0; i < origins.count; i++) {
+        const wf_provenance *origin = (const wf_provenance *)origins.items + i;
+        if (weft_origin_is_root(world, origin) && strcmp(origin->file.text, file) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 weft_status weft_prefab_set_file(weft_world *world, weft_entity prefab, const char *file) {
     wf_slot slot;
     const weft_status status = weft_scene_check(world, prefab, &slot, __func__);

@@ -33,6 +33,9 @@ void weft_kept_apply_to_systems(weft_world *world, uint32_t first);
 // Whether the record says that a living prefab comes from a file.
 bool weft_origin_is_root(const weft_world *world, const wf_provenance *origin);
 
+// Whether any living prefab comes from the file.
+bool weft_kept_has_file(const weft_world *world, const char *file);
+
 // Whether its node is alive, or may come back by an undo.
 static inline bool origin_matters(const weft_world *world, const wf_provenance *origin) {
     return weft_alive(world, origin->node) || index_is_kept(&world->store, id_index(origin->node));

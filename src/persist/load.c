@@ -3,6 +3,7 @@
 #include "persist/loading.h"
 #include "persist/streams.h"
 #include "schedule/schedule.h"
+#include "world/watch.h"
 
 #include <float.h>
 
@@ -39,7 +40,10 @@ static bool is_time(double seconds) {
 }
 
 static bool sets_clock(const wf_loading *loading) {
-    return loading->main->has_clock && loading->was_empty && !loading->desc->no_clock;
+    // A file has no clock if that was at zero.
+    const bool has_clock = loading->main->has_clock, replace = loading->desc->replace;
+    return !loading->desc->no_clock &&
+           (replace ? has_clock || loading->world->schedule : has_clock && loading->was_empty);
 }
 
 static void prepare_clock(wf_loading *loading) {
@@ -168,10 +172,26 @@ static void check_game_versions(wf_loading *loading) {
     }
 }
 
+// Before the commit, so that the events which observers emit about the load stay.
+static void forget_the_past(wf_loading *loading) {
+    weft_world *world = loading->world;
+    world->guards -= GUARD_LOCK;
+    if (weft_edit_prepare(&loading->edit)) {
+        weft_watches_drain(world);
+        weft_history_start_afresh(world);
+        if (scene_to_read(world)) {
+            weft_instances_tidy(world, WEFT_NULL_ENTITY);
+        }
+    }
+    world->guards += GUARD_LOCK;
+}
+
 weft_status weft_loading_finish(wf_loading *loading, weft_load_result *result) {
     if (loading_ok(loading) && weft_loading_link_imports(loading) && weft_loading_order(loading) &&
         weft_loading_spawn(loading) && weft_loading_fill(loading)) {
         check_game_versions(loading);
+        weft_loading_note_namesakes(loading);
+        weft_loading_note_lost_prefabs(loading);
         weft_loading_note_origins(loading);
         if (loading_ok(loading) && sets_clock(loading)) {
             prepare_clock(loading);
@@ -181,6 +201,9 @@ weft_status weft_loading_finish(wf_loading *loading, weft_load_result *result) {
             restore_systems(loading);
         }
         weft_loading_bury_stale_ids(loading);
+    }
+    if (loading->desc->replace && loading_ok(loading)) {
+        forget_the_past(loading);
     }
     if (!loading_ok(loading) && loading->main && loading->main->vouch) {
         loading->main->vouch(loading->main, NULL);
@@ -229,11 +252,25 @@ weft_status weft_check_load(weft_world *world, const weft_load_desc *desc, const
     return WEFT_OK;
 }
 
+static weft_status check_scene_load(weft_world *world, const weft_load_desc *desc, const char *call) {
+    if (desc->replace) {
+        return desc->parent.id ? FAIL_ARGUMENT(world, "%s: a load that replaces the world can have no parent", call)
+                               : weft_check_idle(world, "weft_load with replace");
+    }
+    return desc->as_file && weft_kept_has_file(world, desc->as_file)
+               ? FAIL(world, WEFT_ERROR_CONFLICT,
+                      "%s: the world has the prefabs of \"%s\" already, and a load does not update them "
+                      "(destroy them first, or set replace)",
+                      call, desc->as_file)
+               : WEFT_OK;
+}
+
 weft_status weft_load(weft_world *world, const weft_load_desc *desc, weft_load_result *result) {
     if (result) {
         *result = (weft_load_result){0};
     }
-    const weft_status status = weft_check_load(world, desc, __func__);
+    weft_status status = weft_check_load(world, desc, __func__);
+    status = status == WEFT_OK ? check_scene_load(world, desc, __func__) : status;
     if (status != WEFT_OK) {
         return status;
     }
@@ -241,8 +278,8 @@ weft_status weft_load(weft_world *world, const weft_load_desc *desc, weft_load_r
     weft_loading_begin(&loading, world, desc, __func__);
     wf_document *document =
         weft_loading_open(&loading, &desc->from, desc->as_file && *desc->as_file ? desc->as_file : NULL);
-    if (document) {
-        weft_document_read_scene(document);
+    if (document && weft_document_read_scene(document) && desc->replace) {
+        weft_loading_make_room(&loading);
     }
     return weft_loading_finish(&loading, result);
 }

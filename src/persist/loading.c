@@ -233,7 +233,9 @@ void weft_loading_free(wf_loading *loading) {
         weft_keymap_free(&document->by_id, heap);
         weft_keymap_free(&document->by_label, heap);
         weft_keymap_free(&document->by_name, heap);
+        weft_keymap_free(&document->prefabs_by_name, heap);
     }
+    weft_keymap_free(&loading->residents, heap);
     weft_keymap_free(&loading->existing, heap);
     weft_keymap_free(&loading->members, heap);
     weft_keymap_free(&loading->breeds, heap);

@@ -57,6 +57,9 @@ typedef struct wf_details {
     struct wf_node *prefab, *instance_root; // `prefab` is also what an import has been found to be.
     struct wf_node *first_child, *last_child, *previous, *next;
     struct wf_node *next_of_name;
+    struct wf_node *import;               // NULL, or the one that `instance_of` goes through.
+    bool orphaned;                        // Its parent was dropped, and it has taken that one's place.
+    bool stray;                           // Its node has left its prefab, and it stays as an ordinary entity.
     const struct wf_document *claimed_by; // One of its imports has been found to be this.
 } wf_details;
 
@@ -126,7 +129,7 @@ typedef struct wf_document {
     wf_json json;
     wf_error json_error; // Apart from the load's, so that it cannot replace an earlier failure.
     wf_types saved_types;
-    wf_keymap types_by_name, by_id, by_label, by_name;
+    wf_keymap types_by_name, by_id, by_label, by_name, prefabs_by_name;
     wf_file_type *types;
     wf_node *first, *last;
     wf_block *first_block, *last_block;
@@ -152,6 +155,8 @@ typedef struct wf_loading {
     wf_system_state *systems;
     uint32_t system_count, system_capacity;
 
+    wf_keymap residents; // The prefabs that the world had before a load that replaces it, by id.
+    struct wf_resident *first_resident;
     wf_keymap existing; // Nodes for the world's own prefabs, by id.
     wf_keymap members;  // By the root of an instance and a node.
     wf_node nobody;     // The member for a node that an instance has lost.
@@ -275,12 +280,27 @@ wf_node *weft_document_find(wf_document *document, const wf_reference *reference
 // Whether an entity of the file has this id or label. Names do not count.
 bool weft_document_knows(wf_document *document, const wf_reference *reference);
 weft_entity weft_document_refer(wf_document *document, const wf_reference *reference);
+// The first root of a prefab that has this name, or NULL: in one document, or in any. The index comes first.
+void weft_document_index_prefabs(wf_document *document);
+wf_node *weft_document_prefab_named(wf_document *document, wf_span name);
+wf_node *weft_loading_prefab_named(wf_loading *loading, wf_span name);
+// As weft_document_find, but a label may also be the name of a prefab in another document, or else in the world.
+wf_node *weft_document_find_prefab(wf_document *document, const wf_reference *reference);
 
 // imports.c
 bool weft_loading_link_imports(wf_loading *loading);
+// Finds what it can of the nodes below the root of an import. A prefab that has been completed may have more.
+void weft_import_link_nodes(wf_node *root);
 // The node for the world's prefab with that name, or NULL.
 wf_node *weft_loading_find_prefab(wf_loading *loading, const char *name);
 void weft_loading_note_origins(wf_loading *loading);
+void weft_loading_note_namesakes(wf_loading *loading);
+
+// replace.c
+// Takes out, as steps of the edit, what the main document is to replace.
+bool weft_loading_make_room(wf_loading *loading);
+void weft_loading_note_lost_prefabs(wf_loading *loading);
+void weft_history_start_afresh(weft_world *world);
 
 // trees.c
 bool weft_document_link_trees(wf_document *document);

@@ -57,6 +57,10 @@ void weft_patch_place(const wf_patch *patch, const weft_entity *old_parents);
 // Ends an entity's life within the edit, so that its index can be used again.
 void weft_patch_evict(wf_edit *edit, wf_slot slot);
 
+// Its first and last steps, which leave its family, its instances and the links to it to the caller.
+void weft_patch_unshare(wf_edit *edit, wf_slot slot);
+void weft_patch_vacate(wf_edit *edit, wf_slot slot);
+
 // Brings along the instances that borrow from prefabs which the patch has changed.
 void weft_patch_settle_prefabs(const wf_patch *patch);
 

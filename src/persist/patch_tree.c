@@ -133,10 +133,8 @@ static void evict_from_scene(wf_edit *edit, wf_slot slot) {
     cut_links_to(edit, entity);
 }
 
-void weft_patch_evict(wf_edit *edit, wf_slot slot) {
-    weft_world *world = edit->world;
-    const wf_store *store = &world->store;
-    weft_edit_keep_tree(edit, slot);
+void weft_patch_unshare(wf_edit *edit, wf_slot slot) {
+    const wf_store *store = &edit->world->store;
     for (uint32_t i = 0; i < slot.page->column_count; i++) {
         wf_column *column = store->columns[slot.page->columns[i]]->shares_of;
         if (column) {
@@ -148,13 +146,22 @@ void weft_patch_evict(wf_edit *edit, wf_slot slot) {
             weft_edit_unshare(edit, slot, column, lent);
         }
     }
-    if (scene_to_read(world) && edit_ok(edit)) {
-        evict_from_scene(edit, slot);
-    }
+}
+
+void weft_patch_vacate(wf_edit *edit, wf_slot slot) {
     for (uint32_t i = 0; i < slot.page->column_count; i++) {
-        weft_edit_erase(edit, slot, store->columns[slot.page->columns[i]]);
+        weft_edit_erase(edit, slot, edit->world->store.columns[slot.page->columns[i]]);
     }
     weft_edit_vacate(edit, slot);
+}
+
+void weft_patch_evict(wf_edit *edit, wf_slot slot) {
+    weft_edit_keep_tree(edit, slot);
+    weft_patch_unshare(edit, slot);
+    if (scene_to_read(edit->world) && edit_ok(edit)) {
+        evict_from_scene(edit, slot);
+    }
+    weft_patch_vacate(edit, slot);
 }
 
 static void settle_borrowers(wf_edit *edit, wf_slot node, wf_column *column, uint32_t depth) {

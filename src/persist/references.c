@@ -120,14 +120,19 @@ static size_t find_by_name_or_path(wf_document *document, wf_span label, wf_node
     return at_path ? at_path : count;
 }
 
-static void refuse_label(wf_document *document, const wf_reference *reference, size_t count) {
-    wf_nearest nearest = {.wanted = reference->label};
-    for (const wf_node *node = count ? NULL : document->first; node; node = node->next) {
+static wf_nearest nearest_in_file(const wf_document *document, wf_span label) {
+    wf_nearest nearest = {.wanted = label};
+    EACH_LISTED_NODE (document, node) {
         if (node->details) {
             weft_nearest_offer(&nearest, node->details->label.size ? node->details->label.text : "");
             weft_nearest_offer(&nearest, node->details->name.size ? node->details->name.text : "");
         }
     }
+    return nearest;
+}
+
+static void refuse_label(wf_document *document, const wf_reference *reference, size_t count) {
+    const wf_nearest nearest = count ? (wf_nearest){0} : nearest_in_file(document, reference->label);
     weft_document_fail(document, reference->at, WEFT_ERROR_NOT_FOUND,
                        "%s entity in the file is called \"%.*s\"%s" NEAREST_FORMAT, count ? "more than one" : "no",
                        SPAN_SHOWN(reference->label), count ? " (refer to it by an id)" : "", NEAREST_SHOWN(nearest));
@@ -166,6 +171,61 @@ wf_node *weft_document_find(wf_document *document, const wf_reference *reference
     }
     // What took a search is not searched for again.
     return count == 1 ? weft_loading_enter(document->loading, &document->by_label, text_key(label), node) : NULL;
+}
+
+wf_node *weft_document_prefab_named(wf_document *document, wf_span name) {
+    return map_find(&document->prefabs_by_name, text_key(name));
+}
+
+wf_node *weft_loading_prefab_named(wf_loading *loading, wf_span name) {
+    EACH_DOCUMENT (loading, document) {
+        wf_node *root = weft_document_prefab_named(document, name);
+        if (root) {
+            return root;
+        }
+    }
+    return NULL;
+}
+
+void weft_document_index_prefabs(wf_document *document) {
+    EACH_LISTED_NODE (document, node) {
+        if (node->prefab && !node->import && !node->parent && node->details && node->details->name.size) {
+            weft_loading_enter(document->loading, &document->prefabs_by_name, text_key(node->details->name), node);
+        }
+    }
+}
+
+static void refuse_prefab_name(wf_document *document, const wf_reference *reference) {
+    const weft_world *world = document->loading->world;
+    wf_nearest nearest = nearest_in_file(document, reference->label);
+    const wf_scene *scene = scene_to_read(world);
+    for (uint32_t number = 1; scene && number < world->store.page_count; number++) {
+        wf_page *page = world->store.pages[number];
+        for (uint32_t row = 0; page && page->has_prefabs && row < PAGE_ROWS; row++) {
+            const wf_slot slot = {page, row};
+            const bool root = slot_alive(slot) && is_prefab(world, slot) && !parent_at(world, slot).id;
+            const weft_name *name = root ? column_value(scene->names, slot) : NULL;
+            weft_nearest_offer(&nearest, name && name->text.length ? name->text.text : "");
+        }
+    }
+    weft_document_fail(document, reference->at, WEFT_ERROR_NOT_FOUND,
+                       "no prefab in the file or in the world is called \"%.*s\"" NEAREST_FORMAT,
+                       SPAN_SHOWN(reference->label), NEAREST_SHOWN(nearest));
+}
+
+wf_node *weft_document_find_prefab(wf_document *document, const wf_reference *reference) {
+    const wf_span label = reference->label;
+    wf_node *node = weft_document_find(document, reference, true), *alike;
+    if (!label.size || (node && (node->prefab || node->import))) {
+        return node;
+    }
+    wf_node *other = weft_loading_prefab_named(document->loading, label);
+    other = other ? other : weft_loading_find_prefab(document->loading, label.text);
+    if (!other && !node && !find_alike(document, label, &alike)) {
+        refuse_prefab_name(document, reference);
+        return NULL;
+    }
+    return other ? other : weft_document_find(document, reference, false);
 }
 
 static weft_entity entity_of(const wf_node *node) {
@@ -243,6 +303,7 @@ weft_entity weft_document_refer(wf_document *document, const wf_reference *refer
         return resolve_id(document, reference->id, reference->at);
     }
     const wf_node *node = weft_document_find(document, reference, true);
+    node = node ? node : weft_loading_prefab_named(loading, reference->label);
     if (node || !loading_ok(loading)) {
         return node ? entity_of(node) : WEFT_NULL_ENTITY;
     }

@@ -50,6 +50,9 @@ static weft_status run_save(weft_world *world, wf_save_job *job, const weft_save
     world->guards += GUARD_LOCK;
     if (job->type ? weft_saving_begin_value(saving, world, desc, job->type, call)
                   : weft_saving_begin(saving, world, desc, NULL, call)) {
+        job->type ? weft_saving_check_texts(saving, job->type, job->value) : weft_saving_check_all_texts(saving);
+    }
+    if (saving_ok(saving)) {
         saving->status = weft_destination_fill(world, &desc->to, write_job, job, &saving->error, call);
     }
     if (saving_ok(saving)) {

@@ -125,6 +125,10 @@ static inline bool type_name_is_lower(const void *a, const void *b) {
 bool weft_saving_select(wf_saving *saving);
 void weft_saving_forget_portrait(wf_saving *saving);
 
+// Reports each char[N] that has bytes after its terminator: in one value, or in all that are saved.
+void weft_saving_check_texts(wf_saving *saving, const wf_type *type, const void *value);
+void weft_saving_check_all_texts(wf_saving *saving);
+
 static inline uint64_t member_key(uint64_t root, uint64_t node) {
     return weft_key_mix_(weft_key_mix_(0, root), node);
 }

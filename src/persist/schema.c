@@ -62,8 +62,10 @@ static double printed_bound(double bound, weft_field_type kind) {
 static void put_number_schema(const wf_schema *schema, wf_shape shape, const weft_attributes *range) {
     const bool real = shape.kind >= WEFT_TYPE_F32,
                is_signed = shape.kind >= WEFT_TYPE_I8 && shape.kind <= WEFT_TYPE_I64;
-    put_schema_text(schema,
-                    real ? "{'type': ['number', 'string'], 'pattern': '^(NaN|-?Infinity)$'" : "{'type': 'integer'");
+    put_schema_text(schema, real ? "{'type': ['number', 'string'], 'pattern': '^(NaN|-?Infinity)$'"
+                            : shape.kind == WEFT_TYPE_CHAR
+                                ? "{'type': ['integer', 'string'], 'minLength': 1, 'maxLength': 1"
+                                : "{'type': 'integer'");
     if (range) {
         put_bound(schema, "minimum", printed_bound(range->min, shape.kind));
         put_bound(schema, "maximum", printed_bound(range->max, shape.kind));

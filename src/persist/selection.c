@@ -37,20 +37,9 @@ static void choose_tree(wf_saving *saving, weft_entity root) {
     }
 }
 
-static bool has_file(const weft_world *world, const char *file) {
-    const weft_vector origins = weft_kept_get(world, KEPT_ORIGINS);
-    for (uint32_t i = 0; i < origins.count; i++) {
-        const wf_provenance *origin = (const wf_provenance *)origins.items + i;
-        if (weft_origin_is_root(world, origin) && strcmp(origin->file.text, file) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void choose_prefab(wf_saving *saving, weft_entity root, wf_entities *imported) {
     const char *file = file_of(saving, root);
-    const bool elsewhere = (file && (!saving->copying || has_file(saving->copying, file))) ||
+    const bool elsewhere = (file && (!saving->copying || weft_kept_has_file(saving->copying, file))) ||
                            (saving->desc->prefabs_by_name && weft_get_name(saving->world, root));
     bool partly_saved = false;
     EACH_NODE (saving->world, root, node) {

@@ -18,14 +18,13 @@ static uint64_t member_of(weft_entity entity) {
     return entity.id ? entity.id : 1;
 }
 
-static wf_record *find_record(const weft_world *world, weft_entity entity, wf_fact fact, const wf_column *column) {
-    const wf_recording *recording = recording_of(world);
+static wf_record *find_record(const wf_recording *recording, weft_entity entity, wf_fact fact,
+                              const wf_column *column) {
     const wf_entry *entry = weft_multimap_find(&recording->seen, fact_key(fact, column), member_of(entity));
     return entry ? &recording->transaction->records[entry->data] : NULL;
 }
 
-static bool add_record(weft_world *world, wf_record record, const wf_column *column) {
-    wf_recording *recording = recording_of(world);
+static bool add_record(weft_world *world, wf_recording *recording, wf_record record, const wf_column *column) {
     wf_transaction *transaction = recording->transaction;
     wf_entry *entry =
         ARRAY_RESERVE(&world->heap, transaction->records, transaction->capacity, transaction->count + 1)
@@ -57,11 +56,11 @@ static void release_record(weft_world *world, wf_record *record) {
     }
 }
 
-static weft_status keep_value(weft_world *world, wf_slot slot, const wf_column *column) {
+static weft_status keep_value(weft_world *world, wf_recording *recording, wf_slot slot, const wf_column *column) {
     const wf_type *type = column->type;
     // Weft's own transient values say how the state came about, so they go back with it.
     const void *value = type->desc.transient && !type_is_wefts(type) ? NULL : column_value(column, slot);
-    if (value && !type->copyable && recording_of(world)->lenient) {
+    if (value && !type->copyable && recording->lenient) {
         return WEFT_OK;
     }
     const size_t before = world->heap.bytes;
@@ -79,7 +78,7 @@ static weft_status keep_value(weft_world *world, wf_slot slot, const wf_column *
         record.value = copy;
         record.bytes = (uint32_t)MIN(world->heap.bytes - before, UINT32_MAX);
     }
-    if (!add_record(world, record, column)) {
+    if (!add_record(world, recording, record, column)) {
         release_record(world, &record);
         return WEFT_ERROR_OUT_OF_MEMORY;
     }
@@ -87,8 +86,8 @@ static weft_status keep_value(weft_world *world, wf_slot slot, const wf_column *
 }
 
 // A neighbour's family changes before the neighbour itself may move, so its place is noted at the first of the two.
-static weft_status keep_place(weft_world *world, wf_slot slot, bool moves) {
-    wf_record *record = find_record(world, slot_entity(slot), FACT_PLACE, NULL);
+static weft_status keep_place(weft_world *world, wf_recording *recording, wf_slot slot, bool moves) {
+    wf_record *record = find_record(recording, slot_entity(slot), FACT_PLACE, NULL);
     if (record) {
         record->present |= moves;
         return WEFT_OK;
@@ -99,80 +98,104 @@ static weft_status keep_place(weft_world *world, wf_slot slot, bool moves) {
                              .next = family ? family->next : WEFT_NULL_ENTITY,
                              .fact = FACT_PLACE,
                              .present = moves};
-    return add_record(world, place, NULL) ? WEFT_OK : WEFT_ERROR_OUT_OF_MEMORY;
+    return add_record(world, recording, place, NULL) ? WEFT_OK : WEFT_ERROR_OUT_OF_MEMORY;
 }
 
-static bool is_newborn(const weft_world *world, weft_entity entity) {
-    const wf_record *life = find_record(world, entity, FACT_LIFE, NULL);
+static bool is_newborn(const wf_recording *recording, weft_entity entity) {
+    const wf_record *life = find_record(recording, entity, FACT_LIFE, NULL);
     return life && !life->present;
 }
 
-static weft_status keep_component(weft_world *world, wf_slot slot, const wf_column *column) {
+static weft_status keep_component(weft_world *world, wf_recording *recording, wf_slot slot, const wf_column *column) {
     const wf_scene *scene = column->role ? scene_of(world) : NULL;
-    if ((scene && column == scene->targeted) || find_record(world, slot_entity(slot), FACT_COMPONENT, column) ||
-        is_newborn(world, slot_entity(slot))) {
+    if ((scene && column == scene->targeted) || find_record(recording, slot_entity(slot), FACT_COMPONENT, column) ||
+        is_newborn(recording, slot_entity(slot))) {
         return WEFT_OK;
     }
     const weft_status status = scene && (column == scene->parents || column == scene->families)
-                                   ? keep_place(world, slot, column == scene->parents)
-                                   : keep_value(world, slot, column);
+                                   ? keep_place(world, recording, slot, column == scene->parents)
+                                   : keep_value(world, recording, slot, column);
     if (status != WEFT_OK) {
         world->recorder->failed = column->type;
     }
     return status;
 }
 
-static weft_status keep_entity(weft_world *world, wf_slot slot) {
+static weft_status keep_entity(weft_world *world, wf_recording *recording, wf_slot slot) {
     wf_store *store = &world->store;
     const weft_entity entity = slot_entity(slot);
-    if (is_newborn(world, entity)) {
+    if (is_newborn(recording, entity)) {
         return WEFT_OK;
     }
     world->recorder->failed = NULL;
     if (entity.id &&
         (!ARRAY_RESERVE(store->heap, store->keepers, store->keeper_capacity, id_index(entity) + (size_t)1) ||
-         (!find_record(world, entity, FACT_LIFE, NULL) &&
-          !add_record(world, (wf_record){.entity = entity, .fact = FACT_LIFE, .present = true}, NULL)))) {
+         (!find_record(recording, entity, FACT_LIFE, NULL) &&
+          !add_record(world, recording, (wf_record){.entity = entity, .fact = FACT_LIFE, .present = true}, NULL)))) {
         return WEFT_ERROR_OUT_OF_MEMORY;
     }
     weft_status status = WEFT_OK;
     for (uint32_t i = 0; status == WEFT_OK && i < slot.page->column_count; i++) {
         const wf_column *column = store->columns[slot.page->columns[i]];
-        status = column_cell_with(column, slot) ? keep_component(world, slot, column) : WEFT_OK;
+        status = column_cell_with(column, slot) ? keep_component(world, recording, slot, column) : WEFT_OK;
     }
     return status;
 }
 
-static weft_status keep_tree(weft_world *world, wf_slot slot) {
+static weft_status keep_tree(weft_world *world, wf_recording *recording, wf_slot slot) {
     if (!scene_to_read(world)) {
-        return keep_entity(world, slot);
+        return keep_entity(world, recording, slot);
     }
     weft_status status = WEFT_OK;
     const weft_entity root = slot_entity(slot);
     for (weft_entity node = root; node.id && status == WEFT_OK;) {
         // What has been kept whole was kept with its subtree.
-        const bool kept = find_record(world, node, FACT_LIFE, NULL);
-        status = kept ? WEFT_OK : keep_entity(world, slot_of(world, node));
+        const bool kept = find_record(recording, node, FACT_LIFE, NULL);
+        status = kept ? WEFT_OK : keep_entity(world, recording, slot_of(world, node));
         node = weft_tree_next(world, node, root, !kept);
     }
     return status;
 }
 
+// The recorder's calls. Each open transaction has its own record of a change, so that any can be cancelled.
+#define EACH_RECORDING(world, recording)                                                                               \
+    for (wf_recording *recording = recording_of(world); recording; (recording) = (recording)->outer)
+
+static weft_status will_change(weft_world *world, wf_slot slot, const wf_column *column) {
+    weft_status status = WEFT_OK;
+    EACH_RECORDING(world, recording) {
+        status = status == WEFT_OK ? keep_component(world, recording, slot, column) : status;
+    }
+    return status;
+}
+
+static weft_status may_destroy(weft_world *world, wf_slot slot) {
+    weft_status status = WEFT_OK;
+    EACH_RECORDING(world, recording) {
+        status = status == WEFT_OK ? keep_tree(world, recording, slot) : status;
+    }
+    return status;
+}
+
 static void will_die(weft_world *world, wf_slot slot) {
-    recorder_note(world->recorder, keep_entity(world, slot));
-    wf_record *life = find_record(world, slot_entity(slot), FACT_LIFE, NULL);
-    if (life && life->present && !life->keeps) {
-        life->keeps = true;
-        world->store.keepers[id_index(life->entity)]++;
+    EACH_RECORDING(world, recording) {
+        recorder_note(world->recorder, keep_entity(world, recording, slot));
+        wf_record *life = find_record(recording, slot_entity(slot), FACT_LIFE, NULL);
+        if (life && life->present && !life->keeps) {
+            life->keeps = true;
+            world->store.keepers[id_index(life->entity)]++;
+        }
     }
 }
 
 static weft_status note_births(weft_world *world, const weft_entity *entities, size_t count) {
     world->recorder->failed = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (!find_record(world, entities[i], FACT_LIFE, NULL) &&
-            !add_record(world, (wf_record){.entity = entities[i], .fact = FACT_LIFE}, NULL)) {
-            return WEFT_ERROR_OUT_OF_MEMORY;
+    EACH_RECORDING(world, recording) {
+        for (size_t i = 0; i < count; i++) {
+            if (!find_record(recording, entities[i], FACT_LIFE, NULL) &&
+                !add_record(world, recording, (wf_record){.entity = entities[i], .fact = FACT_LIFE}, NULL)) {
+                return WEFT_ERROR_OUT_OF_MEMORY;
+            }
         }
     }
     return WEFT_OK;
@@ -186,10 +209,11 @@ bool weft_recording_begin(wf_recording *recording, weft_world *world, const char
         return false;
     }
     memcpy(transaction->name, name, size);
-    *recording = (wf_recording){
-        {keep_component, keep_tree, will_die, note_births, WEFT_OK, NULL, NULL}, transaction, {0}, false};
+    *recording = (wf_recording){.recorder = {will_change, may_destroy, will_die, note_births, WEFT_OK, NULL, NULL},
+                                .transaction = transaction,
+                                .outer = recording_of(world)};
     world->recorder = &recording->recorder;
-    world->guards += GUARD_RECORD;
+    world->guards += recording->outer ? 0 : GUARD_RECORD;
     return true;
 }
 
@@ -224,9 +248,14 @@ static bool record_precedes(const void *a, const void *b) {
 wf_transaction *weft_recording_end(wf_recording *recording, weft_world *world) {
     wf_transaction *transaction = recording->transaction;
     wf_record *const records = transaction->records;
-    world->recorder = NULL;
-    world->guards += GUARD_HOLD - GUARD_RECORD;
-    world_let_go(world);
+    world->recorder = recording->outer ? &recording->outer->recorder : NULL;
+    if (recording->outer) {
+        world->recorder->failed = recording->recorder.lost_type;
+        recorder_note(world->recorder, recording->recorder.lost);
+    } else {
+        world->guards += GUARD_HOLD - GUARD_RECORD;
+        world_let_go(world);
+    }
     weft_multimap_free(&recording->seen, &world->heap);
     // One that has been moved may have the same neighbour and yet be elsewhere, unless that holds for all.
     bool reordered = false;

@@ -38,14 +38,15 @@ typedef struct wf_transaction {
 typedef struct wf_recording {
     wf_recorder recorder;
     wf_transaction *transaction;
-    wf_multimap seen; // From each fact to the entities that have a record of it, with its number.
-    bool lenient;     // A change to a value that cannot be copied goes unrecorded, and is not refused.
+    wf_multimap seen;           // From each fact to the entities that have a record of it, with its number.
+    bool lenient;               // A change to a value that cannot be copied goes unrecorded, and is not refused.
+    struct wf_recording *outer; // NULL, or the one that was open when this began. It goes on recording.
 } wf_recording;
 
 // False if memory ran out.
 bool weft_recording_begin(wf_recording *recording, weft_world *world, const char *name);
 
-// Drops the records of what is as it was, and returns the transaction.
+// For the innermost. Drops the records of what is as it was, and returns the transaction.
 wf_transaction *weft_recording_end(wf_recording *recording, weft_world *world);
 
 // Puts things back as the transaction has them. Records any error.

@@ -123,58 +123,72 @@ bool weft_document_link_trees(wf_document *document) {
             break;
         }
     }
+    weft_document_index_prefabs(document);
     return loading_ok(loading);
 }
 
-static void drop_tree(wf_node *root) {
-    if (root->parent) {
-        detach_node(root);
+static wf_node *top_of(wf_node *node) {
+    while (node->parent) {
+        node = node->parent;
     }
-    for (wf_node *node = root; node; node = node_next(node, root, true)) {
-        node->dropped = true;
-    }
+    return node;
 }
 
-static void drop_lost_node(wf_node *node, const wf_node *prefab) {
-    size_t count = 0;
-    for (const wf_node *below = node; below; below = node_next(below, node, true)) {
-        count++;
-    }
+// Whether it is not below another part of its instance, and so is the user's as much as the prefab's.
+static bool is_stray(const wf_node *node) {
+    const wf_details *above = node->parent ? node->parent->details : NULL;
+    return !above || node->details->unusual_root || above->stray ||
+           !(above->prefab || names_something(&above->instance_of));
+}
+
+// For an instance of a node that its prefab no longer has. What is below it takes its place, and has its own fate.
+// Returns the next node of a walk from `top`, if that is not NULL.
+static wf_node *lose_node(wf_node *node, const wf_node *prefab, const wf_node *top) {
+    wf_details *details = node->details;
+    wf_node *next = top ? node_next(node, top, true) : NULL;
+    details->prefab = details->import = NULL;
+    details->stray = is_stray(node);
     weft_document_note(node->document, node->at, WEFT_NOTE_DROPPED,
-                       "the node %s has left its prefab, so its instance was dropped%s",
-                       prefab ? called(prefab).text : "that was saved", count > 1 ? " with all below it" : "");
-    drop_tree(node);
+                       "the node %s has left its prefab, so its instance %s",
+                       prefab ? called(prefab).text : "that was saved",
+                       details->stray ? "has only the values that were its own" : "was dropped");
+    if (details->stray) {
+        return next;
+    }
+    for (wf_node *child; (child = details->last_child);) {
+        detach_node(child);
+        weft_node_attach(node->document->loading, child, node->parent, node);
+        child->details->orphaned = true;
+    }
+    detach_node(node);
+    node->dropped = true;
+    return next;
 }
 
 // The node of a prefab that a reference means, or NULL. `import` receives the import that it goes through, if any.
 static wf_node *find_prefab(wf_document *document, const wf_reference *reference, wf_node **import) {
-    wf_node *node = weft_document_find(document, reference, true);
-    if (reference->label.size && (!node || !(node->prefab || node->import))) {
-        wf_node *existing = weft_loading_find_prefab(document->loading, reference->label.text);
-        node = existing ? existing : weft_document_find(document, reference, false);
-    }
+    wf_node *node = weft_document_find_prefab(document, reference);
     *import = node && node->import ? node : NULL;
     return *import ? node->details->prefab : node;
 }
 
+// A node of an import that has not been found may yet come when its prefab is completed.
 static void link_instance(wf_document *document, wf_node *node) {
-    const wf_reference *reference = &node->details->instance_of;
-    wf_node *import, *prefab = node->details->prefab = find_prefab(document, reference, &import);
-    const wf_node *top = import;
-    while (!prefab && top && top->parent) {
-        top = top->parent;
-    }
+    wf_details *details = node->details;
+    const wf_reference *reference = &details->instance_of;
+    const wf_node *prefab = details->prefab = find_prefab(document, reference, &details->import);
+    const wf_node *top = !prefab && details->import ? top_of(details->import) : NULL;
     if (prefab && !prefab->prefab) {
         weft_document_fail(document, reference->at, WEFT_ERROR_TYPE_MISMATCH,
                            "%s is not a prefab (give it \"prefab\": true)", called(prefab).text);
-    } else if (!prefab && top && !top->details->prefab) {
+    } else if (top && !top->details->prefab) {
         weft_document_fail(document, top->at, WEFT_ERROR_NOT_FOUND, "there is no prefab %s in %s", called(top).text,
                            top->details->file ? top->details->file : "the world (make or load it first)");
-    } else if (!prefab && !import && !(node->parent && names_something(&node->parent->details->instance_of))) {
+    } else if (!prefab && !top && !(node->parent && names_something(&node->parent->details->instance_of))) {
         weft_document_fail(document, reference->at, WEFT_ERROR_NOT_FOUND, "the prefab of %s is not in the file",
                            called(node).text);
-    } else if (!prefab) {
-        drop_lost_node(node, import);
+    } else if (!prefab && !top) {
+        lose_node(node, NULL, NULL);
     }
 }
 
@@ -204,6 +218,18 @@ static void join_instance(wf_loading *loading, wf_node *node) {
     }
 }
 
+static void join_instances(wf_loading *loading, wf_node *top) {
+    for (wf_node *node = top; node; node = node_next(node, top, true)) {
+        if (node_prefab(node)) {
+            join_instance(loading, node);
+        }
+    }
+}
+
+static bool is_top(const wf_node *node) {
+    return !node->parent && !node->dropped && !node->import;
+}
+
 static void link_instances(wf_document *document) {
     wf_loading *loading = document->loading;
     for (wf_node *node = document->first; node && loading_ok(loading); node = node->next) {
@@ -216,20 +242,8 @@ static void link_instances(wf_document *document) {
         }
     }
     for (wf_node *root = document->first; root && loading_ok(loading); root = root->next) {
-        for (wf_node *node = root->parent || root->dropped || root->import ? NULL : root; node;
-             node = node_next(node, root, true)) {
-            if (node_prefab(node)) {
-                join_instance(loading, node);
-            }
-        }
+        join_instances(loading, is_top(root) ? root : NULL);
     }
-}
-
-static wf_node *top_of(wf_node *node) {
-    while (node->parent) {
-        node = node->parent;
-    }
-    return node;
 }
 
 static bool holds(const wf_node *root, const wf_node *node) {
@@ -250,12 +264,14 @@ static wf_node *sibling_before(const wf_loading *loading, wf_node *root, const w
     return NULL;
 }
 
-// Whether the member is where its node was when the file was saved, and that node has since been moved.
+// Whether the member is where its node was when the file was saved, and that node has since been moved; or it has
+// lost its parent.
 static bool follows_move(wf_node *member, const wf_node *prefab) {
-    const wf_node *import = weft_document_find(member->document, &member->details->instance_of, true);
-    const wf_node *was_under = import && import->import && import->parent ? import->parent->details->prefab : NULL;
-    return was_under && was_under != prefab->parent && member->parent && node_prefab(member->parent) == was_under &&
-           member->parent->details->instance_root == member->details->instance_root;
+    const wf_node *import = member->details->import;
+    const wf_node *was_under = import && import->parent ? import->parent->details->prefab : NULL;
+    return member->details->orphaned ||
+           (was_under && was_under != prefab->parent && member->parent && node_prefab(member->parent) == was_under &&
+            member->parent->details->instance_root == member->details->instance_root);
 }
 
 static wf_node *add_member(wf_loading *loading, wf_node *root, wf_node *prefab, wf_node *parent) {
@@ -296,8 +312,7 @@ static void complete_instance(wf_loading *loading, wf_node *root) {
 static void complete_tree(wf_loading *loading, wf_node *top, uint32_t depth);
 
 // The tree that a root is an instance of comes first.
-static void need_prefab_of(wf_loading *loading, wf_node *node, uint32_t depth) {
-    wf_node *prefab = node->details->prefab;
+static void need_prefab_of(wf_loading *loading, const wf_node *node, wf_node *prefab, uint32_t depth) {
     if (!prefab->document || prefab->progress >= PROGRESS_COMPLETE) {
         return;
     }
@@ -314,17 +329,39 @@ static void need_prefab_of(wf_loading *loading, wf_node *node, uint32_t depth) {
     }
 }
 
+// A file need not list the nodes that a variant has from its base, so those are looked for once it has been completed.
+static void complete_import(wf_loading *loading, const wf_node *node, wf_node *root, uint32_t depth) {
+    if (root->progress < PROGRESS_COMPLETE) {
+        need_prefab_of(loading, node, root->details->prefab, depth);
+        root->progress = PROGRESS_COMPLETE;
+        weft_import_link_nodes(root);
+    }
+}
+
+static void link_late_instances(wf_loading *loading, wf_node *top, uint32_t depth) {
+    bool changed = false;
+    for (wf_node *node = top; node && loading_ok(loading);) {
+        wf_node *import = node->details ? node->details->import : NULL;
+        if (import && (!import->parent || !node->details->prefab)) {
+            complete_import(loading, node, top_of(import), depth);
+            changed |= !node->details->prefab;
+            node->details->prefab = import->details->prefab;
+        }
+        node = import && !node->details->prefab ? lose_node(node, import, top) : node_next(node, top, true);
+    }
+    join_instances(loading, changed && loading_ok(loading) ? top : NULL);
+}
+
 static void complete_tree(wf_loading *loading, wf_node *top, uint32_t depth) {
     top->progress = PROGRESS_COMPLETING;
+    link_late_instances(loading, top, depth);
     for (wf_node *node = top; node && loading_ok(loading);) {
         wf_node *prefab = node_prefab(node);
         if (prefab && node->details->instance_root == node) {
-            need_prefab_of(loading, node, depth);
+            need_prefab_of(loading, node, prefab, depth);
         }
         if (prefab && prefab->dropped) {
-            wf_node *lost = node;
-            node = node_next(node, top, false);
-            drop_lost_node(lost, prefab);
+            node = lose_node(node, prefab, top);
             continue;
         }
         if (prefab && node->details->instance_root == node && loading_ok(loading)) {
@@ -364,10 +401,6 @@ static void order_node(wf_loading *loading, wf_node *node) {
     }
 }
 
-static bool is_top(const wf_node *node) {
-    return !node->parent && !node->dropped && !node->import;
-}
-
 bool weft_loading_order(wf_loading *loading) {
     loading->nobody.dropped = true;
     EACH_DOCUMENT (loading, document) {
@@ -382,6 +415,9 @@ bool weft_loading_order(wf_loading *loading) {
     }
     EACH_DOCUMENT (loading, document) {
         for (wf_node *top = document->first; top && loading_ok(loading); top = top->next) {
+            if (top->import && !top->parent && top->details->prefab) {
+                complete_import(loading, top, top, 0);
+            }
             for (wf_node *node = is_top(top) ? top : NULL; node; node = node_next(node, top, true)) {
                 if (awaits_order(node)) {
                     order_node(loading, node);

@@ -44,7 +44,9 @@ static NOINLINE size_t find_field(wf_parser *parser, const wf_type *type, const 
         }
         return SIZE_MAX;
     }
-    if (spelling.likeness == LIKE_A_FORMER_NAME &&
+    // A field that the file describes was reported when the descriptions were compared.
+    const wf_type *saved = spelling.likeness == LIKE_A_FORMER_NAME ? weft_parser_saved(parser).type : NULL;
+    if (spelling.likeness == LIKE_A_FORMER_NAME && !(saved && weft_spell_part(saved, members->key).likeness) &&
         !weft_parser_note(parser, members->key_at, false, "%s.%.*s is now called %s",
                           weft_parser_trail(parser, false).text, SPAN_SHOWN(members->key), spelling.name)) {
         return SIZE_MAX;

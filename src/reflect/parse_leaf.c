@@ -28,7 +28,9 @@ static bool mismatch(wf_parser *parser, wf_shape shape, const char *at) {
         [WEFT_CATEGORY_FLAGS] = "a list of names",
         [WEFT_CATEGORY_TEXT] = "a text in quotes",
     };
-    return weft_parser_misfit(parser, shape, at, WEFT_ERROR_TYPE_MISMATCH, wanted[weft_shape_category(shape)]);
+    const bool one_char = shape.kind == WEFT_TYPE_CHAR && !shape.count;
+    return weft_parser_misfit(parser, shape, at, WEFT_ERROR_TYPE_MISMATCH,
+                              one_char ? "a number or one byte in quotes" : wanted[weft_shape_category(shape)]);
 }
 
 static inline void store_low_bits(void *value, uint64_t bits, size_t size) {
@@ -318,7 +320,13 @@ static NOINLINE bool parse_other_leaf(wf_parser *parser, wf_shape shape, void *v
                    : mismatch(parser, shape, at);
     }
     if (kind == JSON_STRING || (kind == JSON_WORD && category != WEFT_CATEGORY_TEXT)) {
-        return weft_json_text(json, &text) && weft_parse_spelled(parser, shape, value, text, at);
+        if (!weft_json_text(json, &text)) {
+            return false;
+        }
+        // In quotes, a digit or a space is a character too.
+        return shape.kind == WEFT_TYPE_CHAR && !shape.count && text.size == 1
+                   ? take_number(parser, shape, value, &(wf_decimal){.digits = (unsigned char)*text.text}, at)
+                   : weft_parse_spelled(parser, shape, value, text, at);
     }
     return mismatch(parser, shape, at);
 }

@@ -7,7 +7,8 @@ static bool move_plainly(weft_world *world, weft_entity entity, weft_entity pare
     wf_scene *scene = scene_of(world);
     const wf_slot slot = locate(world, entity), above = locate(world, parent);
     if (!slot.page || !above.page || scene->parents->watch || scene->off->cell_count ||
-        (scene->prefabs->cell_count && (slot.page->has_prefabs || above.page->has_prefabs))) {
+        (scene->prefabs->cell_count &&
+         (slot.page->has_prefabs || above.page->has_prefabs || is_inner_member(world, slot)))) {
         return false;
     }
     weft_parent *link = column_value(scene->parents, slot);

@@ -181,22 +181,6 @@ weft_status weft_defer_revert(weft_commands *commands, weft_entity entity, weft_
     return weft_buffer_record_call(commands, &call, NULL, 0, NULL, __func__);
 }
 
-// What its own instances read does not change, so they need not hear of it.
-static void unpack_node(wf_edit *edit, wf_slot slot) {
-    weft_world *world = edit->world;
-    for (uint32_t i = slot.page->column_count; i-- > 0;) {
-        wf_column *column = world->store.columns[slot.page->columns[i]]->shares_of;
-        if (column && slot_borrows(column, slot)) {
-            weft_edit_put(edit, slot, column, SOURCE_COPY, slot_value(&world->store, column, slot));
-            if (column->role || !is_prefab(world, slot)) {
-                weft_edit_unshare(edit, slot, column, NULL);
-            }
-        }
-    }
-    weft_edit_erase(edit, slot, scene_of(world)->pins);
-    weft_edit_erase(edit, slot, scene_of(world)->instances);
-}
-
 weft_status weft_unpack(weft_world *world, weft_entity root) {
     wf_slot slot;
     weft_status status = weft_scene_check(world, root, &slot, __func__);
@@ -209,7 +193,7 @@ weft_status weft_unpack(weft_world *world, weft_entity root) {
     weft_edit_begin(&edit, world, __func__);
     EACH_NODE (world, root, node) {
         if (instance_at(world, slot_of(world, node)).root.id == instance.id) {
-            unpack_node(&edit, slot_of(world, node));
+            weft_instance_rebase(&edit, slot_of(world, node), (wf_instance){0});
         }
     }
     return weft_edit_end(&edit);

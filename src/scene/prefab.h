@@ -11,6 +11,12 @@ static inline wf_instance instance_at(const weft_world *world, wf_slot slot) {
     return instance ? *instance : (wf_instance){0};
 }
 
+// Whether it is part of an instance, and not the root.
+static inline bool is_inner_member(const weft_world *world, wf_slot slot) {
+    const wf_instance instance = instance_at(world, slot);
+    return instance.prefab.id && instance.root.id != slot_entity(slot).id;
+}
+
 // instances.c
 
 // The slot of the entity with that index if it is an instance of `prefab`, else none.
@@ -31,6 +37,15 @@ weft_entity weft_instance_counterpart(const weft_world *world, weft_entity root,
 
 // Takes out of the index the pages in which a node, or with null any node, no longer has an instance.
 void weft_instances_tidy(weft_world *world, weft_entity node);
+
+// leaving.c
+
+// Makes an instance one of a node that it derives from, or with nulls an ordinary entity. Its values stay.
+void weft_instance_rebase(wf_edit *edit, wf_slot slot, wf_instance base);
+
+// For an entity that is no prefab and is about to get another parent, or none: takes its subtree out of its instance,
+// unless that parent is part of the same.
+void weft_instance_leave(wf_edit *edit, wf_slot slot, weft_entity parent);
 
 // offers.c
 
@@ -114,5 +129,7 @@ void weft_prefab_move(wf_edit *edit, wf_slot slot, weft_entity parent, weft_enti
 void weft_prefab_check_not_held(wf_edit *edit, weft_entity root, weft_entity parent);
 
 weft_status weft_prefab_check_destroy(weft_world *world, wf_slot slot, const char *call);
+weft_status weft_prefab_check_destroy_many(weft_world *world, const weft_entity *entities, size_t count,
+                                           const char *call);
 
 #endif

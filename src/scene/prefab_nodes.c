@@ -25,11 +25,15 @@ static bool check_root(wf_edit *edit, wf_slot slot, const char *what) {
     return edit_ok(edit);
 }
 
+static void refuse_used(wf_edit *edit, weft_entity root, weft_entity instance, const char *advice) {
+    EDIT_FAIL(edit, WEFT_ERROR_BUSY, "%s: the prefab %s has instances, such as entity %u (%s)", edit->call,
+              weft_label_of(edit->world, root).text, (unsigned)id_index(instance), advice);
+}
+
 static bool check_unused(wf_edit *edit, weft_entity root, const char *advice) {
     const weft_entity instance = weft_instances_any(edit->world, root);
     if (instance.id) {
-        EDIT_FAIL(edit, WEFT_ERROR_BUSY, "%s: the prefab %s has instances, such as entity %u (%s)", edit->call,
-                  weft_label_of(edit->world, root).text, (unsigned)id_index(instance), advice);
+        refuse_used(edit, root, instance, advice);
     }
     return edit_ok(edit);
 }
@@ -59,13 +63,57 @@ void weft_prefab_unmake(wf_edit *edit, wf_slot root) {
     }
 }
 
+static bool instances_keep_alive(const weft_world *world, wf_slot slot) {
+    return is_prefab(world, slot) && !parent_at(world, slot).id && !is_sealed(slot) && !world->closing;
+}
+
 weft_status weft_prefab_check_destroy(weft_world *world, wf_slot slot, const char *call) {
-    if (!is_prefab(world, slot) || parent_at(world, slot).id || is_sealed(slot) || world->closing) {
+    if (!instances_keep_alive(world, slot)) {
         return WEFT_OK;
     }
     wf_edit check;
     weft_edit_begin(&check, world, call);
     check_unused(&check, slot_entity(slot), "destroy or unpack them first");
+    return weft_edit_end(&check);
+}
+
+typedef struct condemned {
+    wf_bitset indexes; // Of those that are listed.
+    weft_entity spared;
+} condemned;
+
+static bool is_condemned(const weft_world *world, wf_slot slot, void *context) {
+    condemned *list = context;
+    weft_entity above = slot_entity(slot);
+    while (above.id && !bitset_has(&list->indexes, id_index(above))) {
+        above = parent_at(world, slot_of(world, above));
+    }
+    list->spared = above.id ? list->spared : slot_entity(slot);
+    return above.id;
+}
+
+weft_status weft_prefab_check_destroy_many(weft_world *world, const weft_entity *entities, size_t count,
+                                           const char *call) {
+    wf_edit check;
+    weft_edit_begin(&check, world, call);
+    condemned list = {.spared = {0}};
+    size_t marked = 0;
+    for (size_t i = 0; i < count && edit_ok(&check); i++) {
+        if (!instances_keep_alive(world, slot_of(world, entities[i])) || !weft_instances_any(world, entities[i]).id) {
+            continue;
+        }
+        for (; marked < count && edit_ok(&check); marked++) {
+            if (!bitset_add(&list.indexes, &world->heap, id_index(entities[marked]))) {
+                weft_edit_fail_memory(&check);
+            }
+        }
+        EACH_NODE (world, entities[i], node) {
+            if (edit_ok(&check) && !weft_instances_visit(world, node, is_condemned, &list)) {
+                refuse_used(&check, entities[i], list.spared, "list them too, or unpack them first");
+            }
+        }
+    }
+    bitset_free(&list.indexes, &world->heap);
     return weft_edit_end(&check);
 }
 

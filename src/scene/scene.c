@@ -61,6 +61,7 @@ static wf_scene *create_scene(weft_world *world) {
                                     .clone = weft_tree_clone,
                                     .destroy = weft_scene_destroy,
                                     .check_destroy = weft_prefab_check_destroy,
+                                    .check_destroy_many = weft_prefab_check_destroy_many,
                                     .check_modify = weft_prefab_check_modify,
                                     .is_off = is_off,
                                     .list = weft_scene_list,

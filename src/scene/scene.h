@@ -4,7 +4,7 @@
 // Invariants:
 // - An entity has a family exactly if it has a parent or a child. Either all nodes of a tree are prefabs, or none is.
 // - Every target of a link is alive and has the `targeted` tag, which may outstay the links.
-// - An instance's prefab is alive. Its `root` need not be, once the instance has been moved out of its tree.
+// - An instance's prefab is alive. Its `root` need not be, as when a part of an instance has been saved alone.
 #ifndef WEFT_SRC_SCENE_SCENE_H
 #define WEFT_SRC_SCENE_SCENE_H
 

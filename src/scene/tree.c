@@ -148,7 +148,10 @@ void weft_tree_attach(wf_edit *edit, wf_slot slot, weft_entity parent, weft_enti
         (old.id && old.id == parent.id && family_at(world, slot)->next.id == before.id)) {
         return;
     }
-    // First, because the instances of a new parent copy the subtree with its tags.
+    if (old.id != parent.id && !is_prefab(world, slot)) {
+        weft_instance_leave(edit, slot, parent);
+    }
+    // Before the move, because the instances of a new parent copy the subtree with its tags.
     const bool off = weft_tree_is_off(world, parent);
     if (off != weft_tree_is_off(world, old) && !column_cell_with(scene_of(world)->off, slot)) {
         weft_tree_disable(edit, entity, off);

@@ -247,11 +247,16 @@ static void commit(wf_edit *edit) {
     world_leave_callback(world);
 }
 
-weft_status weft_edit_end(wf_edit *edit) {
+bool weft_edit_prepare(wf_edit *edit) {
     if (edit->lists) {
         list_values(edit);
+        edit->lists = !edit_ok(edit);
     }
-    if (edit_ok(edit)) {
+    return edit_ok(edit);
+}
+
+weft_status weft_edit_end(wf_edit *edit) {
+    if (weft_edit_prepare(edit)) {
         commit(edit);
     } else {
         world_hold(edit->world);

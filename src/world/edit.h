@@ -29,6 +29,9 @@ typedef struct wf_edit {
 // The world is not locked. `call` is the name for messages.
 void weft_edit_begin(wf_edit *edit, weft_world *world, const char *call);
 
+// Does the part of the end that can fail. If this succeeds, the edit must have no further step, and will be committed.
+bool weft_edit_prepare(wf_edit *edit);
+
 // Records the error, if there was one, when the world is as it was.
 weft_status weft_edit_end(wf_edit *edit);
 

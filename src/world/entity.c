@@ -154,12 +154,16 @@ weft_status weft_destroy_many(weft_world *world, const weft_entity *entities, si
     if (status == WEFT_OK && count && !entities) {
         return FAIL_ARGUMENT(world, "%s: the entities are NULL", __func__);
     }
-    bool hooks = false;
+    bool hooks = false, prefabs = false;
     for (size_t i = 0; status == WEFT_OK && i < count; i++) {
         wf_slot slot;
         status = check_entity(world, entities[i], &slot, __func__);
-        status = status == WEFT_OK ? check_destroy(world, slot, __func__) : status;
+        status = status == WEFT_OK ? check_tree_recorded(world, slot, __func__) : status;
         hooks |= status == WEFT_OK && slot.page->careful;
+        prefabs |= status == WEFT_OK && slot.page->has_prefabs;
+    }
+    if (status == WEFT_OK && prefabs) {
+        status = world->scene->check_destroy_many(world, entities, count, __func__);
     }
     if (status != WEFT_OK) {
         return status;

@@ -15,14 +15,20 @@ weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, 
 weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call);
 void weft_slot_destroy(weft_world *world, wf_slot slot);
 
-// Refuses to destroy a prefab that has instances, or what an open transaction cannot keep.
-static inline weft_status check_destroy(weft_world *world, wf_slot slot, const char *call) {
-    weft_status status = UNLIKELY(slot.page->has_prefabs) ? world->scene->check_destroy(world, slot, call) : WEFT_OK;
-    if (UNLIKELY(world->recorder) && status == WEFT_OK &&
-        (status = world->recorder->keep_tree(world, slot)) != WEFT_OK) {
+// Refuses to destroy what an open transaction cannot keep.
+static inline weft_status check_tree_recorded(weft_world *world, wf_slot slot, const char *call) {
+    const weft_status status = UNLIKELY(world->recorder) ? world->recorder->keep_tree(world, slot) : WEFT_OK;
+    if (UNLIKELY(status != WEFT_OK)) {
         weft_world_fail_unrecorded(world, status, call);
     }
     return status;
+}
+
+// The same, or a prefab that has instances.
+static inline weft_status check_destroy(weft_world *world, wf_slot slot, const char *call) {
+    const weft_status status =
+        UNLIKELY(slot.page->has_prefabs) ? world->scene->check_destroy(world, slot, call) : WEFT_OK;
+    return status == WEFT_OK ? check_tree_recorded(world, slot, call) : status;
 }
 
 // Whether clearing the entity leaves it this column.

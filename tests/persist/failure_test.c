@@ -65,30 +65,6 @@ static weft_status save_level(weft_world *world) {
     return status;
 }
 
-// Each attempt has a world of its own: memory that a failed one leaves in the pools would hide later allocations.
-static void fail_each_allocation(weft_status (*call)(weft_world *), bool (*prepare)(weft_world *)) {
-    for (size_t successes = 0, refusals = 1; refusals; successes++) {
-        weft_world *world = weft_world_create(&(weft_world_desc){.allocator = heap_allocator(&fixture.heap)});
-        ASSERT_TRUE(prepare(world));
-        const uint64_t before = weft_world_hash(world);
-        const size_t count = weft_entity_count(world);
-        refusals = fixture.heap.refusals;
-        heap_fail(&fixture.heap, successes, successes % 2 ? 1 : SIZE_MAX);
-        const weft_status status = call(world);
-        heap_recover(&fixture.heap);
-        refusals = fixture.heap.refusals - refusals;
-        if (status != WEFT_OK) {
-            cr_assert(status == WEFT_ERROR_OUT_OF_MEMORY && refusals, "%zu: %s", successes,
-                      weft_last_error_message(world));
-            ASSERT_TRUE(weft_world_hash(world) == before && weft_entity_count(world) == count);
-            assert_sound(world);
-            ASSERT_LOADED(world, call(world));
-        }
-        ASSERT_TRUE(count || call != load_level || weft_world_hash(world) == weft_world_hash(sample));
-        ASSERT_OK(weft_world_destroy(world));
-    }
-}
-
 static bool leave_bare(weft_world *world) {
     return world;
 }
@@ -112,18 +88,18 @@ static void make_level(void) {
 
 FORMAT_TEST(failure, each_allocation_of_a_load_may_fail) {
     make_level();
-    fail_each_allocation(load_level, leave_bare);
-    fail_each_allocation(load_level, fill);
+    fail_each_allocation_of(load_level, leave_bare, sample);
+    fail_each_allocation_of(load_level, fill, NULL);
 }
 
 FORMAT_TEST(failure, each_allocation_of_a_save_may_fail) {
     make_level();
-    fail_each_allocation(save_level, fill);
+    fail_each_allocation_of(save_level, fill, NULL);
 }
 
 JSON_TEST(failure, each_allocation_of_a_copy_may_fail) {
     make_level();
-    fail_each_allocation(copy_level, leave_bare);
+    fail_each_allocation_of(copy_level, leave_bare, NULL);
 }
 
 static void tell_change(weft_world *world, const weft_notice *notice) {

@@ -37,7 +37,7 @@ weft_buffer *new_buffer(void) {
 }
 
 void tell_note(const weft_note *note, void *context) {
-    static const char *const kinds[] = {"converted", "dropped", "kept"};
+    static const char *const kinds[] = {"converted", "dropped", "kept", "duplicate"};
     (void)context;
     if (strlen(fixture.story) < sizeof fixture.story - 500) {
         tell("%s x%zu: %s\n", kinds[note->kind], note->count, note->message);
@@ -120,4 +120,32 @@ void assert_shows(weft_world *world, weft_entity entity, const char *path, const
     cr_assert(shown && strcmp(text.data, quoted(expected)) == 0, "%s:%d: %s is %s", file, line, path,
               shown ? text.data : weft_last_error_message(world));
     weft_buffer_free(&text);
+}
+
+// Each attempt has a world of its own: memory that a failed one leaves in the pools would hide later allocations.
+size_t fail_each_allocation_of(weft_status (*call)(weft_world *), bool (*prepare)(weft_world *),
+                               const weft_world *result) {
+    size_t failures = 0;
+    for (size_t successes = 0, refusals = 1; refusals; successes++) {
+        weft_world *world = weft_world_create(&(weft_world_desc){.allocator = heap_allocator(&fixture.heap)});
+        ASSERT_TRUE(prepare(world));
+        const uint64_t before = weft_world_hash(world);
+        const size_t count = weft_entity_count(world);
+        refusals = fixture.heap.refusals;
+        heap_fail(&fixture.heap, successes, successes % 2 ? 1 : SIZE_MAX);
+        const weft_status status = call(world);
+        heap_recover(&fixture.heap);
+        refusals = fixture.heap.refusals - refusals;
+        if (status != WEFT_OK) {
+            cr_assert(status == WEFT_ERROR_OUT_OF_MEMORY && refusals, "%zu: %s", successes,
+                      weft_last_error_message(world));
+            ASSERT_TRUE(weft_world_hash(world) == before && weft_entity_count(world) == count);
+            assert_sound(world);
+            ASSERT_LOADED(world, call(world));
+            failures++;
+        }
+        ASSERT_TRUE(!result || weft_world_hash(world) == weft_world_hash(result));
+        ASSERT_OK(weft_world_destroy(world));
+    }
+    return failures;
 }

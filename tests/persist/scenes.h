@@ -73,6 +73,12 @@ weft_entity entity_at(const weft_world *world, const char *path);
 /// With " for each '. It lasts until the next call.
 const char *quoted(const char *text);
 
+/// Makes each allocation of `call` fail in turn, in a new world that `prepare` has filled, and returns how often the
+/// call then failed. It must change nothing, and succeed when repeated. `result` is NULL, or has the hash that it leads
+/// to.
+size_t fail_each_allocation_of(weft_status (*call)(weft_world *), bool (*prepare)(weft_world *),
+                               const weft_world *result);
+
 void tell_note(const weft_note *note, void *context);
 void assert_loaded(const weft_world *world, weft_status status, const char *file, int line);
 void assert_text_fails(weft_world *world, const char *text, weft_status status, const char *message, const char *file,

@@ -118,6 +118,27 @@ static void edit_some(chaos *state, uint64_t *seed) {
     }
 }
 
+static weft_status begin_transaction(chaos *state, void *name) {
+    return weft_transaction_begin(state->world, name);
+}
+
+// Edits, some in transactions inside the one that is open.
+static void edit_nested(chaos *state, uint64_t *seed, bool failing, int depth) {
+    weft_world *world = state->world;
+    edit_some(state, seed);
+    while (depth < 3 && !random_below(seed, 3)) {
+        const uint64_t before = weft_world_hash(world);
+        REQUIRE(state, persevere(state, failing, begin_transaction, NULL) == WEFT_OK);
+        edit_nested(state, seed, failing, depth + 1);
+        if (random_below(seed, 3)) {
+            REQUIRE(state, weft_transaction_cancel(world) == WEFT_OK && weft_world_hash(world) == before);
+        } else {
+            REQUIRE(state, weft_transaction_commit(world) == WEFT_OK);
+        }
+        edit_some(state, seed);
+    }
+}
+
 #define UNDO_STEPS 60
 
 const char *model_undoes(uint64_t seed, bool failing) {
@@ -131,7 +152,7 @@ const char *model_undoes(uint64_t seed, bool failing) {
         bool back = choice < 15;
         if (choice < 9) {
             REQUIRE(&state, weft_transaction_begin(world, "edit") == WEFT_OK);
-            edit_some(&state, &seed);
+            edit_nested(&state, &seed, failing, 1);
             const size_t before = weft_undo_count(world);
             REQUIRE(&state, (choice ? weft_transaction_commit : weft_transaction_cancel)(world) == WEFT_OK);
             hashes[before + 1] = weft_undo_count(world) > before ? weft_world_hash(world) : hashes[before + 1];

@@ -62,6 +62,29 @@ WORLD_TEST(undo, transactions_have_names_and_a_new_one_drops_what_could_be_redon
     ASSERT_FAILS(weft_transaction_commit(world), WEFT_ERROR_NOT_FOUND);
 }
 
+WORLD_TEST(undo, cancelling_takes_back_the_innermost_transaction_alone) {
+    ASSERT_OK(weft_scene_register(world));
+    const weft_entity ship = WEFT_SPAWN(world, (Health, 1, 1)), gun = WEFT_SPAWN(world, (weft_parent, ship));
+    const uint64_t before = weft_world_hash(world);
+    ASSERT_OK(weft_transaction_begin(world, "turn"));
+    ASSERT_OK(WEFT_SET(world, ship, Health, 2, 2));
+    const weft_entity shot = weft_create(world);
+    const uint64_t between = weft_world_hash(world);
+    ASSERT_OK(weft_transaction_begin(world, "try"));
+    TRANSACT("deeper", WEFT_SET(world, ship, Health, 3, 3); weft_create(world));
+    ASSERT_OK(weft_destroy_many(world, (weft_entity[]){ship, shot}, 2));
+    ASSERT_OK(weft_transaction_cancel(world));
+    ASSERT_TRUE(weft_world_hash(world) == between && weft_alive(world, gun) && history(world).open == 1);
+    ASSERT_OK(weft_transaction_commit(world));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(weft_world_hash(world) == before && !weft_undo_count(world));
+    ASSERT_OK(weft_redo(world));
+    ASSERT_EQUAL(weft_world_hash(world), between);
+    // The world's end closes those that are left open.
+    ASSERT_TRUE(weft_transaction_begin(world, NULL) == WEFT_OK && weft_transaction_begin(world, NULL) == WEFT_OK);
+    ASSERT_OK(weft_destroy(world, ship));
+}
+
 typedef struct Total {
     float x;
 } Total;

@@ -178,8 +178,42 @@ static bool is_under_instance(reference *r, const node *n, const node *top) {
     return n && is_under_instance(r, node_at(r, n->parent), top);
 }
 
+// What `n` is to be an instance of once it has left its own, or NULL. `above` is its parent, if that has left too.
+static node *nested_prefab(reference *r, const node *n, const node *above) {
+    const node *holder = above && above->prefab ? tree_top(r, node_at(r, above->prefab)) : NULL;
+    node *base = node_at(r, node_at(r, n->prefab)->prefab);
+    while (base && base->parent && !tree_holds(r, holder, base)) {
+        base = node_at(r, base->prefab);
+    }
+    return base;
+}
+
+static void leave_instance(reference *r, node *top) {
+    const ref root = top->root;
+    EACH_TREE_NODE (r, top, n) {
+        if (!n->prefab || n->root != root) {
+            continue;
+        }
+        const node *above = n == top ? NULL : node_at(r, n->parent);
+        node *base = nested_prefab(r, n, above);
+        for (kind k = 0; k < KIND_COUNT; k++) {
+            if (node_borrows(n, k) && (!base || owner_of(r, base, k) != owner_of(r, n, k))) {
+                n->slots[k] = (slot){.owns = true, .value = offer_of(r, n, k).value};
+            }
+        }
+        n->prefab = base ? base->self : 0;
+        n->root = !base ? 0 : base->parent && above ? above->root : n->self;
+        if (!base) {
+            memset(n->pins, 0, sizeof n->pins);
+        }
+    }
+}
+
 void tree_attach(reference *r, node *n, node *parent, node *before) {
     node *old = node_at(r, n->parent);
+    if (!n->is_prefab && old != parent && n->prefab && n->root != n->self && !(parent && parent->root == n->root)) {
+        leave_instance(r, n);
+    }
     const bool in_prefab = parent && parent->is_prefab;
     const bool within = in_prefab && old && tree_top(r, old) == tree_top(r, parent);
     if (before && (!parent || before->parent != parent->self)) {
