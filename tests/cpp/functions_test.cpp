@@ -223,6 +223,27 @@ VIEW_TEST(cpp_system, the_builder_passes_each_option_on) {
     ASSERT_TRUE(mover.get<Position>()->x == 6 && other.get<Position>()->x == 0);
 }
 
+VIEW_TEST(cpp_system, a_mutable_lambda_is_never_shared_out) {
+    weft_threads_desc threads = {};
+    threads.count = 2;
+    threads.eager = true;
+    threads.submit = [](weft_job_fn job, void *data, uint32_t jobs, void *) -> void * {
+        tell("shared ");
+        for (uint32_t i = 0; i < jobs; i++) {
+            job(data, i);
+        }
+        return nullptr;
+    };
+    threads.wait = [](void *, void *) {};
+    ASSERT_OK(weft_threads_set(world, &threads));
+    spawn_movers(world, 1000);
+    ASSERT_DONE(world.system("number").each([next = 0.0f](Position &position) mutable { position.y = next++; }).run());
+    ASSERT_STORY("");
+    ASSERT_DONE(
+        world.system("check").each([](const Position &position) { ASSERT_EXACTLY(position.y, position.x); }).run());
+    ASSERT_STORY("shared ");
+}
+
 VIEW_TEST(cpp_system, its_lambda_is_released_when_nothing_can_call_it_again) {
     const auto holder = [held = token] {};
     const weft::system system = world.system("held").each(holder);

@@ -108,9 +108,9 @@ weft_observer_fn observer_callback(list<Parameters...>) {
 }
 
 template <class... Filters>
-constexpr bool only_with = sizeof...(Filters) == 0;
+inline constexpr bool only_with = sizeof...(Filters) == 0;
 template <class T>
-constexpr bool only_with<weft::with<T>> = true;
+inline constexpr bool only_with<weft::with<T>> = true;
 
 template <uint32_t On, class... Filters, class Function>
 weft::observer add_observer(weft_world *world, Function function, weft::catch_up told) {

@@ -281,9 +281,9 @@ struct parameter<weft::maybe<T>> {
 };
 
 template <class P>
-constexpr bool is_wrapper = false;
+inline constexpr bool is_wrapper = false;
 template <template <class> class Wrapper, class T>
-constexpr bool is_wrapper<Wrapper<T>> =
+inline constexpr bool is_wrapper<Wrapper<T>> =
     std::is_same_v<Wrapper<T>, weft::singleton<T>> || std::is_same_v<Wrapper<T>, weft::event<T>> ||
     std::is_same_v<Wrapper<T>, weft::reduce<T>> || std::is_same_v<Wrapper<T>, weft::parent<T>> ||
     std::is_same_v<Wrapper<T>, weft::marked<T>> || std::is_same_v<Wrapper<T>, weft::maybe<T>>;
