@@ -45,7 +45,7 @@ class Window {
     void clear();
     void show();
 
-    void set_title(const std::string &title);
+    void set_title(const std::string &text);
 
     Chord pressed;             ///< In this frame.
     bool close_wanted = false; ///< In this frame.
