@@ -10,6 +10,7 @@ namespace {
 constexpr float ARROW_PIXELS = 84, GRIP_PIXELS = 8, MARKER_PIXELS = 10;
 constexpr float SNAP = 0.5F;
 constexpr int MOST_OUTLINES = 256;
+constexpr int CENTRE = 3; // The handle where the three arrows meet.
 
 vec3s vector_of(const float *floats) {
     return {{floats[0], floats[1], floats[2]}};
@@ -186,7 +187,7 @@ weft_entity draw_markers(const Editor &editor, const Lens &lens) {
     return hovered;
 }
 
-// Returns the axis of the arrow under the pointer, or -1.
+// Returns the axis of the arrow under the pointer, or CENTRE, or -1.
 int draw_arrows(const Editor &editor, const Lens &lens, bool hovering) {
     const vec3s origin = position_of(editor.world, editor.current);
     ImVec2 from;
@@ -219,7 +220,8 @@ int draw_arrows(const Editor &editor, const Lens &lens, bool hovering) {
         list.AddTriangleFilled(back(-3, 0), back(12, 5.5F), back(12, -5.5F), color);
         ui::mark_area(format("arrow/%c", "xyz"[axis]), ImVec2(to.x - 4, to.y - 4), ImVec2(to.x + 4, to.y + 4));
     }
-    list.AddCircleFilled(from, 4, IM_COL32_WHITE);
+    hovered = hovering && at_centre ? CENTRE : hovered;
+    list.AddCircleFilled(from, hovered == CENTRE ? 6 : 4, IM_COL32_WHITE);
     ui::mark_area("origin", ImVec2(from.x - 4, from.y - 4), ImVec2(from.x + 4, from.y + 4));
     return hovered;
 }
@@ -295,7 +297,7 @@ void continue_drag(Editor &editor, const Lens &lens) {
     }
 }
 
-void press(Editor &editor, const Lens &lens, weft_entity marker) {
+void press(Editor &editor, const Lens &lens, weft_entity marker, bool on_centre) {
     Viewport &self = editor.viewport;
     const render_ray ray = lens.pointer_ray();
     float distance = 0;
@@ -308,13 +310,15 @@ void press(Editor &editor, const Lens &lens, weft_entity marker) {
         return;
     }
     // What is selected already may be about to be dragged, so it changes only if the button comes up without that.
-    if (!part.id || selected_above(editor, part).id) {
+    if (on_centre || !part.id || selected_above(editor, part).id) {
         self.clicked = part;
         self.click_selects = true;
     } else {
         select(editor, {whole});
     }
-    if (part.id) {
+    if (on_centre) {
+        begin_drag(editor, lens, -1, position_of(editor.world, editor.current));
+    } else if (part.id) {
         begin_drag(editor, lens, -1,
                    marker.id ? position_of(editor.world, marker)
                              : glms_vec3_muladds(vector_of(ray.direction), distance, vector_of(ray.origin)));
@@ -333,8 +337,11 @@ void use_gizmo(Editor &editor) {
     if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) {
         self.drag = {};
         self.click_selects = false;
-        axis >= 0 ? begin_drag(editor, lens, axis, position_of(editor.world, editor.current))
-                  : press(editor, lens, marker);
+        if (axis >= 0 && axis != CENTRE) {
+            begin_drag(editor, lens, axis, position_of(editor.world, editor.current));
+        } else {
+            press(editor, lens, marker, axis == CENTRE);
+        }
     } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3)) {
         self.click_selects = false;
         continue_drag(editor, lens);

@@ -150,8 +150,9 @@ void draw_component(Editor &editor, const Type &type) {
     ImGui::SetNextItemOpen(!type.desc->transient, ImGuiCond_Once);
     ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32(52, 56, 67, 255));
     ImGui::PushStyleColor(ImGuiCol_Text, overridden ? ui::PREFAB : ui::TEXT);
-    const bool open = ImGui::CollapsingHeader(title.c_str(), ImGuiTreeNodeFlags_AllowItemOverlap |
-                                                                 (has_fields ? 0 : ImGuiTreeNodeFlags_Leaf));
+    const bool open = ImGui::CollapsingHeader(
+        title.c_str(),
+        ImGuiTreeNodeFlags_AllowItemOverlap | (has_fields ? 0 : ImGuiTreeNodeFlags_Leaf | ImGuiTreeNodeFlags_Bullet));
     ImGui::PopStyleColor(2);
     ui::mark("header/" + name, overridden ? "overridden" : "");
     ui::tooltip(type.desc->attributes ? type.desc->attributes->description : nullptr);
