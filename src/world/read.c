@@ -69,7 +69,10 @@ HOT size_t weft_get_many(const weft_world *world, const weft_entity *entities, s
 }
 
 HOT bool weft_component_is_registered(const weft_world *world, weft_component component) {
-    return LIKELY(world) && store_column(&world->store, component);
+    const wf_column *column = LIKELY(world) ? store_column(&world->store, component) : NULL;
+    // A plugin that registers only what is missing must renew the types of its old code too.
+    return column &&
+           (LIKELY(!world->migration_pass) || (column->type->module != MODULE_GONE && !column->type->foreign));
 }
 
 bool weft_has(const weft_world *world, weft_entity entity, weft_component component) {

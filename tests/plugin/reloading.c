@@ -41,6 +41,7 @@ bool an_unloaded_plugin_leaves_nothing_behind(plugin_rig *rig) {
     const weft_entity ship = WEFT_SPAWN(rig->world, (Position, 1, 2));
     REQUIRE(rig_put(rig, ship, "Label", "hold") && rig_put(rig, ship, "Crate", "{\"weight\": 4}"));
     REQUIRE_OK(weft_plugin_unload(rig->world, rig->plugin));
+    REQUIRE(strstr(rig->log, "no setup registers Crate now"));
     REQUIRE(rig->ledger.unmapped == 1 && rig->ledger.teardowns == 1 && rig_take_log(rig, "info: unloaded") == 1);
     REQUIRE(rig->ledger.made[1] == rig->ledger.destroyed[1] && weft_module_count(rig->world) == 1);
     REQUIRE(weft_plugin_reload(rig->world, rig->plugin) == WEFT_ERROR_STALE_HANDLE);

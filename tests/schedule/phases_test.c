@@ -140,7 +140,7 @@ WORLD_TEST(systems, an_invalid_description_is_refused) {
                                       {.name = "s", .each = rearrange, .batch = weft_batch_of_note},
                                       {.name = "s", .batch_avx2 = weft_batch_of_note},
                                       {.name = "s", .each = rearrange, .term_count = 1},
-                                      {.name = "s", .each = rearrange, .reserved[7] = world}};
+                                      {.name = "s", .each = rearrange, .reserved[6] = world}};
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
         ASSERT_REFUSED(weft_system_add(world, &descs[i]).id, WEFT_ERROR_INVALID_ARGUMENT);
     }

@@ -163,7 +163,10 @@ WEFT_REFLECT(Dock, (at, Position), (handle, Handle));
 
 static weft_status set_up_cargo(weft_world *world, void *config) {
     (void)config;
-    return WEFT_REGISTER(world, Dock, Route, Manifest, Secret);
+    // As the C++ layer does it.
+    const bool known = weft_component_is_registered(world, WEFT_COMPONENT(Secret));
+    return known || WEFT_REGISTER(world, Secret) == WEFT_OK ? WEFT_REGISTER(world, Dock, Route, Manifest)
+                                                            : weft_last_error(world);
 }
 
 const weft_module_desc cargo_module = {.name = "cargo", .setup = set_up_cargo};
