@@ -3,7 +3,6 @@
 #include "persist/loading.h"
 #include "persist/streams.h"
 #include "schedule/schedule.h"
-#include "world/watch.h"
 
 #include <float.h>
 
@@ -172,20 +171,6 @@ static void check_game_versions(wf_loading *loading) {
     }
 }
 
-// Before the commit, so that the events which observers emit about the load stay.
-static void forget_the_past(wf_loading *loading) {
-    weft_world *world = loading->world;
-    world->guards -= GUARD_LOCK;
-    if (weft_edit_prepare(&loading->edit)) {
-        weft_watches_drain(world);
-        weft_history_start_afresh(world);
-        if (scene_to_read(world)) {
-            weft_instances_tidy(world, WEFT_NULL_ENTITY);
-        }
-    }
-    world->guards += GUARD_LOCK;
-}
-
 weft_status weft_loading_finish(wf_loading *loading, weft_load_result *result) {
     if (loading_ok(loading) && weft_loading_link_imports(loading) && weft_loading_order(loading) &&
         weft_loading_spawn(loading) && weft_loading_fill(loading)) {
@@ -201,9 +186,6 @@ weft_status weft_loading_finish(wf_loading *loading, weft_load_result *result) {
             restore_systems(loading);
         }
         weft_loading_bury_stale_ids(loading);
-    }
-    if (loading->desc->replace && loading_ok(loading)) {
-        forget_the_past(loading);
     }
     if (!loading_ok(loading) && loading->main && loading->main->vouch) {
         loading->main->vouch(loading->main, NULL);

@@ -215,6 +215,10 @@ weft_status weft_loading_end(wf_loading *loading) {
         free_types(document);
     }
     world->guards -= GUARD_LOCK;
+    // Before the commit, so that the events which observers emit about the load stay.
+    if (loading->desc->replace && !loading->value_only && weft_edit_prepare(&loading->edit)) {
+        weft_world_forget_past(world);
+    }
     const weft_status status = weft_edit_end(&loading->edit);
     if (status == WEFT_OK) {
         weft_notes_tell(&loading->notes, world, loading->desc->report, loading->desc->context);

@@ -300,7 +300,8 @@ void weft_loading_note_namesakes(wf_loading *loading);
 // Takes out, as steps of the edit, what the main document is to replace.
 bool weft_loading_make_room(wf_loading *loading);
 void weft_loading_note_lost_prefabs(wf_loading *loading);
-void weft_history_start_afresh(weft_world *world);
+// Drops the unread events, the undo history, and what the index has of instances that have gone.
+void weft_world_forget_past(weft_world *world);
 
 // trees.c
 bool weft_document_link_trees(wf_document *document);

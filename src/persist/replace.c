@@ -4,8 +4,12 @@
 #include "persist/timeline.h"
 #include "world/watch.h"
 
-void weft_history_start_afresh(weft_world *world) {
+void weft_world_forget_past(weft_world *world) {
     wf_timeline *timeline = world->timeline;
+    weft_watches_drain(world);
+    if (scene_to_read(world)) {
+        weft_instances_tidy(world, WEFT_NULL_ENTITY);
+    }
     if (timeline && timeline->history) {
         timeline->rewind_history(world, (wf_bookmark){0, ++timeline->now.tick});
     }
@@ -27,8 +31,7 @@ weft_status weft_world_clear(weft_world *world) {
     weft_kept_put(&edit, KEPT_ORIGINS, NULL, 0);
     status = weft_edit_end(&edit);
     if (status == WEFT_OK) {
-        weft_history_start_afresh(world);
-        weft_watches_drain(world);
+        weft_world_forget_past(world);
         world_hold(world);
         for (uint32_t i = 0; i < all.count; i++) {
             const wf_slot slot = locate(world, all.items[i]);

@@ -39,8 +39,10 @@ static void choose_tree(wf_saving *saving, weft_entity root) {
 
 static void choose_prefab(wf_saving *saving, weft_entity root, wf_entities *imported) {
     const char *file = file_of(saving, root);
+    // A variant with no name of its own would be taken for its base.
+    const bool named = column_cell_with(scene_of(saving->world)->names, slot_of(saving->world, root));
     const bool elsewhere = (file && (!saving->copying || weft_kept_has_file(saving->copying, file))) ||
-                           (saving->desc->prefabs_by_name && weft_get_name(saving->world, root));
+                           (saving->desc->prefabs_by_name && named);
     bool partly_saved = false;
     EACH_NODE (saving->world, root, node) {
         partly_saved |= bitset_has(&saving->saved, id_index(node));

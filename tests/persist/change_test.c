@@ -54,6 +54,7 @@ FORMAT_TEST(change, fields_and_values_are_matched_by_name) {
     for (size_t i = 0; i < COUNT_OF(told); i++) {
         ASSERT_TOLD(told[i]);
     }
+    ASSERT_TRUE(!strstr(fixture.story, "hp is now called"));
 }
 
 static bool migrate_unit(const weft_migration *migration, void *refuses) {

@@ -286,6 +286,11 @@ FORMAT_TEST(prefab, random_scenes_keep_their_hash) {
         cr_assert(weft_world_hash(third) == weft_world_hash(first), "the copy of round %d", (int)round);
         LOAD(second, saved);
         ASSERT_EQUAL(weft_entity_count(second), 2 * weft_entity_count(first));
+        ASSERT_LOADED(second, load_with(second, saved, (weft_load_desc){.replace = true, .ids = WEFT_IDS_KEEP}));
+        cr_assert(weft_world_hash(second) == weft_world_hash(first), "the replacement of round %d", (int)round);
+        ASSERT_LOADED(third, load_text_with(third, "{entities: [{name: 'one', prefab: true}]}",
+                                            (weft_load_desc){.replace = true}));
+        ASSERT_TRUE(weft_world_clear(third) == WEFT_OK && !weft_entity_count(third));
 
         saved = save_with(first, (weft_save_desc){.only.query = WEFT_QUERY(first, WEFT_WITH(Position))});
         LOAD(part, saved);

@@ -220,6 +220,13 @@ FORMAT_TEST(replace, an_old_save_follows_the_prefabs_of_a_newer_game) {
     ASSERT_SHOWS(newer, entity_at(newer, "troll"), "Health.current", "5");
 }
 
+FORMAT_TEST(replace, a_variant_with_no_name_of_its_own_is_saved) {
+    const weft_entity variant = WEFT_VARIANT(world, make_prefabs(world, 5), NULL, (Rare, 3));
+    named(world, "elite", WEFT_INSTANTIATE(world, variant), WEFT_NULL_ENTITY);
+    REPLACE(world, save_with(world, BY_NAME), .strict = true);
+    ASSERT_SHOWS(world, entity_at(world, "elite"), "Rare.number", "3");
+}
+
 typedef struct Hunts {
     weft_entity prey;
 } Hunts;

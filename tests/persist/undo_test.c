@@ -85,6 +85,29 @@ WORLD_TEST(undo, cancelling_takes_back_the_innermost_transaction_alone) {
     ASSERT_OK(weft_destroy(world, ship));
 }
 
+WORLD_TEST(undo, an_inner_transaction_that_cannot_be_cancelled_becomes_part_of_the_outer) {
+    const uint64_t before = weft_world_hash(world);
+    weft_status status = WEFT_ERROR_OUT_OF_MEMORY;
+    size_t allowed = 0;
+    for (; status != WEFT_OK; allowed++) {
+        ASSERT_OK(weft_trim(world));
+        ASSERT_OK(weft_transaction_begin(world, "turn"));
+        const weft_entity ship = WEFT_SPAWN(world, Health);
+        ASSERT_OK(weft_transaction_begin(world, "try"));
+        ASSERT_OK(weft_destroy(world, ship));
+        spawn_numbered(world, NULL, 1000);
+        const uint64_t tried = weft_world_hash(world);
+        heap_fail(&fixture.heap, allowed, SIZE_MAX);
+        status = weft_transaction_cancel(world);
+        heap_recover(&fixture.heap);
+        ASSERT_TRUE(status == WEFT_OK ? weft_alive(world, ship) : weft_world_hash(world) == tried);
+        ASSERT_OK(weft_transaction_commit(world));
+        ASSERT_OK(weft_undo(world));
+        ASSERT_EQUAL(weft_world_hash(world), before);
+    }
+    ASSERT_TRUE(allowed > 1);
+}
+
 typedef struct Total {
     float x;
 } Total;
