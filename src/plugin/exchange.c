@@ -7,6 +7,7 @@
 
 #ifndef WEFT_NO_LOADER
 
+#include "base/hash.h"
 #include "persist/kept.h"
 #include "persist/transaction.h"
 #include "world/migrate.h"
@@ -24,17 +25,27 @@ typedef struct wf_exchange {
     wf_migration_pass pass;
     wf_recording recording;
     uint64_t altered_values;
-    bool returning; // The old build is being set up again.
+    uint64_t notes[64]; // Hashes of those that have been logged.
+    bool returning;     // The old build is being set up again.
 } wf_exchange;
 
 #define EACH_PRESENT_MODULE(world, module)                                                                             \
     for (uint32_t module##_index = 0; module##_index < (world)->schedule->module_count; module##_index++)              \
         for (wf_module *module = (world)->schedule->modules[module##_index]; module; (module) = NULL)
 
+// A change to a struct is noted again for each type that nests it.
+static bool note_is_news(wf_exchange *exchange, const weft_conversion_note *note) {
+    const uint64_t hash = weft_hash_bytes(0, note->message, strlen(note->message));
+    uint64_t *seen = &exchange->notes[hash % COUNT_OF(exchange->notes)];
+    const bool news = *seen != hash;
+    *seen = hash;
+    return news;
+}
+
 static void log_conversion_note(const weft_conversion_note *note, void *context) {
     wf_exchange *exchange = context;
     const bool of_value = note->kind == WEFT_VALUE_ALTERED || note->kind == WEFT_VALUE_LOST;
-    if (!of_value || !exchange->altered_values++) {
+    if (of_value ? !exchange->altered_values++ : note_is_news(exchange, note)) {
         weft_log(exchange->world, of_value || note->kind == WEFT_FIELD_DROPPED ? WEFT_LOG_WARNING : WEFT_LOG_INFO,
                  __FILE__, __LINE__, "%s", note->message);
     }

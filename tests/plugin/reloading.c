@@ -73,6 +73,8 @@ bool a_reload_keeps_the_world_and_migrates_it(plugin_rig *rig) {
     REQUIRE_OK(weft_transaction_commit(world));
 
     REQUIRE_OK(rig_reload(rig, "game2"));
+    const char *note = strstr(rig->log, "info: Position.z is new");
+    REQUIRE(note && !strstr(note + 1, "info: Position.z is new"));
     REQUIRE(strstr(rig->log, "warning: Health.armour is gone") && rig_take_log(rig, "info: reloaded") == 1);
     REQUIRE(rig_is_sound(rig) && rig->ledger.unmapped == 1 && rig_info(rig).reloads == 1);
     REQUIRE(rig_reads(rig, ship, "Position", "{\"z\": 9, \"y\": 20, \"x\": 10}"));
