@@ -80,7 +80,10 @@ typedef struct wf_match {
 } wf_match;
 
 static void offer_node(wf_match *match, wf_node *node) {
-    const int likeness = node && node->details ? likeness_to(match->import, node) : 0;
+    if (!node || !node->details) {
+        return;
+    }
+    const int likeness = likeness_to(match->import, node);
     if (likeness > match->likeness &&
         (!match->import->parent || node->details->claimed_by != match->import->document)) {
         *match = (wf_match){match->import, node, likeness};

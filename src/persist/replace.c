@@ -33,7 +33,7 @@ weft_status weft_world_clear(weft_world *world) {
     if (status == WEFT_OK) {
         weft_world_forget_past(world);
         world_hold(world);
-        for (uint32_t i = 0; i < all.count; i++) {
+        for (uint32_t i = 0; all.items && i < all.count; i++) {
             const wf_slot slot = locate(world, all.items[i]);
             if (slot.page) {
                 weft_slot_destroy(world, slot);
