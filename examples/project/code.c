@@ -44,10 +44,7 @@ static void load_build(project *self) {
         const bool modified = scene_is_modified(self);
         recovery_update(self, true);
         const bool loaded = code_load(self, &self->stage, self->play.scene != NULL);
-        // Systems that come or go with the code are no edit of the scene.
-        if (!modified) {
-            scene_mark_saved(self);
-        }
+        scene_keep_modified(self, modified);
         if (!loaded) {
             give_up(self, "The game was built but did not load");
             return;

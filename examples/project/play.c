@@ -79,8 +79,6 @@ bool project_stop(project *self) {
     if (self->code.loads != self->play.loads && self->code.library) {
         code_load(self, &self->stage, false);
     }
-    if (!self->play.modified) {
-        scene_mark_saved(self);
-    }
+    scene_keep_modified(self, self->play.modified);
     return true;
 }

@@ -153,7 +153,7 @@ bool project_recover(project *self) {
         return false;
     }
     self->scene = read_origin(self->recovery.abandoned.text);
-    self->recovered = true;
+    self->unlike_file = true;
     self->recovery.has_copy = false;
     recovery_update(self, true);
     if (self->recovery.has_copy) {

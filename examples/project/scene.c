@@ -113,12 +113,20 @@ revision scene_revision(const project *self) {
 
 bool scene_is_modified(const project *self) {
     return self->play.scene ? self->play.modified
-                            : self->recovered || !same_revision(scene_revision(self), self->saved);
+                            : self->unlike_file || !same_revision(scene_revision(self), self->saved);
 }
 
 void scene_mark_saved(project *self) {
     self->saved = scene_revision(self);
-    self->recovered = false;
+    self->unlike_file = false;
+}
+
+void scene_keep_modified(project *self, bool modified) {
+    if (!modified) {
+        scene_mark_saved(self);
+    } else if (!scene_is_modified(self)) {
+        self->unlike_file = true;
+    }
 }
 
 bool scene_in_transaction(const project *self) {

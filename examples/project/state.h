@@ -36,7 +36,7 @@ struct project {
     stage stage;
     path scene; ///< Empty for one that has no file.
     revision saved;
-    bool recovered; ///< No revision is that of the file.
+    bool unlike_file; ///< No revision is that of the file.
 
     struct {
         weft_snapshot *scene; ///< NULL unless it plays.
@@ -88,6 +88,10 @@ bool scene_open_without_code(project *self, const char *file);
 revision scene_revision(const project *self);
 bool scene_is_modified(const project *self);
 void scene_mark_saved(project *self);
+
+/// After something that may change the revision but is no edit, makes the scene as `modified` as it was.
+void scene_keep_modified(project *self, bool modified);
+
 bool scene_in_transaction(const project *self);
 
 static inline bool same_revision(revision a, revision b) {

@@ -12,6 +12,9 @@ cd "$scratch"
 ulimit -c 0
 export XDG_CACHE_HOME=$scratch/cache XDG_STATE_HOME=$scratch/state
 unset WAYLAND_DISPLAY
+# For a build with AddressSanitizer: libdbus, which SDL loads, keeps a buffer for good.
+echo 'leak:libdbus-1.so' >leaks
+export LSAN_OPTIONS=suppressions=$scratch/leaks
 
 open_editor() {
     start_editor "$editor" --size 1024x768 game
@@ -175,7 +178,7 @@ set_field Lift.speed 5
 click Toolbar/Play
 moves_on
 line=$(grep -n 'transform->position' game/src/lift.c | cut -d: -f1)
-rewrite "${line}s|.*|*(volatile float *)self->height_of_nothing = 0;|; s|float height;|& float *height_of_nothing;|"
+rewrite "${line}s|.*|*(volatile float *)16 = 0;|"
 editor_ends 139
 grep -q '^weft-editor crashed on a bad address' editor.log || fail "the crash was not reported"
 grep -q "^lift_fixed_update at .*/lift.c:$line" editor.log || fail "the backtrace lacks the function and its line"
