@@ -24,17 +24,6 @@ static void end_zone(const char *name, uint32_t worker, void *context) {
     printf("end %s\n", name);
 }
 
-static bool write_file(const void *bytes, size_t size, void *file) {
-    return fwrite(bytes, 1, size, file) == size;
-}
-
-static bool trace_frame(weft_world *world, FILE *file) {
-    weft_trace_begin(world);
-    weft_progress(world, 1.0f / 60);
-    bool written = weft_trace_end(world, (weft_writer){write_file, file}) == WEFT_OK;
-    return fclose(file) == 0 && written;
-}
-
 int main(int argc, char **argv) {
     weft_world *world = weft_world_create(NULL);
     WEFT_REGISTER(world, Battery);
@@ -48,8 +37,12 @@ int main(int argc, char **argv) {
     printf("drain visited %d entities in %.0f s\n", (int)stats.entities, stats.seconds);
     weft_profile_stop(world);
 
-    FILE *file = argc > 1 ? fopen(argv[1], "wb") : tmpfile();
-    bool traced = file && trace_frame(world, file);
+    weft_buffer trace = {0};
+    weft_trace_begin(world);
+    weft_progress(world, 1.0f / 60);
+    weft_destination to = argc > 1 ? (weft_destination){.path = argv[1]} : (weft_destination){.buffer = &trace};
+    bool traced = weft_trace_end(world, to) == WEFT_OK;
+    weft_buffer_free(&trace);
     printf("the trace was %s\n", traced ? "written" : "not written");
     weft_world_destroy(world);
     return !traced;

@@ -44,7 +44,7 @@ int main(void) {
     WEFT_ADD_SYSTEM(world, brake);
     WEFT_ADD_SYSTEM(world, move);
     WEFT_ADD_SYSTEM(world, follow);
-    weft_status status = weft_schedule_write_dot(world, (weft_writer){write_file, stdout});
+    weft_status status = weft_schedule_write_dot(world, (weft_destination){.writer = {write_file, stdout}});
     weft_world_destroy(world);
     return status != WEFT_OK;
 }

@@ -73,20 +73,6 @@ typedef struct weft_allocator {
     void *context;
 } weft_allocator;
 
-/// Where text goes. `write` takes all `size` bytes, or returns false to stop the call with WEFT_ERROR_IO.
-/// While it runs, the world refuses changes.
-typedef struct weft_writer {
-    bool (*write)(const void *bytes, size_t size, void *context);
-    void *context;
-} weft_writer;
-
-/// Where bytes come from. `read` gives up to `capacity` of them and sets `*size` to their number, which is 0 only at
-/// the end. It returns false to stop the call with WEFT_ERROR_IO. While it runs, the world refuses changes.
-typedef struct weft_reader {
-    bool (*read)(void *bytes, size_t capacity, size_t *size, void *context);
-    void *context;
-} weft_reader;
-
 WEFT_END_DECLS_
 
 #endif

@@ -62,8 +62,8 @@ WEFT_API weft_status weft_defer_log(weft_commands *commands, weft_log_level leve
 #define WEFT_DEFER_REMOVE(commands, entity, T) weft_defer_remove(commands, entity, WEFT_COMPONENT(T))
 #define WEFT_DEFER_SET(commands, entity, T, ...)                                                                       \
     weft_defer_set(commands, entity, WEFT_COMPONENT(T), WEFT_TEMPORARY_(T, __VA_ARGS__))
-#define WEFT_DEFER_SET_FROM(commands, entity, T, value)                                                                \
-    weft_defer_set(commands, entity, WEFT_COMPONENT(T), WEFT_POINTER_TO_(T, value))
+#define WEFT_DEFER_SET_FROM(commands, entity, T, ...)                                                                  \
+    weft_defer_set(commands, entity, WEFT_COMPONENT(T), WEFT_POINTER_TO_(T, (__VA_ARGS__)))
 
 WEFT_END_DECLS_
 

@@ -1,6 +1,7 @@
 // The components of an entity, and singletons.
 //
-// A pointer to a component is valid until that component leaves that entity or the world is compacted.
+// A pointer to a component is valid until that component leaves that entity, or a call that says so moves it, such as
+// weft_compact.
 // Every call here is O(1), whatever else the entity has.
 #ifndef WEFT_COMPONENT_H
 #define WEFT_COMPONENT_H
@@ -48,11 +49,12 @@ WEFT_API const void *weft_singleton_get(const weft_world *world, weft_component 
 WEFT_API void *weft_singleton_modify(weft_world *world, weft_component component);
 
 /// The typed forms. WEFT_SET takes initialisers, `WEFT_SET(world, ship, Position, 1, 2)`; WEFT_SET_FROM a pointer.
+/// As in any initialiser, the members that are left out are zero, whatever the default or the old value.
 #define WEFT_ADD(world, entity, T) weft_typed_change_(weft_add, world, entity, WEFT_NAMED_(T))
 #define WEFT_REMOVE(world, entity, T) weft_typed_change_(weft_remove, world, entity, WEFT_NAMED_(T))
 #define WEFT_SET(world, entity, T, ...) weft_typed_set_(world, entity, WEFT_NAMED_(T), WEFT_TEMPORARY_(T, __VA_ARGS__))
-#define WEFT_SET_FROM(world, entity, T, value)                                                                         \
-    weft_typed_set_(world, entity, WEFT_NAMED_(T), WEFT_POINTER_TO_(T, value))
+#define WEFT_SET_FROM(world, entity, T, ...)                                                                           \
+    weft_typed_set_(world, entity, WEFT_NAMED_(T), WEFT_POINTER_TO_(T, (__VA_ARGS__)))
 #define WEFT_HAS(world, entity, T) weft_has(world, entity, WEFT_COMPONENT(T))
 #define WEFT_GET(world, entity, T) ((const T *)weft_get(world, entity, WEFT_COMPONENT(T)))
 #define WEFT_MODIFY(world, entity, T) ((T *)weft_typed_modify_(world, entity, WEFT_NAMED_(T)))
@@ -61,8 +63,8 @@ WEFT_API void *weft_singleton_modify(weft_world *world, weft_component component
 #define WEFT_SINGLETON_REMOVE(world, T) weft_typed_singleton_change_(weft_singleton_remove, world, WEFT_NAMED_(T))
 #define WEFT_SINGLETON_SET(world, T, ...)                                                                              \
     weft_typed_singleton_set_(world, WEFT_NAMED_(T), WEFT_TEMPORARY_(T, __VA_ARGS__))
-#define WEFT_SINGLETON_SET_FROM(world, T, value)                                                                       \
-    weft_typed_singleton_set_(world, WEFT_NAMED_(T), WEFT_POINTER_TO_(T, value))
+#define WEFT_SINGLETON_SET_FROM(world, T, ...)                                                                         \
+    weft_typed_singleton_set_(world, WEFT_NAMED_(T), WEFT_POINTER_TO_(T, (__VA_ARGS__)))
 #define WEFT_SINGLETON_HAS(world, T) weft_singleton_has(world, WEFT_COMPONENT(T))
 #define WEFT_SINGLETON_GET(world, T) ((const T *)weft_singleton_get(world, WEFT_COMPONENT(T)))
 #define WEFT_SINGLETON_MODIFY(world, T) ((T *)weft_typed_singleton_modify_(world, WEFT_NAMED_(T)))

@@ -49,6 +49,10 @@ WEFT_API weft_status weft_string_set_bytes(const weft_world *world, weft_string 
                                            size_t length);
 WEFT_API weft_status weft_string_append(const weft_world *world, weft_string *string, const char *text);
 
+/// Sets it as printf would print. The arguments may point into the string itself.
+WEFT_API weft_status weft_string_format(const weft_world *world, weft_string *string, const char *format, ...)
+    WEFT_PRINTF_(3, 4);
+
 /// Frees what the string owns and leaves it empty. Only a string that is in no component or loose value needs it.
 WEFT_API weft_status weft_string_free(const weft_world *world, weft_string *string);
 

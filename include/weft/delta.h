@@ -8,13 +8,14 @@
 #define WEFT_DELTA_H
 
 #include <weft/snapshot.h>
+#include <weft/stream.h>
 
 WEFT_BEGIN_DECLS_
 
 /// Writes what turns `from` into `to`, two snapshots of one world in either order. With NULL for `from` it writes all
 /// of `to`, which is how a replica begins. The size follows what changed; the time is that of comparing the two.
 /// A changed value of a type with no fields described is WEFT_ERROR_INVALID_ARGUMENT.
-WEFT_API weft_status weft_delta_write(weft_snapshot *from, weft_snapshot *to, weft_writer writer);
+WEFT_API weft_status weft_delta_write(weft_snapshot *from, weft_snapshot *to, weft_destination out);
 
 typedef struct weft_delta_desc {
     bool skip_unknown; ///< Leave out the components that this world has not registered, rather than refuse the delta.

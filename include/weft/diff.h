@@ -5,7 +5,7 @@
 #ifndef WEFT_DIFF_H
 #define WEFT_DIFF_H
 
-#include <weft/base.h>
+#include <weft/stream.h>
 
 WEFT_BEGIN_DECLS_
 

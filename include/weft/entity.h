@@ -43,6 +43,16 @@ WEFT_API weft_status weft_destroy_many(weft_world *world, const weft_entity *ent
 /// prefab.
 WEFT_API weft_status weft_clear(weft_world *world, weft_entity entity);
 
+/// Whether the two are the same entity, or both null.
+WEFT_INLINE_ bool weft_same(weft_entity a, weft_entity b) {
+    return a.id == b.id;
+}
+
+/// No two living entities have the same index, and indexes stay small, so one can serve as a subscript.
+WEFT_INLINE_ uint32_t weft_entity_index(weft_entity entity) {
+    return (uint32_t)entity.id;
+}
+
 WEFT_API bool weft_alive(const weft_world *world, weft_entity entity);
 
 /// The number of living entities, the disabled ones too. O(1).
@@ -58,14 +68,14 @@ WEFT_API size_t weft_entity_components(const weft_world *world, weft_entity enti
 
 /// WEFT_SPAWN(world, items...) and WEFT_SPAWN_MANY(world, count, entities, items...) take these items:
 ///
-///     (Position, 1, 2)               a value, by its initialisers
+///     (Position, 1, 2)               a value, by its initialisers; the members that they leave out are zero
 ///     Health                         the default value, or a tag
 ///     WEFT_FROM(Position, pointer)   a copy of an existing value
 ///     WEFT_FROM_ARRAY(Position, p)   p[i] for the i-th entity
 #define WEFT_SPAWN(world, ...) weft_spawn(world, WEFT_VALUES_(__VA_ARGS__))
 #define WEFT_SPAWN_MANY(world, count, entities, ...) weft_spawn_many(world, count, WEFT_VALUES_(__VA_ARGS__), entities)
-#define WEFT_FROM(T, pointer) (weft_from_, T, pointer, 0)
-#define WEFT_FROM_ARRAY(T, pointer) (weft_from_, T, pointer, sizeof(T))
+#define WEFT_FROM(T, ...) (weft_from_, T, (__VA_ARGS__), 0)
+#define WEFT_FROM_ARRAY(T, ...) (weft_from_, T, (__VA_ARGS__), sizeof(T))
 
 // clang-format off
 #define WEFT_VALUES_(...) \

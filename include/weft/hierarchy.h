@@ -48,13 +48,23 @@ WEFT_API bool weft_has_ancestor(const weft_world *world, weft_entity entity, wef
 WEFT_API weft_entity weft_next_in_tree(const weft_world *world, weft_entity entity, weft_entity root);
 
 /// Each declares a weft_entity and runs the statement that follows. The first allows that statement to destroy or move
-/// the current child; the second allows no change to the tree.
+/// the current child or the next, but not both; the second allows no change to the tree.
 #define WEFT_EACH_CHILD(world, parent, child)                                                                          \
-    for (weft_entity child = weft_first_child(world, parent), child##_next_;                                           \
-         (child).id && (child##_next_ = weft_next_sibling(world, child), true); (child) = child##_next_)
+    for (weft_entity child##_parent_ = (parent), child = weft_first_child(world, child##_parent_), child##_next_;      \
+         (child).id && (child##_next_ = weft_next_sibling(world, child), true);                                        \
+         (child) = weft_child_after_(world, child##_parent_, child, child##_next_))
 #define WEFT_EACH_IN_TREE(world, root, node)                                                                           \
     for (weft_entity node##_root_ = (root), node = weft_alive(world, node##_root_) ? node##_root_ : WEFT_NULL_ENTITY;  \
          (node).id; (node) = weft_next_in_tree(world, node, node##_root_))
+
+// `next` followed `child` before the loop's body ran.
+WEFT_INLINE_ weft_entity weft_child_after_(const weft_world *world, weft_entity parent, weft_entity child,
+                                           weft_entity next) {
+    if (!next.id || weft_same(weft_get_parent(world, next), parent)) {
+        return next;
+    }
+    return weft_same(weft_get_parent(world, child), parent) ? weft_next_sibling(world, child) : WEFT_NULL_ENTITY;
+}
 
 /// Switches an entity off or on with its subtree. An entity has the tag weft_disabled while it or an ancestor is
 /// switched off, so a child that was switched off by itself stays so when its parent comes back, and one that is

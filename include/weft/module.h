@@ -27,6 +27,12 @@ typedef struct weft_module_desc {
     void *reserved[6];
 } weft_module_desc;
 
+/// In C, the members of a weft_module_desc at file scope that list its dependencies:
+/// `WEFT_DEPENDS_ON(&physics_module)`.
+#define WEFT_DEPENDS_ON(...)                                                                                           \
+    .dependencies = (const weft_module_desc *const[]){__VA_ARGS__},                                                    \
+    .dependency_count = sizeof((const weft_module_desc *[]){__VA_ARGS__}) / sizeof(const weft_module_desc *)
+
 /// Imports a module and returns its handle, or null. `config` is NULL or `config_size` bytes.
 /// A module of that name that is there already is returned as it is; giving a `config` then is WEFT_ERROR_CONFLICT,
 /// because it would be ignored. A module that `setup` imports becomes a dependency. A cycle is WEFT_ERROR_CYCLE.

@@ -17,6 +17,9 @@ typedef struct weft_name {
 } weft_name;
 WEFT_REFLECT_AS("weft.Name", weft_name, text, WEFT_NEEDS_SCENE_);
 
+/// An item of WEFT_SPAWN and its like: `WEFT_SPAWN(world, WEFT_NAME("Argo"), Position)`.
+#define WEFT_NAME(text) (weft_name, weft_string_borrow(text))
+
 /// Copies the name. NULL or "" takes the name away.
 WEFT_API weft_status weft_set_name(weft_world *world, weft_entity entity, const char *name);
 WEFT_API weft_status weft_defer_set_name(weft_commands *commands, weft_entity entity, const char *name);

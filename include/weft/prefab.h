@@ -63,6 +63,9 @@ WEFT_API weft_status weft_defer_instantiate_many(weft_commands *commands, weft_e
 /// The node that the entity is an instance of, or null.
 WEFT_API weft_entity weft_get_prefab(const weft_world *world, weft_entity entity);
 
+/// Whether `prefab` is the entity's prefab, or that one's, and so on: through variants, and prefabs nested in others.
+WEFT_API bool weft_is_instance_of(const weft_world *world, weft_entity entity, weft_entity prefab);
+
 /// The root of the instance that the entity was made for, or null.
 WEFT_API weft_entity weft_get_instance_root(const weft_world *world, weft_entity entity);
 
@@ -103,9 +106,14 @@ WEFT_API weft_status weft_unpack(weft_world *world, weft_entity root);
     weft_instantiate_many(world, prefab, count, WEFT_VALUES_(__VA_ARGS__), roots)
 #define WEFT_DEFER_INSTANTIATE_MANY(commands, prefab, count, roots, ...)                                               \
     weft_defer_instantiate_many(commands, prefab, count, WEFT_VALUES_(__VA_ARGS__), roots)
-#define WEFT_SHARE(world, node, T) weft_prefab_share(world, node, WEFT_COMPONENT(T), true)
+#define WEFT_SHARE(world, node, T) weft_typed_share_(world, node, WEFT_NAMED_(T))
 #define WEFT_OVERRIDE(world, entity, T) weft_typed_change_(weft_override, world, entity, WEFT_NAMED_(T))
 #define WEFT_REVERT(world, entity, T) weft_typed_change_(weft_revert, world, entity, WEFT_NAMED_(T))
+
+WEFT_INLINE_ weft_status weft_typed_share_(weft_world *world, weft_entity node, weft_component component,
+                                           const char *name) {
+    return weft_typed_status_(world, weft_prefab_share(world, node, component, true), name);
+}
 
 #define WEFT_WITH_VALUES_(...) WEFT_PP_CAT_(WEFT_WITH_VALUES_, WEFT_PP_IS_SINGLE_(__VA_ARGS__))(__VA_ARGS__)
 #define WEFT_WITH_VALUES_0(first, ...) first, WEFT_VALUES_(__VA_ARGS__)

@@ -4,6 +4,7 @@
 #ifndef WEFT_PROFILE_H
 #define WEFT_PROFILE_H
 
+#include <weft/stream.h>
 #include <weft/system.h>
 
 WEFT_BEGIN_DECLS_
@@ -37,14 +38,14 @@ typedef struct weft_system_stats {
 WEFT_API weft_status weft_system_get_stats(const weft_world *world, weft_system system, weft_system_stats *stats);
 
 /// Records the same zones, in memory that grows, until weft_trace_end writes them as JSON for chrome://tracing or
-/// Perfetto. If the writer fails, the trace is kept and recording goes on. If memory ran out meanwhile,
+/// Perfetto. If writing fails, the trace is kept and recording goes on. If memory ran out meanwhile,
 /// what there is gets written, and the status says so.
 WEFT_API weft_status weft_trace_begin(weft_world *world);
-WEFT_API weft_status weft_trace_end(weft_world *world, weft_writer writer);
+WEFT_API weft_status weft_trace_end(weft_world *world, weft_destination to);
 
 /// Writes the schedule in Graphviz's language: a cluster for each phase, and an edge with its reason wherever one
 /// system must follow another. A dashed edge holds page by page, so the two can be fused.
-WEFT_API weft_status weft_schedule_write_dot(weft_world *world, weft_writer writer);
+WEFT_API weft_status weft_schedule_write_dot(weft_world *world, weft_destination to);
 
 WEFT_END_DECLS_
 

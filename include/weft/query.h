@@ -74,6 +74,11 @@ WEFT_API void weft_iter_end(weft_iter *iter);
 #define WEFT_EACH_BATCH_CONST(world, query, it)                                                                        \
     WEFT_LOOP_(it, weft_iter_begin_const(world, query), weft_iter_next_batch)
 
+/// `WEFT_EACH_OF(world, it, WEFT_READ(Item), WEFT_RELATED(HeldBy, hero))` is WEFT_EACH over a query that lasts as long
+/// as the loop. That costs an allocation, so keep a query for what runs often.
+#define WEFT_EACH_OF(world, it, ...)                                                                                   \
+    WEFT_LOOP_(it, weft_iter_begin_once_(world, WEFT_TERMS(__VA_ARGS__), WEFT_CLOSES_LOOPS_), weft_iter_next)
+
 /// The current entity's value by type: NULL if it has none or no term gives that access to it.
 #define WEFT_ITER_GET(it, T) WEFT_ROW_GET((it).batch, (it).row, T)
 #define WEFT_ITER_MODIFY(it, T) WEFT_ROW_MODIFY((it).batch, (it).row, T)
@@ -83,10 +88,13 @@ WEFT_API void weft_iter_end(weft_iter *iter);
 
 // A loop that the compiler is sure to close, so the world must outlive it.
 WEFT_API weft_iter weft_iter_begin_scoped_(weft_world *world, weft_query query);
+WEFT_API weft_iter weft_iter_begin_once_(weft_world *world, const weft_term *terms, size_t term_count, bool scoped);
 #if defined(__GNUC__) || defined(__clang__)
 #define WEFT_ITER_BEGIN_ weft_iter_begin_scoped_
+#define WEFT_CLOSES_LOOPS_ true
 #else
 #define WEFT_ITER_BEGIN_ weft_iter_begin
+#define WEFT_CLOSES_LOOPS_ false
 #endif
 
 // clang-format off

@@ -55,9 +55,14 @@ WEFT_API size_t weft_list_targets(const weft_world *world, weft_entity entity, w
 WEFT_API size_t weft_list_sources(const weft_world *world, weft_entity target, weft_component relation,
                                   weft_entity *sources, size_t capacity);
 
-/// The typed forms, for links with default data. WEFT_SET gives a relation with one target its data.
+/// The typed forms. WEFT_LINK gives default data, and WEFT_LINK_WITH takes a whole link: for a vector of `Worn`,
+/// `WEFT_LINK_WITH(world, hero, Wears, Worn, .item = helmet, .slot = HEAD)`. For a loop over the sources, see
+/// WEFT_EACH_OF.
 #define WEFT_LINK(world, entity, T, target) weft_typed_link_(world, entity, WEFT_NAMED_(T), target)
-#define WEFT_UNLINK(world, entity, T, target) weft_unlink(world, entity, WEFT_COMPONENT(T), target)
+#define WEFT_LINK_WITH(world, entity, T, Link, ...)                                                                    \
+    weft_typed_link_with_(world, entity, WEFT_NAMED_(T), WEFT_COMPONENT(Link), WEFT_TEMPORARY_(Link, __VA_ARGS__))
+#define WEFT_UNLINK(world, entity, T, target) weft_typed_unlink_(world, entity, WEFT_NAMED_(T), target)
+#define WEFT_GET_TARGET(world, entity, T) weft_get_target(world, entity, WEFT_COMPONENT(T))
 #define WEFT_IS_LINKED(world, entity, T, target) (weft_get_link(world, entity, WEFT_COMPONENT(T), target) != NULL)
 #define WEFT_DEFER_LINK(commands, entity, T, target) weft_defer_link(commands, entity, WEFT_COMPONENT(T), target, NULL)
 #define WEFT_DEFER_UNLINK(commands, entity, T, target) weft_defer_unlink(commands, entity, WEFT_COMPONENT(T), target)
@@ -66,6 +71,14 @@ WEFT_INLINE_ weft_status weft_typed_link_(weft_world *world, weft_entity entity,
                                           const char *name, weft_entity target) {
     return weft_typed_status_(world, weft_link(world, entity, relation, target, NULL), name);
 }
+
+WEFT_INLINE_ weft_status weft_typed_unlink_(weft_world *world, weft_entity entity, weft_component relation,
+                                            const char *name, weft_entity target) {
+    return weft_typed_status_(world, weft_unlink(world, entity, relation, target), name);
+}
+
+WEFT_API weft_status weft_typed_link_with_(weft_world *world, weft_entity entity, weft_component relation,
+                                           const char *name, weft_component link_type, const void *link);
 
 WEFT_END_DECLS_
 

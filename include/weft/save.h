@@ -15,23 +15,6 @@
 
 WEFT_BEGIN_DECLS_
 
-/// Where a save goes. Give one of the three.
-typedef struct weft_destination {
-    /// In UTF-8. The file is replaced in one step, so a save that fails or is killed leaves the old one whole.
-    const char *path;
-    weft_buffer *buffer;
-    weft_writer writer;
-} weft_destination;
-
-/// Where a load comes from. Give one of `path`, `bytes` and `reader`. The format is detected.
-typedef struct weft_source {
-    const char *path;
-    const void *bytes;
-    size_t size; ///< Of `bytes`.
-    weft_reader reader;
-    const char *name; ///< What messages call it. Default: the path, or "scene".
-} weft_source;
-
 typedef enum weft_note_kind {
     WEFT_NOTE_CONVERTED, ///< Data has another name or type now, or a new field has taken its default.
     WEFT_NOTE_DROPPED,   ///< Data was left out.
@@ -126,7 +109,7 @@ typedef struct weft_load_limits {
 } weft_load_limits;
 
 typedef struct weft_load_desc {
-    weft_source from;
+    weft_source from; ///< The format is detected.
     weft_id_mode ids;
     weft_entity parent; ///< Null, or the entity whose last children the roots become. Prefabs stay roots.
     /// Singletons replace the world's own. The clock is set only in a world that has no entities, or with `replace`.

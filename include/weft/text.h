@@ -6,22 +6,9 @@
 #ifndef WEFT_TEXT_H
 #define WEFT_TEXT_H
 
-#include <weft/base.h>
+#include <weft/stream.h>
 
 WEFT_BEGIN_DECLS_
-
-/// Bytes that Weft has made for the caller. Start with a zeroed one. Each call replaces its contents and reuses its
-/// memory; a failed one leaves it empty. It keeps the allocator of the first world that filled it, and may outlive that
-/// world.
-typedef struct weft_buffer {
-    char *data; ///< After a call that succeeded: `size` bytes and then a zero.
-    size_t size;
-    size_t capacity_;
-    weft_allocator allocator_;
-} weft_buffer;
-
-/// Leaves it zeroed. NULL is allowed.
-WEFT_API void weft_buffer_free(weft_buffer *buffer);
 
 /// Prints the part of a value that `path` names, such as "items[2].count", on one line. NULL or "" is the whole value.
 WEFT_API weft_status weft_value_get_text(weft_world *world, weft_component component, const void *value,

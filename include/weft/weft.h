@@ -41,6 +41,7 @@
 #include <weft/scene.h>
 #include <weft/snapshot.h>
 #include <weft/sorted.h>
+#include <weft/stream.h>
 #include <weft/system.h>
 #include <weft/system_macros.h>
 #include <weft/term.h>

@@ -3,7 +3,7 @@
 #define WEFT_SRC_BASE_CONFIG_H
 
 #include <string.h>
-#include <weft/base.h>
+#include <weft/stream.h>
 
 #if defined(__GNUC__)
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -2,6 +2,7 @@
 #include "persist/delta.h"
 #include "persist/difference.h"
 #include "scene/scene.h"
+#include "world/destination.h"
 
 // Equal bytes between two runs that differ are sent too, if they are fewer than a run's header would be.
 #define SHORTEST_GAP 3
@@ -191,17 +192,22 @@ static void encode(delta_job *job, weft_snapshot *from, weft_snapshot *to) {
     weft_difference_free(&job->difference);
 }
 
-weft_status weft_delta_write(weft_snapshot *from, weft_snapshot *to, weft_writer writer) {
+static weft_status produce_delta(wf_output *output, void *context) {
+    const wf_bytes *delta = context;
+    // One call of the writer for the whole delta, so that it can be one message.
+    output->failed = !output->writer.write(delta->data, delta->size, output->writer.context);
+    return WEFT_OK;
+}
+
+weft_status weft_delta_write(weft_snapshot *from, weft_snapshot *to, weft_destination out) {
     weft_world *world = to ? to->world : from ? from->world : NULL;
-    const weft_status status = check_changeable(world, __func__);
+    destination_clear(&out);
+    weft_status status = check_changeable(world, __func__);
     if (status != WEFT_OK) {
         return status;
     }
-    if (!to || !writer.write || (from && from->world != world)) {
-        return FAIL_ARGUMENT(world, "%s: %s", __func__,
-                             !to             ? "`to` is NULL"
-                             : !writer.write ? "the writer has no function"
-                                             : "the snapshots are of different worlds");
+    if (!to || (from && from->world != world)) {
+        return FAIL_ARGUMENT(world, "%s: %s", __func__, to ? "the snapshots are of different worlds" : "`to` is NULL");
     }
     delta_job job = {.world = world, .whole = !from};
     wf_bytes *const buffers[] = {&job.head, &job.body, &job.items, &job.before, &job.after, &job.runs, &job.widths};
@@ -210,17 +216,19 @@ weft_status weft_delta_write(weft_snapshot *from, weft_snapshot *to, weft_writer
     }
     world->guards += GUARD_LOCK;
     encode(&job, from, to);
-    const bool written = !job.failed && !job.undescribed && writer.write(job.head.data, job.head.size, writer.context);
     world->guards -= GUARD_LOCK;
+    wf_error error;
+    if (job.undescribed) {
+        status = ERROR_SET(&error, WEFT_ERROR_INVALID_ARGUMENT,
+                           "%s: %s has no fields described, so it cannot be sent (describe them, or make it transient)",
+                           __func__, job.undescribed->desc.name);
+    } else if (job.failed) {
+        status = ERROR_SET(&error, WEFT_ERROR_OUT_OF_MEMORY, "%s: out of memory", __func__);
+    } else {
+        status = weft_destination_fill(world, &out, produce_delta, &job.head, &error, __func__);
+    }
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         weft_bytes_free(buffers[i]);
     }
-    if (job.undescribed) {
-        return FAIL_ARGUMENT(
-            world, "%s: %s has no fields described, so it cannot be sent (describe them, or make it transient)",
-            __func__, job.undescribed->desc.name);
-    }
-    return written      ? WEFT_OK
-           : job.failed ? FAIL_MEMORY(world, __func__)
-                        : FAIL(world, WEFT_ERROR_IO, "%s: the writer failed", __func__);
+    return status == WEFT_OK ? WEFT_OK : weft_world_report(world, &error);
 }

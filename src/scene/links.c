@@ -123,6 +123,21 @@ weft_status weft_link(weft_world *world, weft_entity entity, weft_component rela
     return weft_edit_end(&edit);
 }
 
+weft_status weft_typed_link_with_(weft_world *world, weft_entity entity, weft_component relation, const char *name,
+                                  weft_component link_type, const void *link) {
+    wf_slot slot;
+    wf_column *column;
+    const weft_status status = check_relation(world, entity, &slot, relation, &column, "WEFT_LINK_WITH");
+    if (status != WEFT_OK) {
+        return weft_typed_status_(world, status, name);
+    }
+    const wf_type *type = column->type;
+    if (link_type.id != (relation_has_many(type) ? type->desc.element : relation).id) {
+        return FAIL(world, WEFT_ERROR_TYPE_MISMATCH, "WEFT_LINK_WITH: the links of %s are not of the type given", name);
+    }
+    return weft_link(world, entity, relation, *(const weft_entity *)link, link);
+}
+
 void weft_link_drop(weft_world *world, wf_slot source, wf_column *relation, weft_entity target) {
     void *value = column_value(relation, source);
     const wf_links links = links_of(relation->type, value);

@@ -4,6 +4,9 @@
 #include "world/commands.h"
 
 static weft_status check_prefab_root(weft_world *world, weft_entity prefab, wf_slot *slot, const char *call) {
+    if (world && !prefab.id) {
+        return FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the prefab is null", call);
+    }
     const weft_status status = weft_scene_check(world, prefab, slot, call);
     if (status == WEFT_OK && (!is_prefab(world, *slot) || parent_at(world, *slot).id)) {
         return FAIL_ARGUMENT(world, "%s: %s is not the root of a prefab (%s)", call, weft_label_of(world, prefab).text,
@@ -206,6 +209,15 @@ static wf_instance read_instance(const weft_world *world, weft_entity entity) {
 
 weft_entity weft_get_prefab(const weft_world *world, weft_entity entity) {
     return read_instance(world, entity).prefab;
+}
+
+bool weft_is_instance_of(const weft_world *world, weft_entity entity, weft_entity prefab) {
+    for (uint32_t depth = 0; depth <= WEFT_MAX_PREFAB_DEPTH && (entity = weft_get_prefab(world, entity)).id; depth++) {
+        if (weft_same(entity, prefab)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 weft_entity weft_get_instance_root(const weft_world *world, weft_entity entity) {

@@ -69,7 +69,7 @@ static void write_schedule(const weft_world *world, wf_output *output) {
     weft_output_text(output, "}\n");
 }
 
-weft_status weft_schedule_write_dot(weft_world *world, weft_writer writer) {
+weft_status weft_schedule_write_dot(weft_world *world, weft_destination to) {
     weft_status status;
     wf_schedule *schedule = weft_schedule_open(world, &status, __func__);
     if (!schedule) {
@@ -79,5 +79,5 @@ weft_status weft_schedule_write_dot(weft_world *world, weft_writer writer) {
     if (!schedule->running) {
         weft_plan_update(schedule);
     }
-    return weft_export(world, writer, write_schedule, __func__);
+    return weft_export(world, to, write_schedule, __func__);
 }

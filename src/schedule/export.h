@@ -1,21 +1,26 @@
-// Writing a description of the world to the host's writer.
+// Writing a description of the world.
 #ifndef WEFT_SRC_SCHEDULE_EXPORT_H
 #define WEFT_SRC_SCHEDULE_EXPORT_H
 
-#include "base/output.h"
-#include "world/world.h"
+#include "world/destination.h"
 
-static inline weft_status weft_export(weft_world *world, weft_writer writer,
+typedef struct wf_export {
+    const weft_world *world;
+    void (*write)(const weft_world *world, wf_output *output);
+} wf_export;
+
+static inline weft_status produce_export(wf_output *output, void *context) {
+    const wf_export *job = context;
+    job->write(job->world, output);
+    return WEFT_OK;
+}
+
+static inline weft_status weft_export(weft_world *world, weft_destination to,
                                       void (*write)(const weft_world *, wf_output *), const char *call) {
-    if (!writer.write) {
-        return FAIL_ARGUMENT(world, "%s: the writer has no function", call);
-    }
-    wf_output output = {.writer = writer};
-    world->guards += GUARD_LOCK;
-    write(world, &output);
-    const bool written = weft_output_finish(&output);
-    world->guards -= GUARD_LOCK;
-    return written ? WEFT_OK : FAIL(world, WEFT_ERROR_IO, "%s: the writer failed", call);
+    wf_error error;
+    const weft_status status =
+        weft_destination_fill(world, &to, produce_export, &(wf_export){world, write}, &error, call);
+    return status == WEFT_OK ? WEFT_OK : weft_world_report(world, &error);
 }
 
 #endif

@@ -136,13 +136,13 @@ static void write_trace(const weft_world *world, wf_output *output) {
     weft_output_text(output, "\n]}\n");
 }
 
-weft_status weft_trace_end(weft_world *world, weft_writer writer) {
+weft_status weft_trace_end(weft_world *world, weft_destination to) {
     weft_status status;
     wf_schedule *schedule = weft_schedule_open_at_rest(world, &status, __func__);
-    if (schedule && writer.write && !schedule->tracing) {
+    if (schedule && !schedule->tracing) {
         return FAIL(world, WEFT_ERROR_NOT_FOUND, "%s: no trace is being recorded (call weft_trace_begin)", __func__);
     }
-    status = schedule ? weft_export(world, writer, write_trace, __func__) : status;
+    status = schedule ? weft_export(world, to, write_trace, __func__) : status;
     if (!schedule || status != WEFT_OK) {
         return status;
     }

@@ -200,9 +200,11 @@ static void *modify_slot(weft_world *world, wf_slot slot, weft_component compone
         const char *name = column->type->desc.name;
         if (!column->size) {
             (void)FAIL_ARGUMENT(world, "%s: %s is a tag, which has no value", call, name);
+        } else if (slot.page->number) {
+            (void)FAIL(world, WEFT_ERROR_NOT_FOUND, "%s: entity %u has no %s (add or set it first)", call,
+                       (unsigned)weft_entity_index(slot_entity(slot)), name);
         } else {
-            (void)FAIL(world, WEFT_ERROR_NOT_FOUND, "%s: the %s has no %s (add or set it first)", call,
-                       slot.page->number ? "entity" : "world", name);
+            (void)FAIL(world, WEFT_ERROR_NOT_FOUND, "%s: the world has no %s (add or set it first)", call, name);
         }
     }
     return value;

@@ -3,6 +3,9 @@
 
 #include "world/world.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 weft_status weft_string_set_bytes(const weft_world *world, weft_string *string, const char *text, size_t length) {
     return world && string && (text || !length) ? weft_string_splice(world->types.heap, string, 0, text, length)
                                                 : WEFT_ERROR_INVALID_ARGUMENT;
@@ -15,6 +18,31 @@ weft_status weft_string_set(const weft_world *world, weft_string *string, const 
 weft_status weft_string_append(const weft_world *world, weft_string *string, const char *text) {
     return world && string && text ? weft_string_splice(world->types.heap, string, string->length, text, strlen(text))
                                    : WEFT_ERROR_INVALID_ARGUMENT;
+}
+
+weft_status weft_string_format(const weft_world *world, weft_string *string, const char *format, ...) {
+    if (!world || !string || !format) {
+        return WEFT_ERROR_INVALID_ARGUMENT;
+    }
+    char brief[256];
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(brief, sizeof brief, format, arguments);
+    va_end(arguments);
+    if (length < (int)sizeof brief) {
+        return length < 0 ? WEFT_ERROR_INVALID_ARGUMENT : weft_string_set_bytes(world, string, brief, (size_t)length);
+    }
+    const size_t size = (size_t)length + 1;
+    char *text = weft_heap_allocate(world->types.heap, size, 1);
+    if (!text) {
+        return WEFT_ERROR_OUT_OF_MEMORY;
+    }
+    va_start(arguments, format);
+    (void)vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    const weft_status status = weft_string_set_bytes(world, string, text, size - 1);
+    weft_heap_free(world->types.heap, text, size, 1);
+    return status;
 }
 
 weft_status weft_string_free(const weft_world *world, weft_string *string) {

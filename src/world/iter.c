@@ -2,7 +2,7 @@
 #include "world/loop.h"
 #include "world/queue.h"
 
-enum { POINTER_WORLD, POINTER_LOOP };
+enum { POINTER_WORLD, POINTER_LOOP, POINTER_OWN_QUERY };
 // A stream keeps its position in NUMBER_PAGES.
 enum { NUMBER_QUERY, NUMBER_PAGES, NUMBER_EASY, NUMBER_GROUP };
 
@@ -46,6 +46,28 @@ weft_iter weft_iter_begin(weft_world *world, weft_query query) {
 
 weft_iter weft_iter_begin_scoped_(weft_world *world, weft_query query) {
     return begin(world, query, true);
+}
+
+static void drop_own_query(weft_iter *iter) {
+    weft_world *world = (weft_world *)iter->pointers_[POINTER_WORLD];
+    handles_remove(&world->queries, iter->numbers_[NUMBER_QUERY]);
+    weft_query_free(world, (wf_query *)iter->pointers_[POINTER_OWN_QUERY]);
+    iter->pointers_[POINTER_OWN_QUERY] = NULL;
+}
+
+weft_iter weft_iter_begin_once_(weft_world *world, const weft_term *terms, size_t term_count, bool scoped) {
+    const weft_query query = weft_query_create(world, terms, term_count);
+    weft_iter iter;
+    if (!query.id) {
+        start(&iter, world, query, weft_last_error(world));
+        return iter;
+    }
+    iter = begin(world, query, scoped);
+    iter.pointers_[POINTER_OWN_QUERY] = query_resolve(world, query);
+    if (iter.ended_) {
+        drop_own_query(&iter);
+    }
+    return iter;
 }
 
 weft_iter weft_iter_begin_const(const weft_world *world, weft_query query) {
@@ -127,6 +149,9 @@ void weft_iter_end(weft_iter *iter) {
     }
     if (iter->pointers_[POINTER_LOOP]) {
         weft_loop_close((weft_world *)iter->pointers_[POINTER_WORLD], (wf_loop *)iter->pointers_[POINTER_LOOP]);
+    }
+    if (iter->pointers_[POINTER_OWN_QUERY]) {
+        drop_own_query(iter);
     }
     // An empty batch, so that what is left of the caller's loop body finds no rows and no columns.
     iter->batch_ = (weft_batch){.entities = no_entities};

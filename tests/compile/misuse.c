@@ -83,6 +83,23 @@ WEFT_ENUM(Mode, MODE_OFF, WEFT_ENUMERATOR(MODE_ON, WEFT_FORMERLY("up"), WEFT_FOR
 WEFT_ENUM(Mode, MODE_OFF, WEFT_ENUMERATOR(MODE_ON, WEFT_FORMERLY("up", "lit")));
 #endif
 
+typedef enum Sign { MINUS = -1, PLUS = 1 } Sign;
+typedef struct Lamp {
+    Mode mode, history[2];
+    Sign sign;
+    unsigned count, counts[2];
+    int level;
+} Lamp;
+#if MISUSE == 20 && !defined(__cplusplus) // an enum as a bare field, which C could take for an integer
+WEFT_REFLECT(Lamp, mode);
+#elif MISUSE == 21 && !defined(__cplusplus)        // the same for an array
+WEFT_REFLECT(Lamp, history);
+#elif MISUSE >= 20 && MISUSE <= 21 || MISUSE == 22 // the same for a signed one that is not reflected
+WEFT_REFLECT(Lamp, sign);
+#else
+WEFT_REFLECT(Lamp, (mode, Mode), (history, Mode), count, counts, level);
+#endif
+
 WEFT_VECTOR(Trail, Position);
 WEFT_VECTOR(Speeds, Velocity);
 

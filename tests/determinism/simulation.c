@@ -128,7 +128,8 @@ static void play(simulation *s, run_result *result) {
     }
     play_frames(s, result, 4, FRAME_COUNT);
     if (s->options.profiling) {
-        simulation_require(s, weft_trace_end(s->world, (weft_writer){discard, NULL}) == WEFT_OK, "the trace failed");
+        simulation_require(s, weft_trace_end(s->world, (weft_destination){.writer = {discard, NULL}}) == WEFT_OK,
+                           "the trace failed");
     }
     simulation_require(s, !runs_on_several_threads(&s->options) || rendezvous_met(&s->workers),
                        "one worker did it all");

@@ -48,9 +48,9 @@ static void record_deltas(void) {
     weft_snapshot *before = weft_snapshot_create(world);
     change_something_of_everything(world);
     weft_snapshot *after = weft_snapshot_create(world);
-    REQUIRE_OK(world, weft_delta_write(NULL, before, (weft_writer){record, &whole}));
-    REQUIRE_OK(world, weft_delta_write(before, after, (weft_writer){record, &step}));
-    REQUIRE_OK(world, weft_delta_write(after, before, (weft_writer){record, &back}));
+    REQUIRE_OK(world, weft_delta_write(NULL, before, (weft_destination){.writer = {record, &whole}}));
+    REQUIRE_OK(world, weft_delta_write(before, after, (weft_destination){.writer = {record, &step}}));
+    REQUIRE_OK(world, weft_delta_write(after, before, (weft_destination){.writer = {record, &back}}));
     weft_world_destroy(world);
 }
 

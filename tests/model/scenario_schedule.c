@@ -121,11 +121,11 @@ weft_status begin_trace(scenario *s) {
 }
 
 weft_status end_trace(scenario *s) {
-    return weft_trace_end(s->world, (weft_writer){discard, NULL});
+    return weft_trace_end(s->world, (weft_destination){.writer = {discard, NULL}});
 }
 
 weft_status write_graph(scenario *s) {
-    return weft_schedule_write_dot(s->world, (weft_writer){discard, NULL});
+    return weft_schedule_write_dot(s->world, (weft_destination){.writer = {discard, NULL}});
 }
 
 weft_status enable_checking(scenario *s) {

@@ -21,7 +21,7 @@ static bool fill(const void *bytes, size_t size, void *context) {
 // Writes what has changed since `*sent`, and moves that on.
 static void send(weft_world *source, weft_snapshot **sent, packet *out) {
     weft_snapshot *now = weft_snapshot_create(source);
-    ASSERT_OK(weft_delta_write(*sent, now, (weft_writer){fill, out}));
+    ASSERT_OK(weft_delta_write(*sent, now, (weft_destination){.writer = {fill, out}}));
     *sent = now;
 }
 
@@ -146,7 +146,7 @@ WORLD_TEST(delta, a_type_that_is_missing_different_or_undescribed_is_named) {
     ASSERT_FAILS(receive(&whole), WEFT_ERROR_TYPE_MISMATCH);
 
     ASSERT_OK(weft_add(world, ship, register_numbered(world, 1, 8)));
-    ASSERT_FAILS(weft_delta_write(NULL, weft_snapshot_create(world), (weft_writer){fill, &change}),
+    ASSERT_FAILS(weft_delta_write(NULL, weft_snapshot_create(world), (weft_destination){.writer = {fill, &change}}),
                  WEFT_ERROR_INVALID_ARGUMENT);
     assert_message_names("no fields");
     weft_world_destroy(source);

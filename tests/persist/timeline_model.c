@@ -204,7 +204,8 @@ static bool fill_packet(const void *bytes, size_t size, void *context) {
 
 static weft_status write_delta(chaos *state, void *delta) {
     (void)state;
-    return weft_delta_write(((packet *)delta)->from, ((packet *)delta)->to, (weft_writer){fill_packet, delta});
+    return weft_delta_write(((packet *)delta)->from, ((packet *)delta)->to,
+                            (weft_destination){.writer = {fill_packet, delta}});
 }
 
 static weft_status apply_delta(chaos *state, void *delta) {

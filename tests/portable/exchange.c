@@ -41,8 +41,9 @@ static bool write_to(const void *bytes, size_t size, void *file) {
 
 static void write_delta(weft_world *world, weft_snapshot *from, weft_snapshot *to, const char *path) {
     FILE *file = fopen(path, "wb");
-    require(file && weft_delta_write(from, to, (weft_writer){write_to, file}) == WEFT_OK && fclose(file) == 0, path,
-            world);
+    require(file && weft_delta_write(from, to, (weft_destination){.writer = {write_to, file}}) == WEFT_OK &&
+                fclose(file) == 0,
+            path, world);
 }
 
 static void write_all(const char *folder) {

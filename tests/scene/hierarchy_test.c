@@ -238,3 +238,14 @@ SCENE_TEST(hierarchy, a_loop_skips_the_subtrees_that_it_destroys_or_disables_and
     }
     ASSERT_STORY("first kept ");
 }
+
+SCENE_TEST(hierarchy, a_loop_over_children_goes_on_when_the_next_is_destroyed) {
+    const weft_entity root = grow("r(a b c d e)");
+    WEFT_EACH_CHILD (world, root, child) {
+        tell("%s", weft_get_name(world, child));
+        const weft_entity next = weft_next_sibling(world, child);
+        ASSERT_OK(weft_destroy(world, next.id ? next : child));
+    }
+    ASSERT_STORY("ace");
+    ASSERT_TREE(root, "r(a c)");
+}

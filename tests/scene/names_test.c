@@ -151,3 +151,20 @@ SCENE_TEST(names, a_deferred_name_is_copied_when_it_is_recorded) {
     ASSERT_OK(weft_commands_flush(commands));
     ASSERT_TRUE(WEFT_HAS(world, the("Argo"), Position) && !weft_get_name(world, old));
 }
+
+SCENE_TEST(names, a_name_can_be_an_item_of_a_spawn) {
+    ASSERT_TEXT(weft_get_name(world, WEFT_SPAWN(world, WEFT_NAME("Hero"))), "Hero");
+}
+
+SCENE_TEST(names, a_string_is_formatted_at_any_length_and_from_itself) {
+    weft_string string = {0};
+    ASSERT_OK(weft_string_format(world, &string, "orc %d", 7));
+    ASSERT_TEXT(string.text, "orc 7");
+    for (int width = 249; width < 253; width++) {
+        ASSERT_OK(weft_string_format(world, &string, "%*d%.5s", width, 1, "orc 7"));
+        ASSERT_OK(weft_string_format(world, &string, "%s!", string.text));
+        ASSERT_EQUAL(string.length, (size_t)width + 6);
+        ASSERT_TEXT(string.text + width - 1, "1orc 7!");
+    }
+    ASSERT_OK(weft_string_free(world, &string));
+}

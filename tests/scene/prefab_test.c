@@ -307,3 +307,13 @@ SCENE_TEST(prefab, values_are_aligned_whether_shared_copied_merged_or_recorded) 
         ASSERT_EQUAL(count, 3);
     }
 }
+
+SCENE_TEST(prefab, an_instance_is_one_of_each_prefab_that_it_derives_from) {
+    const weft_entity sword = WEFT_PREFAB(world, "Sword"), orc = WEFT_PREFAB(world, "Orc");
+    const weft_entity sharp = WEFT_VARIANT(world, sword, "Sharp");
+    ASSERT_MADE(WEFT_INSTANTIATE(world, sharp, WEFT_FROM(weft_parent, &(weft_parent){orc})));
+    const weft_entity one = WEFT_INSTANTIATE(world, orc), held = weft_first_child(world, one);
+    ASSERT_TRUE(weft_is_instance_of(world, held, sharp) && weft_is_instance_of(world, held, sword));
+    ASSERT_TRUE(weft_is_instance_of(world, one, orc) && !weft_is_instance_of(world, held, orc));
+    ASSERT_TRUE(!weft_is_instance_of(world, sword, sword) && !weft_is_instance_of(world, one, WEFT_NULL_ENTITY));
+}

@@ -228,3 +228,38 @@ SCENE_TEST(relation, distinct_targets_leave_the_sources_in_whole_pages) {
     ASSERT_TRUE(stats.pages <= 41 && stats.pooled_pages <= 1);
     ASSERT_EQUAL(component_stats(world, WEFT_COMPONENT(Health)).pages, 40);
 }
+
+SCENE_TEST(relation, a_typed_link_brings_its_target_and_data) {
+    const weft_entity ship = grow("s a"), a = the("a");
+    ASSERT_OK(WEFT_LINK_WITH(world, ship, DockedAt, DockedAt, a, 3));
+    ASSERT_SAME(WEFT_GET_TARGET(world, ship, DockedAt), a);
+    ASSERT_EQUAL(WEFT_GET(world, ship, DockedAt)->bay, 3);
+    ASSERT_OK(WEFT_LINK_WITH(world, ship, MemberOf, Membership, .guild = a, .rank = WEFT_STRING("cook")));
+    ASSERT_TEXT(WEFT_GET(world, ship, MemberOf)->items[0].rank.text, "cook");
+    ASSERT_HARMLESS(WEFT_LINK_WITH(world, ship, MemberOf, DockedAt, a, 3), WEFT_ERROR_TYPE_MISMATCH);
+    ASSERT_HARMLESS(WEFT_LINK_WITH(world, ship, Targets, DockedAt, a, 3), WEFT_ERROR_TYPE_MISMATCH);
+}
+
+SCENE_TEST(relation, a_loop_with_its_own_query_visits_the_sources_and_keeps_nothing) {
+    const weft_entity hub = grow("hub a b c");
+    ASSERT_OK(WEFT_LINK(world, the("a"), DockedAt, hub));
+    ASSERT_OK(WEFT_LINK(world, the("b"), DockedAt, the("a")));
+    ASSERT_OK(WEFT_LINK(world, the("c"), DockedAt, hub));
+    weft_world_stats stats[2];
+    for (int turn = 0; turn < 100; turn++) {
+        WEFT_EACH_OF (world, it, WEFT_RELATED(DockedAt, hub)) {
+            tell("%s", weft_get_name(world, it.entity));
+            if (turn % 2) {
+                break;
+            }
+        }
+        ASSERT_STORY(turn % 2 ? "a" : "ac");
+        ASSERT_OK(weft_world_get_stats(world, &stats[turn > 0]));
+    }
+    ASSERT_EQUAL(stats[1].bytes, stats[0].bytes);
+    WEFT_EACH_OF (world, it, WEFT_RELATED(Mesh, hub)) {
+        tell("visited");
+    }
+    ASSERT_STORY("");
+    ASSERT_TRUE(weft_last_error(world) != WEFT_OK);
+}

@@ -37,7 +37,7 @@ static bool discard(const void *bytes, size_t size, void *context) {
     return true;
 }
 
-static const weft_writer nowhere = {discard, NULL};
+static const weft_destination nowhere = {.writer = {discard, NULL}};
 static const weft_module_desc empty_module = {.name = "empty", .setup = set_up_nothing};
 
 WORLD_TEST(arguments, a_null_world_buffer_or_step_is_refused_by_the_scheduler) {
@@ -93,8 +93,8 @@ WORLD_TEST(arguments, a_null_pointer_is_refused_where_the_scheduler_needs_someth
     ASSERT_STATUS(weft_system_get_stats(world, system, NULL), INVALID);
     ASSERT_STATUS(weft_defer_log(weft_commands_create(world), WEFT_LOG_INFO, "f", 1, no_format, 0), INVALID);
     ASSERT_OK(weft_trace_begin(world));
-    ASSERT_FAILS(weft_trace_end(world, (weft_writer){0}), INVALID);
-    ASSERT_FAILS(weft_schedule_write_dot(world, (weft_writer){0}), INVALID);
+    ASSERT_FAILS(weft_trace_end(world, (weft_destination){0}), INVALID);
+    ASSERT_FAILS(weft_schedule_write_dot(world, (weft_destination){0}), INVALID);
     ASSERT_TRUE(!weft_phase_find(world, NULL).id && !weft_module_find(world, NULL).id);
 }
 

@@ -163,9 +163,9 @@ static bool write_text(const void *bytes, size_t size, void *context) {
     return !context || length + size <= *(size_t *)context;
 }
 
-static weft_writer fresh_writer(size_t *limit) {
+static weft_destination fresh_writer(size_t *limit) {
     text[0] = '\0';
-    return (weft_writer){write_text, limit};
+    return (weft_destination){.writer = {write_text, limit}};
 }
 
 static size_t occurrences(const char *word) {

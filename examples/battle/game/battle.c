@@ -9,7 +9,8 @@ static weft_status set_up(weft_world *world, void *config) {
     return render_register_components(world);
 }
 
-const weft_module_desc battle_module = {.name = "battle", .setup = set_up, DEPENDS_ON(&effects_module, &fleets_module)};
+const weft_module_desc battle_module = {
+    .name = "battle", .setup = set_up, WEFT_DEPENDS_ON(&effects_module, &fleets_module)};
 
 // What a ship and a shot have in common. The paths are shared, so making an instance copies no string.
 static weft_entity make_prefab(weft_world *world, weft_string name, const Look *look) {

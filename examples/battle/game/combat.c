@@ -123,4 +123,4 @@ static weft_status set_up(weft_world *world, void *config) {
     return ready ? WEFT_OK : weft_last_error(world);
 }
 
-const weft_module_desc combat_module = {.name = "battle.combat", .setup = set_up, DEPENDS_ON(&flight_module)};
+const weft_module_desc combat_module = {.name = "battle.combat", .setup = set_up, WEFT_DEPENDS_ON(&flight_module)};

@@ -67,4 +67,4 @@ static weft_status set_up(weft_world *world, void *config) {
     return ready ? WEFT_OK : weft_last_error(world);
 }
 
-const weft_module_desc effects_module = {.name = "battle.effects", .setup = set_up, DEPENDS_ON(&combat_module)};
+const weft_module_desc effects_module = {.name = "battle.effects", .setup = set_up, WEFT_DEPENDS_ON(&combat_module)};

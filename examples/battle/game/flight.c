@@ -118,4 +118,4 @@ static weft_status set_up(weft_world *world, void *config) {
     return ready ? WEFT_OK : weft_last_error(world);
 }
 
-const weft_module_desc flight_module = {.name = "battle.flight", .setup = set_up, DEPENDS_ON(&grid_module)};
+const weft_module_desc flight_module = {.name = "battle.flight", .setup = set_up, WEFT_DEPENDS_ON(&grid_module)};

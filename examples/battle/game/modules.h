@@ -6,9 +6,4 @@
 
 extern const weft_module_desc grid_module, flight_module, combat_module, effects_module, fleets_module;
 
-/// The members of a weft_module_desc that list its dependencies.
-#define DEPENDS_ON(...)                                                                                                \
-    .dependencies = (const weft_module_desc *const[]){__VA_ARGS__},                                                    \
-    .dependency_count = sizeof((const weft_module_desc *[]){__VA_ARGS__}) / sizeof(const weft_module_desc *)
-
 #endif

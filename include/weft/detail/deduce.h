@@ -97,7 +97,20 @@ constexpr size_t scope_length(const char *name) {
 #define WEFT_CASE_ELEMENT_SIZE_(T, code) , T (*)[]: (sizeof(T))
 
 #define WEFT_TYPE_AT_(pointer) _Generic(*(pointer) WEFT_SCALAR_LIST_(WEFT_CASE_VALUE_))
-#define WEFT_MEMBER_TYPE_(T, member) _Generic(&WEFT_MEMBER_(T, member) WEFT_SCALAR_LIST_(WEFT_CASE_MEMBER_))
+#define WEFT_MEMBER_TYPE_(T, member) _Generic(&WEFT_MEMBER_(T, member) WEFT_SCALAR_LIST_(WEFT_CASE_MEMBER_), default: 0)
+// An enum is compatible with its integer type, but unlike that integer it is not compatible with another such enum.
+// Described as an integer, it would be saved as a number, which changes meaning when an enumerator is added.
+enum weft_unsigned_probe_ { WEFT_UNSIGNED_PROBE_ };
+enum weft_signed_probe_ { WEFT_SIGNED_PROBE_ = -1 };
+#define WEFT_POINTS_TO_(pointer, T) _Generic(pointer, T *: 1, T (*)[]: 1, default: 0)
+#define WEFT_IS_ENUM_OF_(pointer, Integer, Probe) \
+    (WEFT_POINTS_TO_(pointer, Integer) && !WEFT_POINTS_TO_(pointer, Probe) && WEFT_POINTS_TO_((Probe *)0, Integer))
+#define WEFT_CHECK_BARE_(T, member) \
+    _Static_assert(WEFT_MEMBER_TYPE_(T, member) != 0 && \
+                   !WEFT_IS_ENUM_OF_(&WEFT_MEMBER_(T, member), unsigned, enum weft_unsigned_probe_) && \
+                   !WEFT_IS_ENUM_OF_(&WEFT_MEMBER_(T, member), int, enum weft_signed_probe_), \
+                   #T "." #member " is not a number, bool, entity or string, nor a one-dimensional array of those: " \
+                   "reflect its type, and list it as (" #member ", Type)");
 // Dividing by SIZE_MAX gives the 0 that stands for a single value.
 #define WEFT_MEMBER_COUNT_(T, member) \
     (sizeof WEFT_MEMBER_(T, member) / \

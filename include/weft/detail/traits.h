@@ -191,7 +191,7 @@ class life {
 #else
 
 #define WEFT_MEMBER_NESTED_(T, member) 0
-#define WEFT_REGISTER_MEMBER_(T, member)
+#define WEFT_REGISTER_MEMBER_(T, member) WEFT_CHECK_BARE_(T, member)
 #define WEFT_DERIVE_LIFE_(T)
 #define WEFT_CHECK_DEFAULT_(T)
 #define WEFT_BEGIN_TYPE_(T, ...)
