@@ -62,7 +62,7 @@ static void load(bench_trial *trial) {
 static uint64_t loaded_checksum(bench_trial *trial) {
     const weft_world *world = ((saving_state *)trial->state)->empty;
     weft_entity *entities = trial->handles;
-    const size_t count = weft_entity_list(world, entities, trial->inputs->entities);
+    const size_t count = weft_list_entities(world, entities, trial->inputs->entities);
     uint64_t checksum = count;
     for (int component = 0; component < BENCH_WIDE_COUNT; component++) {
         const weft_component id = weft_component_find(world, bench_wide_names[component]);

@@ -53,7 +53,7 @@ int main(void) {
         return 1;
     }
     WEFT_REGISTER(world, Position);
-    WEFT_LOG(world, "the budget is %zu KiB", budget.limit / 1024);
+    WEFT_LOG(world, WEFT_LOG_INFO, "the budget is %zu KiB", budget.limit / 1024);
 
     weft_status status = WEFT_SPAWN_MANY(world, 1000000, NULL, Position);
     printf("a million: %s, %zu entities\n", weft_status_text(status), weft_entity_count(world));

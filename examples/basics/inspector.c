@@ -18,7 +18,7 @@ static weft_walk_step show_place(const weft_place *place, void *context) {
     if (place->category == WEFT_CATEGORY_STRUCT || place->category == WEFT_CATEGORY_SEQUENCE) {
         return WEFT_WALK_INTO;
     }
-    weft_get_text(inspector->world, inspector->entity, place->path, &inspector->text);
+    weft_path_get_text(inspector->world, inspector->entity, place->path, &inspector->text);
     printf("%s = %s", place->path, inspector->text.data);
     if (place->attributes && place->attributes->unit) {
         printf(" %s", place->attributes->unit);
@@ -32,7 +32,7 @@ static weft_walk_step show_place(const weft_place *place, void *context) {
 
 static void show_entity(Inspector *inspector) {
     weft_component components[16];
-    const size_t count = weft_entity_components(inspector->world, inspector->entity, components, 16);
+    const size_t count = weft_list_components(inspector->world, inspector->entity, components, 16);
     for (size_t i = 0; i < count && i < 16; i++) {
         const char *name = weft_component_describe(inspector->world, components[i])->name;
         weft_path_walk(inspector->world, inspector->entity, name, show_place, inspector);
@@ -65,7 +65,7 @@ int main(int argc, char **argv) {
     const char *const *edits = argc > 1 ? (const char *const *)argv + 1 : tour;
     const size_t count = argc > 1 ? (size_t)argc - 1 : sizeof tour / sizeof *tour;
     for (size_t i = 0; i + 1 < count; i += 2) {
-        if (weft_set_text(inspector.world, inspector.entity, edits[i], edits[i + 1]) != WEFT_OK) {
+        if (weft_path_set_text(inspector.world, inspector.entity, edits[i], edits[i + 1]) != WEFT_OK) {
             printf("refused: %s\n", weft_last_error_message(inspector.world));
         }
     }

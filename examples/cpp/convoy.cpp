@@ -62,7 +62,7 @@ int main() {
 
     // The C API takes the same objects, and sees into the strings and the vector.
     weft_transaction_begin(world, "swap a crate");
-    weft_set_text(world, hauler, "Hold.crates[1]", "silk");
+    weft_path_set_text(world, hauler, "Hold.crates[1]", "silk");
     weft_transaction_commit(world);
     std::printf("edited: %s\n", hauler.get<Hold>()->crates[1].c_str());
     weft_undo(world);

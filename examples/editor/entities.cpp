@@ -62,7 +62,7 @@ bool redirect(Redirection &redirection, weft_entity holder, weft_component type)
 bool redirect_references(weft_world *world, weft_entity prefab) {
     Redirection redirection{world, prefab, false};
     Entities holders(weft_entity_count(world) + 1);
-    weft_entity_list(world, holders.data(), holders.size() - 1);
+    weft_list_entities(world, holders.data(), holders.size() - 1);
     for (size_t i = 0; i < weft_component_count(world); i++) {
         const weft_component type = weft_component_at(world, i);
         if (strncmp(weft_component_describe(world, type)->name, "weft.", 5) == 0 ||

@@ -156,7 +156,8 @@ class Game : public Ogre::FrameListener, public OgreBites::InputListener {
         if (!battle_start(world, &desc, &battle)) {
             throw std::runtime_error(battle.error);
         }
-        WEFT_LOG(world, "%" PRIu32 " ships, on %" PRIu32 " threads", battle.ships, weft_threads_count(world));
+        WEFT_LOG(world, WEFT_LOG_INFO, "%" PRIu32 " ships, on %" PRIu32 " threads", battle.ships,
+                 weft_threads_count(world));
     }
 
     void add_camera() {

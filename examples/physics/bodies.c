@@ -22,8 +22,8 @@ static void leave_out(simulation *self, weft_entity entity, const char *cause) {
     }
     if (i < MAX_WARNINGS && !self->warned[i].id) {
         const char *name = weft_get_name(self->world, entity);
-        WEFT_WARNING(self->world, "physics leaves out %s (#%u): %s", name ? name : "an entity", (unsigned)entity.id,
-                     cause);
+        WEFT_LOG(self->world, WEFT_LOG_WARNING, "physics leaves out %s (#%u): %s", name ? name : "an entity",
+                 (unsigned)entity.id, cause);
         self->warned[i] = entity;
     }
 }

@@ -35,7 +35,7 @@ static void step_physics(weft_world *world, weft_entity none, void *context) {
     bodies_build(self);
     contacts_find(self);
     if (self->out_of_memory || !dWorldQuickStep(self->ode, dt)) {
-        WEFT_ERROR(world, "there is no memory for a step of physics, so nothing moved");
+        WEFT_LOG(world, WEFT_LOG_ERROR, "there is no memory for a step of physics, so nothing moved");
     } else {
         bodies_store(self);
     }

@@ -59,12 +59,12 @@ WEFT_API bool weft_alive(const weft_world *world, weft_entity entity);
 WEFT_API size_t weft_entity_count(const weft_world *world);
 
 /// Writes up to `capacity` of the living entities, in iteration order, and returns how many there are in all.
-WEFT_API size_t weft_entity_list(const weft_world *world, weft_entity *entities, size_t capacity);
+WEFT_API size_t weft_list_entities(const weft_world *world, weft_entity *entities, size_t capacity);
 
 /// Writes up to `capacity` of the entity's components and returns how many it has; 0 for a stale handle.
 /// The order is deterministic but has no meaning.
-WEFT_API size_t weft_entity_components(const weft_world *world, weft_entity entity, weft_component *components,
-                                       size_t capacity);
+WEFT_API size_t weft_list_components(const weft_world *world, weft_entity entity, weft_component *components,
+                                     size_t capacity);
 
 /// WEFT_SPAWN(world, items...) and WEFT_SPAWN_MANY(world, count, entities, items...) take these items:
 ///

@@ -46,7 +46,7 @@ WEFT_API weft_phase weft_phase_at(const weft_world *world, size_t index);
 WEFT_API const char *weft_phase_name(const weft_world *world, weft_phase phase);
 
 /// Chooses whether a phase goes on during a pause, with a `dt` of 0. A fixed phase cannot.
-WEFT_API weft_status weft_phase_run_paused(weft_world *world, weft_phase phase, bool runs);
+WEFT_API weft_status weft_phase_set_runs_paused(weft_world *world, weft_phase phase, bool runs);
 
 WEFT_END_DECLS_
 

@@ -24,8 +24,8 @@ WEFT_API weft_status weft_value_set_text(weft_world *world, weft_component compo
 
 /// The same for a component of an entity, with whose name the path begins: "Inventory.items[2].count". Writing is done
 /// to a copy that is then set, so it is observed, and overrides a prefab's value.
-WEFT_API weft_status weft_get_text(weft_world *world, weft_entity entity, const char *path, weft_buffer *text);
-WEFT_API weft_status weft_set_text(weft_world *world, weft_entity entity, const char *path, const char *text);
+WEFT_API weft_status weft_path_get_text(weft_world *world, weft_entity entity, const char *path, weft_buffer *text);
+WEFT_API weft_status weft_path_set_text(weft_world *world, weft_entity entity, const char *path, const char *text);
 
 /// Prints all the entity's components as one JSON object, a line each, in order of name. Null gives the singletons.
 WEFT_API weft_status weft_entity_get_text(weft_world *world, weft_entity entity, weft_buffer *text);

@@ -24,7 +24,7 @@ WEFT_API weft_status weft_value_assign(weft_world *world, weft_component compone
 WEFT_API bool weft_value_equals(const weft_world *world, weft_component component, const void *a, const void *b);
 
 /// A hash of the described fields that are saved, the same on every platform. 0 if an argument is wrong.
-WEFT_API uint64_t weft_value_digest(const weft_world *world, weft_component component, const void *value);
+WEFT_API uint64_t weft_value_hash(const weft_world *world, weft_component component, const void *value);
 
 /// Replaces each described entity in the value, null ones too, by what `remap` gives for it.
 WEFT_API weft_status weft_value_remap_entities(const weft_world *world, weft_component component, void *value,

@@ -53,9 +53,7 @@ WEFT_API uint64_t weft_world_hash(const weft_world *world);
 WEFT_API void weft_log(weft_world *world, weft_log_level level, const char *file, int line, const char *format, ...)
     WEFT_PRINTF_(5, 6);
 
-#define WEFT_LOG(world, ...) weft_log(world, WEFT_LOG_INFO, __FILE__, __LINE__, __VA_ARGS__)
-#define WEFT_WARNING(world, ...) weft_log(world, WEFT_LOG_WARNING, __FILE__, __LINE__, __VA_ARGS__)
-#define WEFT_ERROR(world, ...) weft_log(world, WEFT_LOG_ERROR, __FILE__, __LINE__, __VA_ARGS__)
+#define WEFT_LOG(world, level, ...) weft_log(world, level, __FILE__, __LINE__, __VA_ARGS__)
 
 WEFT_END_DECLS_
 

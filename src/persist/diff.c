@@ -97,7 +97,7 @@ static void diff_common(wf_diff *diff, wf_column_pair *pair, const wf_slot *slot
         // What differs is told of the prefab.
         return;
     }
-    const bool same_hash = weft_value_hash(a.shape.type, a.value, 0) == weft_value_hash(b.shape.type, b.value, 0);
+    const bool same_hash = weft_value_mix(a.shape.type, a.value, 0) == weft_value_mix(b.shape.type, b.value, 0);
     if (same_hash && a.shape.type->handle.id == b.shape.type->handle.id) {
         return;
     }

@@ -33,7 +33,7 @@ const void *weft_image_find(const wf_image *image, uint32_t column, uint32_t slo
 }
 
 static uint64_t hash_of(const wf_type *type, weft_entity entity, const void *value) {
-    return weft_value_hash(type, value, weft_key_mix_(type->name_hash, entity.id));
+    return weft_value_mix(type, value, weft_key_mix_(type->name_hash, entity.id));
 }
 
 #define EACH_LIVING_ROW(image, cell, row)                                                                              \

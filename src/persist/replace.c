@@ -25,7 +25,7 @@ weft_status weft_world_clear(weft_world *world) {
     if (!ARRAY_RESERVE(&world->heap, all.items, all.capacity, world->store.entity_count)) {
         return FAIL_MEMORY(world, __func__);
     }
-    all.count = (uint32_t)weft_entity_list(world, all.items, all.capacity);
+    all.count = (uint32_t)weft_list_entities(world, all.items, all.capacity);
     wf_edit edit;
     weft_edit_begin(&edit, world, __func__);
     weft_kept_put(&edit, KEPT_ORIGINS, NULL, 0);
@@ -217,7 +217,7 @@ bool weft_loading_make_room(wf_loading *loading) {
     loading->memory_limit = SIZE_MAX;
     weft_entity *entities = EDIT_NEW(edit, weft_entity, count + 1);
     if (entities) {
-        weft_entity_list(world, entities, count);
+        weft_list_entities(world, entities, count);
         const size_t going = choose_entities_that_go(loading, entities, count);
         evict(edit, entities, going);
         for (size_t i = going; i < count && edit_ok(edit); i++) {

@@ -51,7 +51,7 @@ weft_status weft_value_get_text(weft_world *world, weft_component component, con
                                             &error, __func__);
 }
 
-weft_status weft_get_text(weft_world *world, weft_entity entity, const char *path, weft_buffer *text) {
+weft_status weft_path_get_text(weft_world *world, weft_entity entity, const char *path, weft_buffer *text) {
     wf_text_job job;
     wf_error error;
     const weft_status status = begin_text_job(&job, world, text, __func__);
@@ -224,7 +224,7 @@ weft_status weft_value_set_text(weft_world *world, weft_component component, voi
                                 __func__);
 }
 
-weft_status weft_set_text(weft_world *world, weft_entity entity, const char *path, const char *text) {
+weft_status weft_path_set_text(weft_world *world, weft_entity entity, const char *path, const char *text) {
     if (world && !text) {
         return FAIL_ARGUMENT(world, "%s: the text is NULL", __func__);
     }

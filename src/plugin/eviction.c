@@ -27,8 +27,8 @@ static void disconnect_system(weft_world *world, wf_system *system, const wf_bui
         system->module = 0;
         system->retired = true;
         weft_system_take_out(world, system);
-        WEFT_WARNING(world, "the system %s has gone with the plugin's old code (add it in a module's setup)",
-                     system->name);
+        WEFT_LOG(world, WEFT_LOG_WARNING,
+                 "the system %s has gone with the plugin's old code (add it in a module's setup)", system->name);
     }
     // It is never called again, but weft_system_get_info shows this.
     desc->context = system->retired ? NULL : desc->context;
@@ -44,7 +44,8 @@ void weft_build_disconnect(weft_world *world, const wf_build *build) {
         if (observer && (IN_BUILD(build, observer->callback) || IN_BUILD(build, observer->release) ||
                          IN_BUILD(build, observer->context))) {
             (void)weft_observer_remove(world, (weft_observer){observer->handle});
-            WEFT_WARNING(world, "an observer has gone with the plugin's old code (add it in a module's setup)");
+            WEFT_LOG(world, WEFT_LOG_WARNING,
+                     "an observer has gone with the plugin's old code (add it in a module's setup)");
         }
     }
     for (uint32_t i = 0; i < world->queries.count; i++) {
@@ -182,11 +183,12 @@ static bool evict_build(weft_world *world, wf_build *build) {
         return true;
     }
     if (!build->reported && pointing) {
-        WEFT_WARNING(world, "%s stays in memory, because a value of %s points into it", build->library.copy,
-                     pointing->desc.name);
+        WEFT_LOG(world, WEFT_LOG_WARNING, "%s stays in memory, because a value of %s points into it",
+                 build->library.copy, pointing->desc.name);
     } else if (!build->reported) {
-        WEFT_WARNING(world, "%s stays in memory, because values that need its hooks could not be converted (%s)",
-                     build->library.copy, weft_status_text(status));
+        WEFT_LOG(world, WEFT_LOG_WARNING,
+                 "%s stays in memory, because values that need its hooks could not be converted (%s)",
+                 build->library.copy, weft_status_text(status));
     }
     build->reported = true;
     return false;

@@ -58,8 +58,8 @@ static void inherit_config(const wf_exchange *exchange, wf_module *module, const
         return;
     }
     if (size != module->config_size) {
-        WEFT_WARNING(exchange->world,
-                     "the configuration of the module %s has changed size, so it starts as the default", module->name);
+        WEFT_LOG(exchange->world, WEFT_LOG_WARNING,
+                 "the configuration of the module %s has changed size, so it starts as the default", module->name);
         return;
     }
     memcpy(module->config, parked->config, size);
@@ -171,7 +171,8 @@ static void keep_next_build(wf_exchange *exchange) {
     resume_modules(exchange, false);
     weft_kept_apply_to_systems(world, exchange->handover.system_count);
     if (exchange->altered_values > 1) {
-        WEFT_WARNING(world, "%" PRIu64 " more values did not fit their new types", exchange->altered_values - 1);
+        WEFT_LOG(world, WEFT_LOG_WARNING, "%" PRIu64 " more values did not fit their new types",
+                 exchange->altered_values - 1);
     }
 }
 

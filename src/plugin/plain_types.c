@@ -150,7 +150,7 @@ static weft_status migrate_from_build(weft_world *world, const wf_type *type, co
     world->types.all[type->index]->build = own ? 0 : type->build;
     weft_world_expect_foreign(world);
     if (own && world->store.columns[type->index]->cell_count) {
-        WEFT_LOG(world, "no setup registers %s now, so its values stay without their hooks", desc.name);
+        WEFT_LOG(world, WEFT_LOG_INFO, "no setup registers %s now, so its values stay without their hooks", desc.name);
     }
     return WEFT_OK;
 }

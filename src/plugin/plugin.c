@@ -172,7 +172,7 @@ weft_plugin weft_plugin_load(weft_world *world, const weft_plugin_desc *desc) {
         (void)FAIL(world, status, "cannot load %s: %s", desc->path, error.message);
         return (weft_plugin){0};
     }
-    WEFT_LOG(world, "loaded %s", desc->path);
+    WEFT_LOG(world, WEFT_LOG_INFO, "loaded %s", desc->path);
     return (weft_plugin){plugin->id};
 }
 
@@ -203,7 +203,7 @@ static weft_status reload_plugin(weft_world *world, wf_plugin *plugin, wf_file_s
         return FAIL(world, status, "cannot reload %s: %s", plugin->given_path, error.message);
     }
     plugin->reloads++;
-    WEFT_LOG(world, "reloaded %s", plugin->given_path);
+    WEFT_LOG(world, WEFT_LOG_INFO, "reloaded %s", plugin->given_path);
     return WEFT_OK;
 }
 
@@ -235,7 +235,7 @@ weft_status weft_plugin_unload(weft_world *world, weft_plugin plugin) {
     if (status != WEFT_OK) {
         return FAIL(world, status, "cannot unload %s: %s", found->given_path, error.message);
     }
-    WEFT_LOG(world, "unloaded %s", found->given_path);
+    WEFT_LOG(world, WEFT_LOG_INFO, "unloaded %s", found->given_path);
     remove_plugin(world, found);
     return WEFT_OK;
 }

@@ -103,7 +103,7 @@ uint64_t weft_shape_hash(wf_shape shape, const void *value, uint64_t hash) {
     return hash;
 }
 
-uint64_t weft_value_hash(const wf_type *type, const void *value, uint64_t hash) {
+uint64_t weft_value_mix(const wf_type *type, const void *value, uint64_t hash) {
     return type->desc.kind == WEFT_TYPE_STRUCT ? hash_fields(type, value, hash)
                                                : weft_shape_hash(shape_of_type(type), value, hash);
 }

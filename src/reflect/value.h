@@ -18,7 +18,7 @@ void weft_value_release(const wf_type *type, void *value, weft_entity entity);
 bool weft_value_equal(const wf_type *type, const void *a, const void *b);
 
 // Folds the reflected fields that are saved into `hash`, alike on every platform.
-uint64_t weft_value_hash(const wf_type *type, const void *value, uint64_t hash);
+uint64_t weft_value_mix(const wf_type *type, const void *value, uint64_t hash);
 
 // Adds each reflected number of `value` to that of `total`. Flags are ORed, and an enum keeps the first that is not 0.
 void weft_value_sum(const wf_type *type, void *total, const void *value);

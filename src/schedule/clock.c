@@ -34,8 +34,9 @@ static double take_steps(weft_world *world, weft_clock *clock, double elapsed, b
     const double kept = MIN(elapsed, clock->max_steps * step + clock->accumulator);
     const double dropped = (whole - clock->max_steps) * step;
     clock->dropped_time += dropped;
-    WEFT_WARNING(world, "the frame needed more than %" PRIu32 " fixed steps, so %" PRIu64 " ms were dropped",
-                 clock->max_steps, (uint64_t)MIN(dropped * 1000, 1e18));
+    WEFT_LOG(world, WEFT_LOG_WARNING,
+             "the frame needed more than %" PRIu32 " fixed steps, so %" PRIu64 " ms were dropped", clock->max_steps,
+             (uint64_t)MIN(dropped * 1000, 1e18));
     return due < 0x1p24 ? MAX(elapsed - dropped, 0) : kept;
 }
 

@@ -161,7 +161,7 @@ weft_phase weft_phase_add(weft_world *world, const weft_phase_desc *desc) {
     return schedule->phases[place].handle;
 }
 
-weft_status weft_phase_run_paused(weft_world *world, weft_phase phase, bool runs) {
+weft_status weft_phase_set_runs_paused(weft_world *world, weft_phase phase, bool runs) {
     weft_status status;
     wf_phase *found = weft_phase_resolve(weft_schedule_open(world, &status, __func__), phase);
     if (!found) {

@@ -305,9 +305,9 @@ void weft_systems_outdate(weft_world *world, const wf_column *column) {
         }
         if (system->outdated && !system->removed) {
             weft_system_take_out(world, system);
-            WEFT_WARNING(world,
-                         "the system %s was removed, because it uses the old layout of %s (add the new build of it)",
-                         system->name, column->type->desc.name);
+            WEFT_LOG(world, WEFT_LOG_WARNING,
+                     "the system %s was removed, because it uses the old layout of %s (add the new build of it)",
+                     system->name, column->type->desc.name);
         }
     }
 }

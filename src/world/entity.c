@@ -203,7 +203,7 @@ size_t weft_entity_count(const weft_world *world) {
     return world ? world->store.entity_count : 0;
 }
 
-size_t weft_entity_list(const weft_world *world, weft_entity *entities, size_t capacity) {
+size_t weft_list_entities(const weft_world *world, weft_entity *entities, size_t capacity) {
     size_t count = weft_entity_count(world), wanted = entities ? MIN(count, capacity) : 0;
     for (uint32_t number = 1; wanted; number++) {
         const wf_page *page = world->store.pages[number];
@@ -214,8 +214,7 @@ size_t weft_entity_list(const weft_world *world, weft_entity *entities, size_t c
     return count;
 }
 
-size_t weft_entity_components(const weft_world *world, weft_entity entity, weft_component *components,
-                              size_t capacity) {
+size_t weft_list_components(const weft_world *world, weft_entity entity, weft_component *components, size_t capacity) {
     wf_slot slot = world ? index_locate(&world->store, entity) : (wf_slot){0};
     size_t count = 0;
     for (uint32_t i = 0; slot.page && i < slot.page->column_count; i++) {

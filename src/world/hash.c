@@ -8,8 +8,8 @@ static uint64_t hash_column(const wf_store *store, const wf_column *column) {
         EACH_ROW (cell->mask, row) {
             const wf_slot slot = {store->pages[number], row};
             if (slot_alive(slot)) {
-                sum += weft_value_hash(column->type, cell_value(column, cell, row),
-                                       weft_key_mix_(column->type->name_hash, slot_entity(slot).id));
+                sum += weft_value_mix(column->type, cell_value(column, cell, row),
+                                      weft_key_mix_(column->type->name_hash, slot_entity(slot).id));
             }
         }
     }

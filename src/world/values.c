@@ -84,9 +84,9 @@ bool weft_value_equals(const weft_world *world, weft_component component, const 
     return type && b && weft_value_equal(type, a, b);
 }
 
-uint64_t weft_value_digest(const weft_world *world, weft_component component, const void *value) {
+uint64_t weft_value_hash(const weft_world *world, weft_component component, const void *value) {
     const wf_type *type = type_of_value(world, component, value);
-    return type ? weft_value_hash(type, value, type->name_hash) : 0;
+    return type ? weft_value_mix(type, value, type->name_hash) : 0;
 }
 
 weft_status weft_value_remap_entities(const weft_world *world, weft_component component, void *value,

@@ -158,10 +158,10 @@ void weft_watches_limit_queues(weft_world *world) {
         uint64_t events = weft_queue_limit(world, &watch->events, watch->queue_limit);
         uint64_t removals = weft_queue_limit(world, &watch->removals, watch->queue_limit);
         if (events || removals) {
-            WEFT_WARNING(world,
-                         "dropped %" PRIu64 " unread events and %" PRIu64
-                         " removals of %s: a reader is more than %zu behind",
-                         events, removals, watch->column->type->desc.name, watch->queue_limit);
+            WEFT_LOG(world, WEFT_LOG_WARNING,
+                     "dropped %" PRIu64 " unread events and %" PRIu64
+                     " removals of %s: a reader is more than %zu behind",
+                     events, removals, watch->column->type->desc.name, watch->queue_limit);
         }
     }
 }

@@ -22,7 +22,7 @@ static void write_down(weft_log_level level, const char *file, int line, const c
     (void)snprintf(j->file, sizeof j->file, "%s", file);
     (void)snprintf(j->message, sizeof j->message, "%s", message);
     if (j->meddle) {
-        WEFT_LOG(j->world, "from inside the log");
+        WEFT_LOG(j->world, WEFT_LOG_INFO, "from inside the log");
         j->meddled = WEFT_SINGLETON_ADD(j->world, weft_disabled);
         ASSERT_STATUS(weft_world_destroy(j->world), WEFT_ERROR_BUSY);
     }
@@ -42,23 +42,23 @@ TestSuite(log, .init = open_world, .fini = close_world);
 
 Test(log, receives_the_level_place_and_formatted_text) {
     const int line = __LINE__;
-    WEFT_LOG(logged.world, "%d %s", 3, "ships");
+    WEFT_LOG(logged.world, WEFT_LOG_INFO, "%d %s", 3, "ships");
     cr_assert_eq(logged.level, WEFT_LOG_INFO);
     cr_assert_eq(logged.line, line + 1);
     cr_assert_str_eq(logged.file, __FILE__);
     cr_assert_str_eq(logged.message, "3 ships");
-    WEFT_WARNING(logged.world, "warning");
+    WEFT_LOG(logged.world, WEFT_LOG_WARNING, "warning");
     cr_assert_eq(logged.level, WEFT_LOG_WARNING);
-    WEFT_ERROR(logged.world, "error");
+    WEFT_LOG(logged.world, WEFT_LOG_ERROR, "error");
     cr_assert_eq(logged.level, WEFT_LOG_ERROR);
     cr_assert_eq(logged.count, 3);
 }
 
 Test(log, cuts_a_message_longer_than_1023_bytes) {
-    WEFT_LOG(logged.world, "%01023d", 7);
+    WEFT_LOG(logged.world, WEFT_LOG_INFO, "%01023d", 7);
     cr_assert_eq(strlen(logged.message), 1023);
     cr_assert_eq(logged.message[1022], '7');
-    WEFT_LOG(logged.world, "%01024d", 7);
+    WEFT_LOG(logged.world, WEFT_LOG_INFO, "%01024d", 7);
     cr_assert_eq(strlen(logged.message), 1023);
     cr_assert_str_eq(logged.message + 1020, "...");
 }
@@ -78,7 +78,7 @@ Test(log, hears_nothing_of_successes_and_const_calls) {
 
 Test(log, cannot_change_the_world_or_log_again) {
     logged.meddle = true;
-    WEFT_LOG(logged.world, "outer");
+    WEFT_LOG(logged.world, WEFT_LOG_INFO, "outer");
     cr_assert_eq(logged.count, 1);
     ASSERT_STATUS(logged.meddled, WEFT_ERROR_BUSY);
     cr_assert_not(WEFT_SINGLETON_HAS(logged.world, weft_disabled));

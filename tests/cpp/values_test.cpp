@@ -296,14 +296,14 @@ VIEW_TEST(cpp_standard, an_editor_shows_changes_and_undoes_them) {
     ASSERT_EQUAL(weft_component_find(world, "std::vector<std::vector<std::string>>").id,
                  weft::component<decltype(Ship::log)>().id);
     weft_buffer text = {};
-    ASSERT_OK(weft_get_text(world, ship, "Ship.cargo[0]", &text));
+    ASSERT_OK(weft_path_get_text(world, ship, "Ship.cargo[0]", &text));
     cr_assert_str_eq(text.data, "{\"name\": \"rope\", \"count\": 2}");
     weft_buffer_free(&text);
 
     ASSERT_OK(weft_transaction_begin(world, "edit"));
-    ASSERT_OK(weft_set_text(world, ship, "Ship.log", "[[], [\"b\"], []]"));
+    ASSERT_OK(weft_path_set_text(world, ship, "Ship.log", "[[], [\"b\"], []]"));
     ASSERT_OK(weft_path_insert(world, ship, "Ship.cargo", 0));
-    ASSERT_FAILS(weft_set_text(world, ship, "Ship.cargo[0].count", "100"), WEFT_ERROR_OUT_OF_RANGE);
+    ASSERT_FAILS(weft_path_set_text(world, ship, "Ship.cargo[0].count", "100"), WEFT_ERROR_OUT_OF_RANGE);
     ship.modify<Ship>()->name = "Nautilus";
     ASSERT_OK(weft_transaction_commit(world));
     ASSERT_OK(weft_undo(world));
@@ -313,7 +313,7 @@ VIEW_TEST(cpp_standard, an_editor_shows_changes_and_undoes_them) {
     ASSERT_TRUE(edited->name == "Nautilus" && edited->log.at(1).at(0) == "b" && edited->cargo.at(0).name == "stone");
 
     ASSERT_DONE(ship.set<std::string>("bare").set(std::vector<float>{1, 2}));
-    ASSERT_OK(weft_set_text(world, ship, "std::vector<float>[1]", "5"));
+    ASSERT_OK(weft_path_set_text(world, ship, "std::vector<float>[1]", "5"));
     ASSERT_TRUE(*ship.get<std::string>() == "bare" && ship.get<std::vector<float>>()->at(1) == 5);
 }
 

@@ -101,7 +101,7 @@ static void speak(turn *t) {
     if (pick(t, 2)) {
         require_accepted(t, WEFT_DEFER_LOG(t->commands, WEFT_LOG_INFO, "ordered %x", (unsigned)t->noise));
     } else {
-        WEFT_LOG(t->simulation->world, "unordered %x", (unsigned)t->noise);
+        WEFT_LOG(t->simulation->world, WEFT_LOG_INFO, "unordered %x", (unsigned)t->noise);
     }
 }
 

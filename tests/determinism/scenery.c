@@ -52,7 +52,7 @@ static void make_prefabs(simulation *s) {
 // Parents come before and after their children, so that there are several levels with several pages each.
 static void grow_trees(simulation *s) {
     weft_entity all[POPULATION];
-    weft_entity_list(s->world, all, POPULATION);
+    weft_list_entities(s->world, all, POPULATION);
     for (size_t i = 0; i < POPULATION; i++) {
         const weft_entity other = all[random_below(&s->random, POPULATION)];
         if (i % 3 && !weft_has_ancestor(s->world, other, all[i]) && other.id != all[i].id) {

@@ -69,7 +69,7 @@ static frame_record record_frame(const simulation *s, uint64_t dropped_before) {
         abort();
     }
     frame_record record = {.hash = weft_world_hash(s->world),
-                           .ids = weft_entity_list(s->world, entities, count),
+                           .ids = weft_list_entities(s->world, entities, count),
                            .story = digest_add(s->story, s->unordered_messages),
                            .dropped = weft_commands_dropped(s->world) - dropped_before};
     for (size_t i = 0; i < count; i++) {

@@ -27,8 +27,8 @@ static bool record(const void *bytes, size_t size, void *context) {
 static void change_something_of_everything(weft_world *world) {
     const weft_entity station = weft_find(world, "station"), dock = weft_find(world, "dock");
     const weft_entity ship = weft_find_prefab(world, "Ship"), made = weft_instantiate(world, ship, NULL, 0);
-    REQUIRE_OK(world, weft_set_text(world, station, "Captain.cargo[0].label", "gold"));
-    REQUIRE_OK(world, weft_set_text(world, ship, "Hull.armour", "4"));
+    REQUIRE_OK(world, weft_path_set_text(world, station, "Captain.cargo[0].label", "gold"));
+    REQUIRE_OK(world, weft_path_set_text(world, ship, "Hull.armour", "4"));
     REQUIRE_OK(world, weft_link(world, dock, weft_component_find(world, "Escorts"), made, NULL));
     REQUIRE_OK(world, weft_insert_child(world, made, station, dock));
     REQUIRE_OK(world, weft_remove(world, dock, weft_component_find(world, "Point")));
@@ -57,7 +57,7 @@ static void record_deltas(void) {
 // Checking the replica's structure shows less than using it does.
 static void use(weft_world *world) {
     weft_entity entities[32];
-    const size_t count = MIN(weft_entity_list(world, entities, COUNT_OF(entities)), COUNT_OF(entities));
+    const size_t count = MIN(weft_list_entities(world, entities, COUNT_OF(entities)), COUNT_OF(entities));
     for (size_t i = 0; i < count; i += 3) {
         (void)weft_get_path(world, entities[i], NULL, 0);
         (void)(i % 2 ? weft_destroy(world, entities[i]) : weft_set_name(world, entities[i], "renamed"));

@@ -26,7 +26,7 @@ function tests.every_kind_of_field_is_where_weft_looks_for_it(world)
     local friend = world:spawn()
     local entity = world:spawn(Mixed{true, 2.5, {1, 2, 3}, 4, friend, -7, weft.string("Argo"), "ab"})
     local text = ffi.gc(ffi.new("weft_buffer"), C.weft_buffer_free)
-    equal(C.weft_get_text(world.pointer, entity, "Mixed", text), C.WEFT_OK)
+    equal(C.weft_path_get_text(world.pointer, entity, "Mixed", text), C.WEFT_OK)
     equal(ffi.string(text.data), ('{"on": true, "mass": 2.5, "flags": [1, 2, 3], "last": 4, "friend": "#%d", '
         .. '"depth": -7, "label": "Argo", "code": "ab"}'):format(tonumber(friend % 2 ^ 32)))
 end

@@ -21,7 +21,7 @@ void verify_entity(model *m, record *r) {
         return;
     }
     weft_component listed[KIND_COUNT] = {0};
-    size_t listed_count = weft_entity_components(m->world, r->entity, listed, KIND_COUNT);
+    size_t listed_count = weft_list_components(m->world, r->entity, listed, KIND_COUNT);
     size_t held = 0;
     (void)EXPECT(m, weft_alive(m->world, r->entity));
     for (size_t kind = 0; kind < m->kind_count; kind++) {
@@ -40,7 +40,7 @@ void verify_entity(model *m, record *r) {
 static void verify_entities(model *m) {
     weft_entity *listed = checked_calloc(m->living_count, sizeof *listed);
     bool *seen = checked_calloc(m->living_count, sizeof *seen);
-    (void)EXPECT(m, weft_entity_list(m->world, listed, m->living_count) == m->living_count);
+    (void)EXPECT(m, weft_list_entities(m->world, listed, m->living_count) == m->living_count);
     for (size_t i = 0; i < m->living_count; i++) {
         record *r = reference_find(m, listed[i]);
         if (EXPECT(m, r && !seen[r->position])) {

@@ -128,7 +128,7 @@ JSON_TEST(change, an_unknown_type_keeps_its_default) {
     weft_world *editor = bare_world();
     LOAD_TEXT(editor, "{types: {Health: {fields: {current: 'i32', max: 'i32'}, default: {current: 80, max: 100}}},"
                       "entities: [{components: {Health: {current: 5}}}]}");
-    ASSERT_OK(weft_set_text(editor, loaded.root, "Health.current", "6"));
+    ASSERT_OK(weft_path_set_text(editor, loaded.root, "Health.current", "6"));
     LOAD(world, save(editor));
     ASSERT_SHOWS(world, loaded.root, "Health", "{'current': 6, 'max': 100}");
 }

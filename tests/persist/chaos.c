@@ -102,7 +102,7 @@ const char *chaos_close(chaos *state) {
 // Half of the time one of the first few, so that those get tangled.
 static weft_entity pick(const chaos *state, uint64_t *seed) {
     weft_entity all[MOST_ENTITIES];
-    const size_t most = random_below(seed, 2) ? 24 : MOST_ENTITIES, count = weft_entity_list(state->world, all, most);
+    const size_t most = random_below(seed, 2) ? 24 : MOST_ENTITIES, count = weft_list_entities(state->world, all, most);
     return count ? all[random_below(seed, count < most ? count : most)] : WEFT_NULL_ENTITY;
 }
 

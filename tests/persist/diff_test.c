@@ -58,8 +58,8 @@ WORLD_TEST(diff, names_the_entity_the_field_and_both_values) {
                         "# (Ship/left): game.Bag.mode is walk in a and run in b;");
     ASSERT_CHANGE_READS(WEFT_MODIFY(b.world, b.left, Bag)->ticket = ((Ticket){1, 300}),
                         "# (Ship/left): game.Bag.ticket is null in a and # in b;");
-    ASSERT_OK(weft_set_text(world, a.left, "game.Bag.words", "['one']"));
-    ASSERT_CHANGE_READS(weft_set_text(b.world, b.left, "game.Bag.words", "['uno', 'dos']"),
+    ASSERT_OK(weft_path_set_text(world, a.left, "game.Bag.words", "['one']"));
+    ASSERT_CHANGE_READS(weft_path_set_text(b.world, b.left, "game.Bag.words", "['uno', 'dos']"),
                         "# (Ship/left): game.Bag.words[0] is \"one\" in a and \"uno\" in b;"
                         "# (Ship/left): game.Bag.words[1] is only in b, as \"dos\";");
 }

@@ -196,7 +196,7 @@ WEFT_REFLECT(Escorting, leader, place, WEFT_RELATION(WEFT_DROP_LINK));
 // Most of these calls are refused now and then, which is as good a way as any to choose among the others.
 static void do_something(weft_world *world, uint64_t *seed) {
     static weft_entity all[4096];
-    const size_t listed = weft_entity_list(world, all, COUNT_OF(all)),
+    const size_t listed = weft_list_entities(world, all, COUNT_OF(all)),
                  count = listed < COUNT_OF(all) ? listed : COUNT_OF(all);
     const weft_entity a = count ? all[random_below(seed, count)] : weft_create(world),
                       b = count ? all[random_below(seed, count)] : a;

@@ -391,9 +391,9 @@ JSON_TEST(chars, a_text_of_one_byte_is_a_char) {
     ASSERT_SHOWS(world, entity_at(world, "a"), "Tile.glyph", "53");
     ASSERT_SHOWS(world, entity_at(world, "b"), "Tile.glyph", "5");
     ASSERT_SHOWS(world, entity_at(world, "c"), "Tile.glyph", "32");
-    ASSERT_OK(weft_set_text(world, loaded.root, "Tile.glyph", "'@'"));
+    ASSERT_OK(weft_path_set_text(world, loaded.root, "Tile.glyph", "'@'"));
     ASSERT_SHOWS(world, loaded.root, "Tile.glyph", "64");
-    ASSERT_OK(weft_set_text(world, loaded.root, "Tile.glyph", "7"));
+    ASSERT_OK(weft_path_set_text(world, loaded.root, "Tile.glyph", "7"));
     ASSERT_SHOWS(world, loaded.root, "Tile.glyph", "7");
     ASSERT_TEXT_FAILS(world, "{singletons: {Tile: {glyph: 'ab'}}}", WEFT_ERROR_TYPE_MISMATCH,
                       "a.json:1:29: Tile.glyph expects a number or one byte in quotes, found the text \"ab\"");

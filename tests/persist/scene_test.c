@@ -225,7 +225,7 @@ FORMAT_TEST(scene, a_component_with_no_fields_is_reported) {
     register_numbered(other, 1, 12);
     LOAD(other, save(world));
     ASSERT_TOLD("has no fields described, so its contents were not saved");
-    ASSERT_TRUE(weft_has(other, entity, blob) && weft_entity_components(other, entity, NULL, 0) == 1);
+    ASSERT_TRUE(weft_has(other, entity, blob) && weft_list_components(other, entity, NULL, 0) == 1);
     ASSERT_FAILS(weft_save(world, &(weft_save_desc){.to.buffer = new_buffer(), .format = scene_format, .strict = true}),
                  WEFT_ERROR_DATA_LOSS);
     ASSERT_OK(weft_save(world, &(weft_save_desc){.to.buffer = new_buffer(), .format = scene_format}));

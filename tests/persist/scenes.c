@@ -116,7 +116,7 @@ void assert_holds(const char *text, const char *part, const char *file, int line
 void assert_shows(weft_world *world, weft_entity entity, const char *path, const char *expected, const char *file,
                   int line) {
     weft_buffer text = {0};
-    const bool shown = weft_get_text(world, entity, path, &text) == WEFT_OK;
+    const bool shown = weft_path_get_text(world, entity, path, &text) == WEFT_OK;
     cr_assert(shown && strcmp(text.data, quoted(expected)) == 0, "%s:%d: %s is %s", file, line, path,
               shown ? text.data : weft_last_error_message(world));
     weft_buffer_free(&text);

@@ -7,11 +7,11 @@ static weft_entity spawn_default_bag(weft_world *world) {
 }
 
 #define ASSERT_SETS(path, text, shown)                                                                                 \
-    (ASSERT_LOADED(world, weft_set_text(world, bag, "game.Bag." path, text)),                                          \
+    (ASSERT_LOADED(world, weft_path_set_text(world, bag, "game.Bag." path, text)),                                     \
      ASSERT_SHOWS(world, bag, "game.Bag." path, shown))
 
 #define ASSERT_WONT_SET(path, text, status, part)                                                                      \
-    (ASSERT_FAILS(weft_set_text(world, bag, "game.Bag" path, text), status),                                           \
+    (ASSERT_FAILS(weft_path_set_text(world, bag, "game.Bag" path, text), status),                                      \
      ASSERT_HOLDS(weft_last_error_message(world), part))
 
 JSON_TEST(text, every_kind_of_field_is_printed_and_set) {
@@ -44,11 +44,11 @@ JSON_TEST(text, every_kind_of_field_is_printed_and_set) {
 
 JSON_TEST(text, what_was_printed_can_be_set_back) {
     const weft_entity bag = spawn_default_bag(world), other = spawn_default_bag(world);
-    ASSERT_OK(
-        weft_set_text(world, bag, "game.Bag", "{label: 'a', words: ['b', ''], items: [{}], layers: 3, cache: 0.3}"));
+    ASSERT_OK(weft_path_set_text(world, bag, "game.Bag",
+                                 "{label: 'a', words: ['b', ''], items: [{}], layers: 3, cache: 0.3}"));
     weft_buffer *text = new_buffer();
-    ASSERT_OK(weft_get_text(world, bag, "game.Bag", text));
-    ASSERT_OK(weft_set_text(world, other, "game.Bag", text->data));
+    ASSERT_OK(weft_path_get_text(world, bag, "game.Bag", text));
+    ASSERT_OK(weft_path_set_text(world, other, "game.Bag", text->data));
     ASSERT_TRUE(weft_value_equals(world, WEFT_COMPONENT(Bag), WEFT_GET(world, bag, Bag), WEFT_GET(world, other, Bag)));
 }
 
@@ -69,7 +69,7 @@ JSON_TEST(text, a_name_that_two_entities_have_is_refused) {
 
 JSON_TEST(text, a_refused_text_changes_nothing_and_says_why) {
     const weft_entity bag = spawn_default_bag(world);
-    ASSERT_OK(weft_set_text(world, bag, "game.Bag.items", "[{}]"));
+    ASSERT_OK(weft_path_set_text(world, bag, "game.Bag.items", "[{}]"));
     const uint64_t before = weft_world_hash(world);
     ASSERT_WONT_SET(".items[0].count", "100", WEFT_ERROR_OUT_OF_RANGE,
                     "count expects a number from 0 to 99, found the number 100");
@@ -113,13 +113,13 @@ JSON_TEST(text, an_entity_shows_what_it_owns_and_shares) {
     ASSERT_OK(weft_entity_get_text(world, ship, text));
     cr_assert_str_eq(text->data, quoted("{\n  'Enemy': {},\n  'Health': {'current': 80, 'max': 100},\n"
                                         "  'Position': {'x': 1, 'y': 2},\n  'weft.Name': {'text': 'Ship'}\n}"));
-    ASSERT_OK(weft_set_text(world, ship, "Health.max", "7"));
+    ASSERT_OK(weft_path_set_text(world, ship, "Health.max", "7"));
     ASSERT_TRUE(weft_is_overridden(world, ship, WEFT_COMPONENT(Health)) && WEFT_GET(world, prefab, Health)->max == 100);
     ASSERT_OK(weft_entity_get_text(world, WEFT_NULL_ENTITY, text));
     cr_assert_str_eq(text->data, "{}");
     ASSERT_OK(weft_destroy(world, ship));
     ASSERT_FAILS(weft_entity_get_text(world, ship, text), WEFT_ERROR_STALE_HANDLE);
-    ASSERT_FAILS(weft_set_text(world, ship, "Health.max", "7"), WEFT_ERROR_STALE_HANDLE);
+    ASSERT_FAILS(weft_path_set_text(world, ship, "Health.max", "7"), WEFT_ERROR_STALE_HANDLE);
 }
 
 JSON_TEST(text, each_allocation_may_fail) {
@@ -130,7 +130,7 @@ JSON_TEST(text, each_allocation_may_fail) {
         heap_fail(&fixture.heap, successes, SIZE_MAX);
         const weft_status shown = weft_entity_get_text(world, bag, text);
         const weft_status status =
-            weft_set_text(world, bag, "game.Bag", "{label: '\\n', words: ['a', 'b'], grid: [[1]]}");
+            weft_path_set_text(world, bag, "game.Bag", "{label: '\\n', words: ['a', 'b'], grid: [[1]]}");
         heap_recover(&fixture.heap);
         ASSERT_TRUE(shown == WEFT_OK || (shown == WEFT_ERROR_OUT_OF_MEMORY && !text->size));
         if (status == WEFT_OK) {

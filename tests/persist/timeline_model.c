@@ -42,7 +42,7 @@ static uint64_t seen(const chaos *state) {
     const size_t count = weft_entity_count(state->world);
     weft_entity *all = malloc((count + 1) * sizeof *all);
     uint64_t digest = weft_world_hash(state->world);
-    weft_entity_list(state->world, all, count);
+    weft_list_entities(state->world, all, count);
     for (size_t i = 0; i < count; i++) {
         digest = digest_add(digest, all[i].id);
     }
@@ -254,7 +254,7 @@ static weft_entity if_alive(const weft_world *world, weft_entity entity) {
 static void compare_entities(const chaos *source, const chaos *replica) {
     const size_t count = weft_entity_count(source->world);
     weft_entity *all = malloc((count + 1) * sizeof *all);
-    weft_entity_list(source->world, all, count);
+    weft_list_entities(source->world, all, count);
     bool same = true;
     for (size_t i = 0; i < count; i++) {
         const weft_entity local = weft_delta_local(replica->world, all[i]);
@@ -276,7 +276,7 @@ const char *model_replicates_beside_own_entities(uint64_t seed) {
     bool attached[OWN_ENTITIES] = {0};
     packet delta = {0};
     for (size_t round = 0; round < DELTA_ROUNDS && !problem[0]; round++) {
-        const size_t count = weft_entity_list(source.world, some, COUNT_OF(some));
+        const size_t count = weft_list_entities(source.world, some, COUNT_OF(some));
         for (size_t i = round % 3; i < OWN_ENTITIES; i += 3) {
             weft_destroy(replica.world, own[i]);
             own[i] = WEFT_SPAWN(replica.world, (Rare, (int)i));

@@ -125,7 +125,7 @@ JSON_TEST(typed, a_component_with_no_description_is_written_back) {
     weft_world *other = bare_world();
     ASSERT_LOADED(other, load_text_with(other, text, (weft_load_desc){.drop_unknown = true}));
     ASSERT_STORY("dropped x1: Weather is not a component of this program, so it was dropped\n");
-    ASSERT_EQUAL(weft_entity_components(other, loaded.root, NULL, 0), 0);
+    ASSERT_EQUAL(weft_list_components(other, loaded.root, NULL, 0), 0);
 }
 
 JSON_TEST(typed, a_small_edit_changes_one_line) {

@@ -106,7 +106,7 @@ static weft_entity add_entity(const char *name, const char *component) {
 
 static double number_at(weft_entity entity, const char *field) {
     weft_buffer text = {0};
-    ASSERT_DONE(weft_get_text(world(), entity, field, &text) == WEFT_OK);
+    ASSERT_DONE(weft_path_get_text(world(), entity, field, &text) == WEFT_OK);
     const double number = strtod(text.data, NULL);
     weft_buffer_free(&text);
     return number;
@@ -346,13 +346,13 @@ PROJECT_TEST(battle, follows_edits_of_its_configuration_while_it_plays) {
     ASSERT_DONE(project_wait_for_build(game) && project_play(game));
     weft_entity fleet = {0};
     WEFT_EACH (world(), weft_query_parse(world(), "Fleet", NULL), it) {
-        ASSERT_OK(weft_set_text(world(), fleet = it.entity, "Fleet.size", "0"));
+        ASSERT_OK(weft_path_set_text(world(), fleet = it.entity, "Fleet.size", "0"));
     }
-    ASSERT_OK(weft_set_text(world(), fleet, "Fleet.size", "5"));
+    ASSERT_OK(weft_path_set_text(world(), fleet, "Fleet.size", "5"));
     run(40);
     ASSERT_EQUAL(count_matches("Helm"), 5);
 
-    ASSERT_OK(weft_set_text(world(), weft_find_prefab(world(), "leviathan"), "Ship.speed", "0.125"));
+    ASSERT_OK(weft_path_set_text(world(), weft_find_prefab(world(), "leviathan"), "Ship.speed", "0.125"));
     project_rebuild(game);
     ASSERT_DONE(project_wait_for_build(game));
     run(120);

@@ -165,10 +165,10 @@ WORLD_TEST(derived, loose_values_copy_compare_and_hash_by_their_contents) {
     const weft_component type = WEFT_COMPONENT(Bag);
     const Bag *bag = WEFT_GET(world, spawn_bag(world), Bag);
     Bag *copy = weft_value_clone(world, type, bag);
-    const uint64_t digest = weft_value_digest(world, type, bag);
-    ASSERT_TRUE(weft_value_equals(world, type, bag, copy) && weft_value_digest(world, type, copy) == digest);
+    const uint64_t digest = weft_value_hash(world, type, bag);
+    ASSERT_TRUE(weft_value_equals(world, type, bag, copy) && weft_value_hash(world, type, copy) == digest);
     ASSERT_OK(weft_string_set(world, &copy->items.items[1].name, "lamb"));
-    ASSERT_TRUE(!weft_value_equals(world, type, bag, copy) && weft_value_digest(world, type, copy) != digest);
+    ASSERT_TRUE(!weft_value_equals(world, type, bag, copy) && weft_value_hash(world, type, copy) != digest);
     ASSERT_SURVIVES_EACH_FAILURE(weft_value_assign(world, type, copy, bag), copy->items.items[1].name.text[3] == 'b');
     ASSERT_TRUE(weft_value_equals(world, type, bag, copy));
     ASSERT_OK(weft_value_assign(world, type, copy, NULL));
@@ -177,7 +177,7 @@ WORLD_TEST(derived, loose_values_copy_compare_and_hash_by_their_contents) {
 
     ASSERT_REFUSED(weft_value_clone(world, type, NULL), WEFT_ERROR_INVALID_ARGUMENT);
     ASSERT_FAILS(weft_value_assign(world, type, NULL, bag), WEFT_ERROR_INVALID_ARGUMENT);
-    ASSERT_TRUE(!weft_value_equals(world, type, bag, NULL) && !weft_value_digest(NULL, type, bag));
+    ASSERT_TRUE(!weft_value_equals(world, type, bag, NULL) && !weft_value_hash(NULL, type, bag));
 }
 
 WORLD_TEST(derived, a_copy_in_another_world_outlives_the_first) {

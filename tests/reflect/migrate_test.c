@@ -283,8 +283,8 @@ WORLD_TEST(migrate, registering_takes_over_a_type_that_a_file_described) {
     ASSERT_OK(weft_save(game, &(weft_save_desc){.to.buffer = &file}));
     ASSERT_OK(weft_load(world, &(weft_load_desc){.from = {.bytes = file.data, .size = file.size}}, NULL));
     ASSERT_OK(WEFT_REGISTER(world, Bag));
-    ASSERT_EQUAL(weft_value_digest(world, WEFT_COMPONENT(Bag), WEFT_GET(world, entity, Bag)),
-                 weft_value_digest(game, WEFT_COMPONENT(Bag), WEFT_GET(game, entity, Bag)));
+    ASSERT_EQUAL(weft_value_hash(world, WEFT_COMPONENT(Bag), WEFT_GET(world, entity, Bag)),
+                 weft_value_hash(game, WEFT_COMPONENT(Bag), WEFT_GET(game, entity, Bag)));
     ASSERT_TEXT(WEFT_GET(world, entity, Bag)->items.items[2].name, "coin");
     ASSERT_FAILS(WEFT_PATH_WRITE(world, entity, "game.Bag.serial", &(int){1}), WEFT_ERROR_READ_ONLY);
     ASSERT_FAILS(WEFT_REGISTER(world, NewPosition), WEFT_ERROR_CONFLICT);

@@ -144,14 +144,14 @@ WORLD_TEST(opaque, values_compare_hash_and_remap_by_their_contents) {
     const Ship *ship = WEFT_GET(world, spawn_ship(world), Ship);
     Ship copy = *ship;
     ASSERT_TRUE(weft_value_equals(world, type, ship, &copy));
-    ASSERT_EQUAL(weft_value_digest(world, type, ship), weft_value_digest(world, type, &copy));
+    ASSERT_EQUAL(weft_value_hash(world, type, ship), weft_value_hash(world, type, &copy));
     const auto twice = [](weft_entity entity, void *) { return weft_entity{entity.id * 2}; };
     ASSERT_OK(weft_value_remap_entities(world, type, &copy, twice, nullptr));
     ASSERT_TRUE(copy.crew[1].id == 4 && !weft_value_equals(world, type, ship, &copy));
     copy = *ship;
     copy.home.joined = "Quay:8";
     ASSERT_TRUE(!weft_value_equals(world, type, ship, &copy));
-    ASSERT_TRUE(weft_value_digest(world, type, ship) != weft_value_digest(world, type, &copy));
+    ASSERT_TRUE(weft_value_hash(world, type, ship) != weft_value_hash(world, type, &copy));
 }
 
 WORLD_TEST(opaque, a_vector_of_standard_strings_grows) {

@@ -56,7 +56,7 @@ Test(random_types, a_value_can_be_rebuilt_through_its_paths) {
             rebuild job = {types[i], weft_get(world, entities[0], types[i]), weft_value_create(world, types[i])};
             ASSERT_OK(weft_value_walk(world, job.type, job.from, "", copy_place, &job));
             cr_assert(weft_value_equals(world, job.type, job.from, job.to), "seed %d, type %zu", (int)seed, i);
-            ASSERT_EQUAL(weft_value_digest(world, job.type, job.from), weft_value_digest(world, job.type, job.to));
+            ASSERT_EQUAL(weft_value_hash(world, job.type, job.from), weft_value_hash(world, job.type, job.to));
             ASSERT_OK(weft_value_destroy(world, job.type, job.to));
         }
         fixture_close();
@@ -122,8 +122,7 @@ Test(random_types, cloning_survives_each_failed_allocation) {
         weft_entity clone;
         ASSERT_SURVIVES_EACH_FAILURE(status_of_handle((clone = weft_clone(world, entities[1])).id),
                                      weft_world_hash(world) == hash);
-        ASSERT_EQUAL(weft_entity_components(world, clone, NULL, 0),
-                     weft_entity_components(world, entities[1], NULL, 0));
+        ASSERT_EQUAL(weft_list_components(world, clone, NULL, 0), weft_list_components(world, entities[1], NULL, 0));
         fixture_close();
     }
 }

@@ -182,7 +182,7 @@ WORLD_TEST(registration, refuses_one_type_past_the_limit) {
     weft_entity entity = weft_create(world);
     weft_component listed = {0};
     ASSERT_OK(weft_add(world, entity, last));
-    cr_assert_eq(weft_entity_components(world, weft_clone(world, entity), &listed, 1), 1);
+    cr_assert_eq(weft_list_components(world, weft_clone(world, entity), &listed, 1), 1);
     cr_assert_eq(listed.id, last.id);
 }
 

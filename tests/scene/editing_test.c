@@ -10,7 +10,7 @@ SCENE_TEST(editing, a_new_component_reaches_old_and_new_instances_and_overrides_
     ASSERT_TRUE(WEFT_GET(world, old, Health)->max == 9 && WEFT_GET(world, fresh, Health)->max == 9);
     ASSERT_TRUE(WEFT_GET(world, own, Health)->max == 1 && WEFT_HAS(world, own, Enemy));
     ASSERT_OK(weft_clear(world, prefab));
-    ASSERT_TRUE(!weft_entity_components(world, old, NULL, 0) && weft_entity_components(world, own, NULL, 0) == 1);
+    ASSERT_TRUE(!weft_list_components(world, old, NULL, 0) && weft_list_components(world, own, NULL, 0) == 1);
 }
 
 SCENE_TEST(editing, an_owned_value_follows_field_by_field) {

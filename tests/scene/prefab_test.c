@@ -28,7 +28,7 @@ SCENE_TEST(prefab, an_instance_reads_shared_values_and_copies_owned_ones) {
                 found == WEFT_GET(world, orc, Mesh));
     ASSERT_TRUE(weft_is_shared(world, one, WEFT_COMPONENT(Mesh)) && weft_is_shared(world, orc, WEFT_COMPONENT(Mesh)));
     ASSERT_TRUE(!weft_is_shared(world, one, WEFT_COMPONENT(Health)) && !WEFT_HAS(world, one, weft_prefab));
-    ASSERT_EQUAL(weft_entity_components(world, one, NULL, 0), 5);
+    ASSERT_EQUAL(weft_list_components(world, one, NULL, 0), 5);
     ASSERT_EQUAL(component_stats(world, WEFT_COMPONENT(Mesh)).count, 1);
     WEFT_MODIFY(world, one, Health)->current = 1;
     ASSERT_EQUAL(WEFT_GET(world, orc, Health)->current, 5);

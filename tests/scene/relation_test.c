@@ -75,9 +75,9 @@ SCENE_TEST(relation, it_is_spawned_and_set_like_any_component_but_not_written_in
     ASSERT_HARMLESS(WEFT_SINGLETON_SET(world, DockedAt, a, 1), WEFT_ERROR_INVALID_ARGUMENT);
     ASSERT_OK(WEFT_SET(world, ship, Targets, NULL, 0, 0));
     ASSERT_OK(WEFT_SET(world, ship, DockedAt, {0}, 1));
-    ASSERT_EQUAL(weft_entity_components(world, ship, NULL, 0), 1);
-    ASSERT_EQUAL(weft_entity_components(world, a, NULL, 0), 1);
-    ASSERT_EQUAL(weft_entity_components(world, WEFT_SPAWN(world, Targets, DockedAt), NULL, 0), 0);
+    ASSERT_EQUAL(weft_list_components(world, ship, NULL, 0), 1);
+    ASSERT_EQUAL(weft_list_components(world, a, NULL, 0), 1);
+    ASSERT_EQUAL(weft_list_components(world, WEFT_SPAWN(world, Targets, DockedAt), NULL, 0), 0);
 }
 
 SCENE_TEST(relation, a_dead_or_repeated_target_is_refused) {
@@ -119,7 +119,7 @@ SCENE_TEST(relation, a_dead_target_is_dropped_without_memory) {
     heap_recover(&fixture.heap);
     ASSERT_STORY("=s -t =s ");
     ASSERT_LISTS(weft_list_targets, s, Targets, "b");
-    ASSERT_EQUAL(weft_entity_components(world, t, NULL, 0), 1);
+    ASSERT_EQUAL(weft_list_components(world, t, NULL, 0), 1);
     ASSERT_VISITS(lost, "t");
 }
 

@@ -19,7 +19,7 @@ SCENE_TEST(required, every_way_of_gaining_a_component_brings_all_that_it_require
     ASSERT_OK(WEFT_REGISTER(world, Hero));
     for (size_t way = 0; way < 6; way++) {
         const weft_entity hero = hero_of(world, way);
-        ASSERT_EQUAL(weft_entity_components(world, hero, NULL, 0), 6);
+        ASSERT_EQUAL(weft_list_components(world, hero, NULL, 0), 6);
         ASSERT_EQUAL(WEFT_GET(world, hero, Health)->max, 100);
         ASSERT_OK(weft_destroy(world, hero));
     }
@@ -44,7 +44,7 @@ SCENE_TEST(required, each_can_be_removed_by_itself) {
 }
 
 static void tell_company(weft_world *world, const weft_notice *notice) {
-    tell("%s%zu ", (const char *)notice->context, weft_entity_components(world, notice->entity, NULL, 0));
+    tell("%s%zu ", (const char *)notice->context, weft_list_components(world, notice->entity, NULL, 0));
 }
 
 SCENE_TEST(required, observers_hear_of_the_required_first_when_all_are_there) {

@@ -47,7 +47,7 @@ WORLD_TEST(arguments, a_null_world_buffer_or_step_is_refused_by_the_scheduler) {
     weft_module module = weft_module_import(world, &empty_module, NULL);
     const weft_status statuses[] = {weft_system_order(NULL, system, system),
                                     weft_checking_enable(NULL, true),
-                                    weft_phase_run_paused(NULL, WEFT_ON_UPDATE, true),
+                                    weft_phase_set_runs_paused(NULL, WEFT_ON_UPDATE, true),
                                     weft_clock_get(NULL, &(weft_clock){0}),
                                     weft_clock_set_fixed(NULL, 1, 1),
                                     weft_clock_set_scale(NULL, 1),
@@ -125,7 +125,7 @@ WORLD_TEST(arguments, a_null_or_forged_handle_of_the_scheduler_is_stale) {
         ASSERT_FAILS(weft_system_order(world, real, (weft_system){id}), STALE);
         ASSERT_FAILS(weft_system_order(world, (weft_system){id}, real), STALE);
         ASSERT_STATUS(weft_system_get_stats(world, (weft_system){id}, &(weft_system_stats){0}), STALE);
-        ASSERT_FAILS(weft_phase_run_paused(world, (weft_phase){id}, true), STALE);
+        ASSERT_FAILS(weft_phase_set_runs_paused(world, (weft_phase){id}, true), STALE);
         if (id) {
             ASSERT_REFUSED(weft_phase_add(world, &(weft_phase_desc){.name = "p", .after = {id}}).id, STALE);
             ASSERT_REFUSED(weft_phase_add(world, &(weft_phase_desc){.name = "p", .before = {id}}).id, STALE);

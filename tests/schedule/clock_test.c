@@ -118,9 +118,9 @@ WORLD_TEST(pause, stops_time_and_every_phase_but_rendering) {
 WORLD_TEST(pause, lets_the_chosen_phases_go_on) {
     add_fixed_update_and_render(world);
     add("E", weft_phase_add(world, &(weft_phase_desc){.name = "Editor", .runs_paused = true}));
-    ASSERT_OK(weft_phase_run_paused(world, WEFT_ON_UPDATE, true));
-    ASSERT_OK(weft_phase_run_paused(world, WEFT_ON_RENDER, false));
-    ASSERT_FAILS(weft_phase_run_paused(world, WEFT_ON_FIXED_UPDATE, true), WEFT_ERROR_INVALID_ARGUMENT);
+    ASSERT_OK(weft_phase_set_runs_paused(world, WEFT_ON_UPDATE, true));
+    ASSERT_OK(weft_phase_set_runs_paused(world, WEFT_ON_RENDER, false));
+    ASSERT_FAILS(weft_phase_set_runs_paused(world, WEFT_ON_FIXED_UPDATE, true), WEFT_ERROR_INVALID_ARGUMENT);
     ASSERT_OK(weft_clock_pause(world, true));
     ASSERT_FRAME(1, "U0 E0 ");
 }

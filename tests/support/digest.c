@@ -72,10 +72,10 @@ static uint64_t add_entities(uint64_t digest, const weft_world *world, bool in_p
     if (!entities || !components) {
         abort();
     }
-    digest = digest_add(digest, weft_entity_list(world, entities, count));
+    digest = digest_add(digest, weft_list_entities(world, entities, count));
     for (size_t i = 0; i < count; i++) {
         digest = digest_add(digest, entities[i].id);
-        size_t held = weft_entity_components(world, entities[i], components, type_count);
+        size_t held = weft_list_components(world, entities[i], components, type_count);
         for (size_t k = 0; k < held; k++) {
             digest = add_value(digest, world, components[k], weft_get(world, entities[i], components[k]), in_place);
         }

@@ -55,15 +55,15 @@ WORLD_TEST(arguments, a_null_world_is_refused_by_calls_on_entities_and_types) {
         cr_expect_eq(statuses[i], INVALID, "call %zu", i);
     }
     cr_assert(!weft_create(NULL).id && !weft_spawn(NULL, NULL, 0).id && !weft_clone(NULL, e).id);
-    cr_assert(!weft_alive(NULL, e) && !weft_entity_count(NULL) && !weft_entity_list(NULL, &e, 1));
-    cr_assert(!weft_entity_components(NULL, e, &c, 1) && !weft_get_many(NULL, &e, 1, c, &found));
+    cr_assert(!weft_alive(NULL, e) && !weft_entity_count(NULL) && !weft_list_entities(NULL, &e, 1));
+    cr_assert(!weft_list_components(NULL, e, &c, 1) && !weft_get_many(NULL, &e, 1, c, &found));
     cr_assert(!weft_has(NULL, e, c) && !weft_get(NULL, e, c) && !WEFT_MODIFY(NULL, e, Position));
     cr_assert(!weft_singleton_has(NULL, c) && !weft_singleton_get(NULL, c) && !weft_singleton_modify(NULL, c));
     cr_assert(!weft_component_find(NULL, "Position").id && !weft_component_count(NULL));
     cr_assert(!weft_component_at(NULL, 0).id && !weft_component_describe(NULL, c) && !weft_value_create(NULL, c));
     cr_assert_not_null(weft_last_error_message(NULL));
     weft_clear_error(NULL);
-    WEFT_LOG(NULL, "goes nowhere");
+    WEFT_LOG(NULL, WEFT_LOG_INFO, "goes nowhere");
     ASSERT_OK(weft_world_destroy(NULL));
 }
 
@@ -115,7 +115,7 @@ static void assert_stale_everywhere(weft_world *world, weft_entity e) {
     ASSERT_REFUSED(weft_modify(world, e, c), STALE);
     cr_assert(!weft_alive(world, e) && !weft_has(world, e, c) && !weft_get(world, e, c));
     cr_assert(weft_get_many(world, &e, 1, c, &found) == 0 && !found);
-    cr_assert_eq(weft_entity_components(world, e, NULL, 0), 0);
+    cr_assert_eq(weft_list_components(world, e, NULL, 0), 0);
     cr_assert_not(weft_query_matches(world, weft_query_create(world, NULL, 0), e));
 
     // An id from the range of provisional ones is only found out by the flush.
@@ -277,7 +277,7 @@ WORLD_TEST(arguments, a_null_pointer_is_allowed_where_nothing_is_needed) {
     ASSERT_OK(weft_value_destroy(world, WEFT_COMPONENT(Owned), NULL));
     ASSERT_OK(WEFT_ADD(world, entity, Position));
     cr_assert_eq(weft_get_many(world, NULL, 0, WEFT_COMPONENT(Position), NULL), 0);
-    cr_assert(weft_entity_list(world, NULL, 5) == 1 && weft_entity_components(world, entity, NULL, 5) == 1);
+    cr_assert(weft_list_entities(world, NULL, 5) == 1 && weft_list_components(world, entity, NULL, 5) == 1);
 }
 
 WORLD_TEST(arguments, more_entities_than_there_are_indices_is_a_limit) {

@@ -6,7 +6,7 @@ WORLD_TEST(spawn, takes_initialisers_defaults_tags_and_existing_values) {
     cr_assert(WEFT_GET(world, entity, Position)->x == 0 && WEFT_GET(world, entity, Position)->y == 2);
     cr_assert(WEFT_GET(world, entity, Health)->current == 80 && WEFT_GET(world, entity, Velocity)->y == 4);
     cr_assert(WEFT_HAS(world, entity, Frozen) && WEFT_HAS(world, entity, Enemy));
-    cr_assert_eq(weft_entity_components(world, entity, NULL, 0), 5);
+    cr_assert_eq(weft_list_components(world, entity, NULL, 0), 5);
 }
 
 WORLD_TEST(spawn, many_takes_a_value_for_each_or_one_for_all) {
@@ -55,7 +55,7 @@ WORLD_TEST(clear, removes_the_components_and_keeps_the_entity) {
     weft_entity entity = WEFT_SPAWN(world, Position, Owned, Frozen);
     ASSERT_OK(weft_clear(world, entity));
     cr_assert(weft_alive(world, entity));
-    cr_assert(weft_entity_components(world, entity, NULL, 0) == 0 && fixture.ledger.live == 0);
+    cr_assert(weft_list_components(world, entity, NULL, 0) == 0 && fixture.ledger.live == 0);
 }
 
 WORLD_TEST(destroy, many_takes_duplicates_but_destroys_none_if_one_is_stale) {
@@ -71,9 +71,9 @@ WORLD_TEST(list, gives_the_entities_in_iteration_order_up_to_the_capacity) {
     for (size_t i = 0; i < 600; i++) {
         cr_assert_neq((i % 2 ? WEFT_SPAWN(world, Position) : WEFT_SPAWN(world, weft_disabled)).id, 0);
     }
-    cr_assert_eq(weft_entity_list(world, listed, 300), 600);
+    cr_assert_eq(weft_list_entities(world, listed, 300), 600);
     cr_assert(listed[299].id != 0 && listed[300].id == 0);
-    cr_assert_eq(weft_entity_list(world, listed, 601), 600);
+    cr_assert_eq(weft_list_entities(world, listed, 601), 600);
     size_t at = 0;
     WEFT_EACH (world, WEFT_QUERY(world, WEFT_MAYBE(weft_disabled)), it) {
         cr_assert_eq(it.entity.id, listed[at++].id);
@@ -84,7 +84,7 @@ WORLD_TEST(list, gives_the_entities_in_iteration_order_up_to_the_capacity) {
 WORLD_TEST(list, gives_the_components_up_to_the_capacity) {
     weft_entity entity = WEFT_SPAWN(world, Position, Frozen, Rare);
     weft_component listed[3] = {0};
-    cr_assert_eq(weft_entity_components(world, entity, listed, 2), 3);
+    cr_assert_eq(weft_list_components(world, entity, listed, 2), 3);
     cr_assert(weft_has(world, entity, listed[0]) && weft_has(world, entity, listed[1]));
     cr_assert(listed[0].id != listed[1].id && listed[2].id == 0);
 }
@@ -139,7 +139,7 @@ WORLD_TEST(singleton, is_added_set_modified_and_removed_like_a_component) {
 
 WORLD_TEST(singleton, belongs_to_no_entity) {
     ASSERT_OK(WEFT_SINGLETON_ADD(world, Health));
-    cr_assert(weft_entity_count(world) == 0 && weft_entity_list(world, NULL, 0) == 0);
+    cr_assert(weft_entity_count(world) == 0 && weft_list_entities(world, NULL, 0) == 0);
     cr_assert_eq(weft_query_count(world, WEFT_QUERY(world, WEFT_READ(Health))), 0);
     cr_assert_null(WEFT_GET(world, WEFT_NULL_ENTITY, Health));
 }

@@ -27,7 +27,7 @@ static void fire(weft_world *world, Cannon *cannon, const WorldTransform *place)
     WEFT_INSTANTIATE(world, cannon->shot, WEFT_FROM(Transform, &start), WEFT_FROM(RigidBody, &body));
     cannon->wait = cannon->interval;
     cannon->shots_left--;
-    WEFT_LOG(world, "Fired, with %u left", (unsigned)cannon->shots_left);
+    WEFT_LOG(world, WEFT_LOG_INFO, "Fired, with %u left", (unsigned)cannon->shots_left);
 }
 WEFT_WORLD_SYSTEM(fire, WEFT_WRITE(Cannon), WEFT_READ(WorldTransform));
 

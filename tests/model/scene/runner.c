@@ -89,7 +89,7 @@ static void release(scene_model *m, call *c) {
 // Asks the world, because nothing else knows.
 static void adopt_nodes(scene_model *m) {
     weft_entity entities[MAX_NODES + MAX_BALLAST];
-    const size_t count = weft_entity_list(m->world, entities, COUNT_OF(entities));
+    const size_t count = weft_list_entities(m->world, entities, COUNT_OF(entities));
     m->now.used = 0;
     for (size_t i = 0; i < count && i < COUNT_OF(entities) && m->now.used < MAX_NODES - 1; i++) {
         if (!weft_has(m->world, entities[i], m->ballast_tag)) {

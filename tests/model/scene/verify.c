@@ -46,7 +46,7 @@ void bind_nodes(scene_model *m) {
         }
     }
     weft_entity entities[MAX_NODES + MAX_BALLAST];
-    if (CHECK(m, weft_entity_list(m->world, entities, COUNT_OF(entities)) == r->living + m->ballast_count)) {
+    if (CHECK(m, weft_list_entities(m->world, entities, COUNT_OF(entities)) == r->living + m->ballast_count)) {
         for (size_t i = 0; i < r->living + m->ballast_count; i++) {
             node *n = weft_has(m->world, entities[i], m->ballast_tag) ? NULL : node_of(m, entities[i]);
             if (n) {

@@ -76,7 +76,7 @@ void start_watching(scene_model *m, kind k) {
 static void each_entity(scene_model *m, const watcher *w, void (*visit)(scene_model *, const watcher *, weft_entity)) {
     const size_t count = weft_entity_count(m->world);
     weft_entity *entities = calloc(count + 1, sizeof *entities);
-    weft_entity_list(m->world, entities, count);
+    weft_list_entities(m->world, entities, count);
     for (size_t i = 0; entities && i < count; i++) {
         if (!weft_has(m->world, entities[i], m->ballast_tag)) {
             visit(m, w, entities[i]);
