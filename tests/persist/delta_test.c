@@ -227,6 +227,24 @@ static void seal(packet *delta) {
     }
 }
 
+WORLD_TEST(delta, one_in_other_widths_is_applied_whole_or_not_at_all_whatever_its_bytes) {
+    weft_world *source = weft_world_create(NULL);
+    weft_snapshot *sent = NULL;
+    ASSERT_TRUE(WEFT_REGISTER(source, TheirAccount) == WEFT_OK && WEFT_REGISTER(world, OurAccount) == WEFT_OK);
+    Stamp stamps[] = {{2}, {1}};
+    WEFT_SPAWN(source, (TheirAccount, 7, WEFT_ITEMS(stamps), WEFT_STRING("Argo"), {-1}));
+    send(source, &sent, &whole);
+    for (size_t attempt = 0; attempt < 8 * whole.size; attempt++) {
+        const uint64_t before = weft_world_hash(world);
+        change = whole;
+        change.bytes[attempt / 8] ^= (unsigned char)(1U << attempt % 8);
+        seal(&change);
+        ASSERT_TRUE(receive(&change) == WEFT_OK || weft_world_hash(world) == before);
+    }
+    ASSERT_OK(receive(&whole));
+    weft_world_destroy(source);
+}
+
 WORLD_TEST(delta, every_truncation_and_changed_byte_is_an_error) {
     weft_world *source = open_source();
     weft_snapshot *sent = NULL;
