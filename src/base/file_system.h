@@ -124,6 +124,12 @@ static inline wf_fault os_begin(wf_paths *paths, const char *path, wf_descriptor
         if (GetFileType(*descriptor) != FILE_TYPE_DISK) {
             return 0;
         }
+        // Windows has refused already, but Wine lets root open a file that is marked read-only.
+        BY_HANDLE_FILE_INFORMATION facts;
+        if (GetFileInformationByHandle(*descriptor, &facts) && facts.dwFileAttributes & FILE_ATTRIBUTE_READONLY) {
+            os_close(*descriptor);
+            return ERROR_ACCESS_DENIED;
+        }
         const DWORD length = GetFinalPathNameByHandleW(*descriptor, paths->temporary, PATH_UNITS, 0);
         if (length && length < PATH_UNITS) {
             wmemcpy(paths->target, paths->temporary, length + 1);
