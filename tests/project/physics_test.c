@@ -124,7 +124,8 @@ WORLD_TEST(physics, a_body_under_a_turned_parent_stands_on_the_colliders_of_its_
 
 WORLD_TEST(physics, an_instance_falls_and_the_prefab_that_it_shares_with_does_not) {
     add_floor(world);
-    const weft_entity prefab = WEFT_PREFAB(world, "box", (Transform, {0, 3, 0}, {0, 0, 0, 1}, {1, 1, 1}), RigidBody, BoxCollider);
+    const weft_entity prefab =
+        WEFT_PREFAB(world, "box", (Transform, {0, 3, 0}, {0, 0, 0, 1}, {1, 1, 1}), RigidBody, BoxCollider);
     ASSERT_OK(WEFT_SHARE(world, prefab, RigidBody));
     const weft_entity box = WEFT_INSTANTIATE(world, prefab);
     run(world, 90);
