@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 
 
-def read_version(header):
-    text = Path(header).read_text(encoding="utf-8")
+def read_version(header: Path) -> str:
+    text = header.read_text(encoding="utf-8")
     return ".".join(re.findall(r"^#define WEFT_VERSION_(?:MAJOR|MINOR|PATCH) (\d+)$", text, re.MULTILINE))
 
 
 if __name__ == "__main__":
-    print(read_version(sys.argv[1]))
+    print(read_version(Path(sys.argv[1])))

@@ -30,6 +30,13 @@ lint_lua() (
     project_files -name '*.lua' | xargs -0 luacheck --quiet --std luajit
 )
 
+lint_python() (
+    say "Checking the Python"
+    cd "$root"
+    project_files -name '*.py' | xargs -0 flake8 --max-line-length 120 &&
+        project_files -name '*.py' | xargs -0 mypy --strict --no-error-summary --cache-dir build-dev/mypy
+)
+
 # GCC finds some faults only while it optimises, so it lints in the release build.
 lint_gcc() {
     local werror=true
@@ -79,9 +86,9 @@ lint_tidy() (
 
 command_lint() {
     need "${build_packages[@]}" "${example_packages[@]}" "${test_packages[@]}" "${bench_packages[@]}" \
-        clang clang-format clang-tidy lua-check shellcheck
+        clang clang-format clang-tidy flake8 lua-check mypy shellcheck
     local check failures=()
-    for check in format scripts lua gcc clang tidy; do
+    for check in format scripts lua python gcc clang tidy; do
         "lint_$check" || failures+=("$check")
     done
     ((${#failures[@]} == 0)) || die "lint failed: ${failures[*]}"
