@@ -16,6 +16,11 @@ static bool has_chars(wf_shape shape) {
     return shape.kind != WEFT_TYPE_STRUCT && has_chars(shape_of_element(type));
 }
 
+// Writing a shorter text leaves the end of the old one behind, which is no loss. Small numbers are data.
+static bool may_be_text(unsigned char byte) {
+    return !byte || byte >= ' ' || byte == '\t' || byte == '\n' || byte == '\r';
+}
+
 static void check_shape(wf_saving *saving, wf_shape shape, const char *value);
 
 static void check_fields(wf_saving *saving, const wf_type *type, const char *value) {
@@ -31,7 +36,7 @@ static void check_fields(wf_saving *saving, const wf_type *type, const char *val
             continue;
         }
         size_t at = weft_shape_text(shape, bytes).length;
-        while (at < shape.count && !bytes[at]) {
+        while (at < shape.count && may_be_text((unsigned char)bytes[at])) {
             at++;
         }
         if (at < shape.count) {

@@ -402,6 +402,7 @@ JSON_TEST(chars, a_text_of_one_byte_is_a_char) {
 FORMAT_TEST(chars, bytes_after_a_terminator_are_reported) {
     ASSERT_OK(WEFT_REGISTER(world, Tile, Tiles));
     ASSERT_TRUE(WEFT_SPAWN(world, (Tile, 0, "ab")).id && WEFT_SPAWN(world, (Tile, 0, {1, 2, 3, 4})).id);
+    ASSERT_MADE(WEFT_SPAWN(world, (Tile, 0, {'a', 0, 'c', 0})));
     save_with(world, (weft_save_desc){.strict = true});
     Tile grid = {0, {1, 0, 0, 3}};
     ASSERT_MADE(WEFT_SPAWN(world, WEFT_FROM(Tile, &grid)));
