@@ -43,14 +43,8 @@ lint_gcc() {
     CC=gcc CXX=g++ build_release
 }
 
-# Clang warns the same at any level, so it takes the quickest, and sees the assertions that a release build drops.
-lint_clang() {
-    CC=clang CXX=clang++ build clang --buildtype=plain -Db_ndebug=false -Dwerror=true \
-        -Dtests=enabled -Dexamples=enabled -Dbenchmarks=enabled
-}
-
-# tidy_file SOURCE OBJECT, in the clang build. Ninja renews the object when the source, a header or a flag changes, so a
-# pass holds until then.
+# tidy_file SOURCE OBJECT, in the release build. Ninja renews the object when the source, a header or a flag changes, so
+# a pass holds until then.
 tidy_file() {
     local stamp=tidy/$2.passed options=() report
     if [[ -e $2 && $stamp -nt $2 ]]; then
@@ -62,6 +56,8 @@ tidy_file() {
     else
         options=('--checks=-clang-analyzer-*')
     fi
+    # It gives Clang's warnings too, which spares a build. Unlike the release build, it sees the assertions.
+    options+=(--extra-arg={-O0,-UNDEBUG,-Wno-unknown-warning-option})
     if ! report=$(clang-tidy -p tidy --quiet "${options[@]}" "$1" 2>&1); then
         grep -v ' generated\.$' <<<"$report" >&2
         return 1
@@ -73,7 +69,7 @@ lint_tidy() (
     say "Running clang-tidy"
     cd "$root" || return
     settings=$(clang-tidy --version && project_files -name .clang-tidy -o -path ./tools/dev/lint.sh | sort -z | xargs -0 cksum)
-    cd build-dev/clang || return
+    cd build-dev/release-werror || return
     if [[ ! -e tidy/settings || $settings != "$(<tidy/settings)" ]]; then
         rm -rf tidy && mkdir tidy && printf '%s\n' "$settings" >tidy/settings
     fi
@@ -88,7 +84,7 @@ command_lint() {
     need "${build_packages[@]}" "${example_packages[@]}" "${test_packages[@]}" "${bench_packages[@]}" \
         clang clang-format clang-tidy flake8 lua-check mypy shellcheck
     local check failures=()
-    for check in format scripts lua python gcc clang tidy; do
+    for check in format scripts lua python gcc tidy; do
         "lint_$check" || failures+=("$check")
     done
     ((${#failures[@]} == 0)) || die "lint failed: ${failures[*]}"
