@@ -4,7 +4,8 @@
 
 #include "base/thread.h"
 
-#define NATIVE(T, object) ((T *)(void *)(object)->opaque)
+// The room is only ever used as a T. The literal keeps GCC from taking the cast for type punning.
+#define NATIVE(T, object) ((T *)(void *){(object)->opaque})
 #define ASSERT_FITS(T, Holder) _Static_assert(sizeof(T) <= sizeof(((Holder *)0)->opaque), #T " does not fit")
 
 #ifdef _WIN32
