@@ -67,6 +67,7 @@ void refresh_info(Editor &editor) {
 
 void adopt_scene(Editor &editor) {
     editor.selection = {};
+    editor.clipboard = {};
     editor.hierarchy = {};
     editor.inspector = {};
     editor.viewport = {};
@@ -75,6 +76,12 @@ void adopt_scene(Editor &editor) {
     editor.tree.reset(editor.world);
     editor.viewport.markers = WEFT_QUERY(editor.world, WEFT_WITH(Transform), WEFT_ANY_OF(Camera, Light));
     weft_profile_start(editor.world, nullptr);
+}
+
+void finish_gesture(Editor &editor) {
+    ui::release_widget();
+    finish_rename(editor);
+    editor.history.finish();
 }
 
 // Playing
@@ -137,19 +144,7 @@ void add_file(Editor &editor, const Files::File &file, Placement where) {
 // Editing
 
 void delete_selection(Editor &editor, const char *step_name) {
-    const Entities doomed = editor.tree.topmost(editor.selection);
-    editor.history.apply(step_name, [&] {
-        // Prefabs go last, since they must outlive their instances.
-        for (const bool prefabs : {false, true}) {
-            for (const weft_entity entity : doomed) {
-                if (weft_alive(editor.world, entity) && is_prefab(editor.world, entity) == prefabs &&
-                    weft_destroy(editor.world, entity) != WEFT_OK) {
-                    return false;
-                }
-            }
-        }
-        return true;
-    });
+    editor.history.apply(step_name, [&] { return destroy_all(editor.world, editor.tree.topmost(editor.selection)); });
     refresh_info(editor);
 }
 
@@ -162,7 +157,7 @@ void duplicate_selection(Editor &editor) {
 }
 
 bool copy_selection(Editor &editor) {
-    const std::string text = entities_to_text(editor.world, editor.tree.topmost(editor.selection));
+    const std::string text = editor.clipboard.copy(editor.world, editor.tree.topmost(editor.selection));
     if (!text.empty()) {
         ImGui::SetClipboardText(text.c_str());
     }
@@ -189,7 +184,7 @@ void paste(Editor &editor) {
                weft_set_name(world, entity, unused_name(world, name, prefab).c_str()) == WEFT_OK;
     };
     editor.history.apply("Paste", [&] {
-        bool done = entities_from_text(world, text, pasted);
+        bool done = editor.clipboard.paste(world, text, pasted);
         Entities placed;
         for (const weft_entity entity : pasted) {
             done = done && rename_if_taken(entity);

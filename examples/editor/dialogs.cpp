@@ -64,8 +64,9 @@ void save_as(Editor &editor) {
     }
     const std::string absolute = path[0] == '/' ? path : editor.info.folder + ("/" + path);
     struct stat status;
-    if (stat(absolute.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-        !(editor.info.scene && absolute == editor.info.scene)) {
+    if (editor.info.scene && absolute == editor.info.scene) {
+        save_scene(editor);
+    } else if (stat(absolute.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
         show(editor, Dialog::Replace);
     } else {
         save_to(editor, path.c_str());
@@ -147,6 +148,19 @@ void ask_about_unsaved(Editor &editor) {
     }
 }
 
+// Enter chooses what loses nothing.
+void ask_about_conflict(Editor &editor) {
+    ui::wrapped_text(ui::TEXT, format("Another program has changed %s. Replacing it would lose those changes.",
+                                      from_project(editor.info, editor.info.scene).c_str()));
+    show_error(editor.dialog.error);
+    if (default_button(editor, "Save As...", 3)) {
+        ask_for_name(editor);
+    }
+    if (other_button("Replace")) {
+        save_to(editor, nullptr);
+    }
+}
+
 void offer_recovery(Editor &editor) {
     const char *offer = project_recoverable(editor.game);
     ui::wrapped_text(ui::TEXT, offer ? offer : "");
@@ -177,6 +191,8 @@ void draw_contents(Editor &editor, Dialog::Kind kind) {
         if (default_button(editor, "Replace", 2)) {
             save_to(editor, dialog.path.c_str());
         }
+    } else if (kind == Dialog::Conflict) {
+        ask_about_conflict(editor);
     }
     if (other_button("Cancel") || editor.window.pressed.key == SDLK_ESCAPE) {
         dialog = {};
@@ -192,8 +208,7 @@ void centre_next_window(ImGuiCond when) {
 } // namespace
 
 void request(Editor &editor, Command command, const std::string &scene) {
-    ui::release_widget();
-    editor.history.finish();
+    finish_gesture(editor);
     refresh_info(editor);
     editor.dialog = {};
     editor.dialog.to_open = scene;
@@ -208,12 +223,23 @@ void request(Editor &editor, Command command, const std::string &scene) {
 }
 
 void save_scene(Editor &editor) {
-    editor.info.scene ? save_to(editor, nullptr) : ask_for_name(editor);
+    if (!editor.info.scene) {
+        ask_for_name(editor);
+    } else if (project_scene_file_has_changed(editor.game)) {
+        show(editor, Dialog::Conflict);
+    } else {
+        save_to(editor, nullptr);
+    }
 }
 
 void draw_dialog(Editor &editor) {
-    static const char *const titles[] = {
-        "", "Save the changes?", "Open Scene", "Save Scene As", "Replace the file?", "Recover unsaved work?"};
+    static const char *const titles[] = {"",
+                                         "Save the changes?",
+                                         "Open Scene",
+                                         "Save Scene As",
+                                         "Replace the file?",
+                                         "The file has changed",
+                                         "Recover unsaved work?"};
     const Dialog::Kind kind = editor.dialog.kind;
     if (kind == Dialog::None) {
         return;

@@ -2,6 +2,7 @@
 #ifndef EDITOR_EDITOR_H
 #define EDITOR_EDITOR_H
 
+#include "clipboard.h"
 #include "entities.h"
 #include "history.h"
 #include "widgets.h"
@@ -103,7 +104,7 @@ struct Files {
 enum class Command { None, New, Open, SaveAs, Quit };
 
 struct Dialog {
-    enum Kind { None, Unsaved, Open, SaveAs, Replace, Recover };
+    enum Kind { None, Unsaved, Open, SaveAs, Replace, Conflict, Recover };
 
     Kind kind = None;
     Command then = Command::None; ///< What waits for the work to be saved or given up.
@@ -130,6 +131,7 @@ struct Editor {
 
     History history;
     Tree tree;
+    Clipboard clipboard;
     EntitySet selection;
     weft_entity current{}; ///< The one of the selection that the inspector shows.
 
@@ -151,6 +153,9 @@ constexpr const char *ENTITY_PAYLOAD = "entity", *FILE_PAYLOAD = "file";
 /// After the project has replaced its world.
 void adopt_scene(Editor &editor);
 void refresh_info(Editor &editor);
+
+/// Keeps what is being typed or dragged, and lets go of its widget.
+void finish_gesture(Editor &editor);
 
 void play(Editor &editor);
 void pause(Editor &editor);
@@ -203,6 +208,7 @@ std::string scene_name(const Editor &editor);
 
 void draw_hierarchy(Editor &editor);
 void begin_rename(Editor &editor);
+void finish_rename(Editor &editor);
 
 void draw_systems(Editor &editor);
 void draw_inspector(Editor &editor);

@@ -22,60 +22,17 @@ bool holds_entities(const weft_world *world, weft_field_type type, weft_componen
     return holds;
 }
 
-struct Redirection {
-    weft_world *world;
-    weft_entity prefab;
-    bool changed;
-
-    bool covers(weft_entity entity) const {
-        return entity == prefab || weft_has_ancestor(world, entity, prefab);
-    }
-};
-
-weft_entity to_instance(weft_entity entity, void *context) {
-    Redirection &redirection = *static_cast<Redirection *>(context);
-    if (redirection.covers(entity)) {
-        redirection.changed = true;
-        weft_list_instances(redirection.world, entity, &entity, 1);
-    }
-    return entity;
-}
-
-// A null holder stands for the singletons.
-bool redirect(Redirection &redirection, weft_entity holder, weft_component type) {
-    weft_world *world = redirection.world;
-    const void *value = holder.id ? weft_get(world, holder, type) : weft_singleton_get(world, type);
-    void *copy = value && !redirection.covers(holder) ? weft_value_clone(world, type, value) : nullptr;
-    if (!copy) {
-        return true;
-    }
-    redirection.changed = false;
-    weft_status status = weft_value_remap_entities(world, type, copy, to_instance, &redirection);
-    if (redirection.changed) {
-        status = holder.id ? weft_set(world, holder, type, copy) : weft_singleton_set(world, type, copy);
-    }
-    weft_value_destroy(world, type, copy);
-    return status == WEFT_OK;
-}
-
 // Points the references to the nodes of a prefab at its only instance.
-bool redirect_references(weft_world *world, weft_entity prefab) {
-    Redirection redirection{world, prefab, false};
-    Entities holders(weft_entity_count(world) + 1);
-    weft_list_entities(world, holders.data(), holders.size() - 1);
-    for (size_t i = 0; i < weft_component_count(world); i++) {
-        const weft_component type = weft_component_at(world, i);
-        if (strncmp(weft_component_describe(world, type)->name, "weft.", 5) == 0 ||
-            !holds_entities(world, WEFT_TYPE_STRUCT, type)) {
-            continue;
+bool refer_to_instance(weft_world *world, weft_entity prefab) {
+    const auto covers = [&](weft_entity entity) {
+        return entity == prefab || weft_has_ancestor(world, entity, prefab);
+    };
+    return redirect_references(world, [&](weft_entity holder, weft_entity target) {
+        if (covers(target) && !covers(holder)) {
+            weft_list_instances(world, target, &target, 1);
         }
-        for (const weft_entity holder : holders) {
-            if (!redirect(redirection, holder, type)) {
-                return false;
-            }
-        }
-    }
-    return true;
+        return target;
+    });
 }
 
 } // namespace
@@ -241,7 +198,7 @@ weft_entity Tree::make_prefab(weft_entity entity) const {
     const weft_entity instance = made ? WEFT_INSTANTIATE(world, entity) : WEFT_NULL_ENTITY;
     const bool placed = instance.id && (!old || WEFT_SET_FROM(world, instance, Transform, &place) == WEFT_OK) &&
                         (name == prefab_name || weft_set_name(world, instance, name.c_str()) == WEFT_OK) &&
-                        insert({instance}, parent, before) && redirect_references(world, entity);
+                        insert({instance}, parent, before) && refer_to_instance(world, entity);
     return placed ? instance : WEFT_NULL_ENTITY;
 }
 
@@ -305,31 +262,38 @@ void angles_to_rotation(const float angles[3], float rotation[4]) {
     }
 }
 
-// The clipboard
-
-std::string entities_to_text(weft_world *world, const Entities &roots) {
-    weft_buffer buffer{};
-    weft_save_desc desc{};
-    desc.to.buffer = &buffer;
-    desc.only = {roots.data(), roots.size(), {}};
-    desc.prefabs_by_name = true;
-    std::string text = !roots.empty() && weft_save(world, &desc) == WEFT_OK ? buffer.data : "";
-    weft_buffer_free(&buffer);
-    return text;
+bool destroy_all(weft_world *world, Entities doomed) {
+    const auto can_go = [&](weft_entity root) {
+        size_t instances = 0;
+        WEFT_EACH_IN_TREE (world, root, node) {
+            instances += is_prefab(world, node) ? weft_list_instances(world, node, nullptr, 0) : 0;
+        }
+        return instances == 0;
+    };
+    while (!doomed.empty()) {
+        // If none can go, the world says why.
+        const auto waiting = std::stable_partition(doomed.begin(), doomed.end(), can_go);
+        const auto end = waiting == doomed.begin() ? doomed.end() : waiting;
+        for (auto each = doomed.begin(); each != end; ++each) {
+            if (weft_alive(world, *each) && weft_destroy(world, *each) != WEFT_OK) {
+                return false;
+            }
+        }
+        doomed.erase(doomed.begin(), end);
+    }
+    return true;
 }
 
-bool entities_from_text(weft_world *world, const char *text, Entities &roots) {
-    weft_load_desc desc{};
-    desc.from.bytes = text;
-    desc.from.size = strlen(text);
-    desc.from.name = "clipboard";
-    desc.ids = WEFT_IDS_REMAP;
-    desc.no_singletons = desc.no_systems = desc.no_clock = true;
-    desc.context = &roots;
-    desc.loaded = [](weft_world *into, weft_entity entity, weft_entity, void *context) {
-        if (!weft_get_parent(into, entity).id) {
-            static_cast<Entities *>(context)->push_back(entity);
+// References
+
+std::vector<weft_component> types_with_references(const weft_world *world) {
+    std::vector<weft_component> types;
+    for (size_t i = 0; i < weft_component_count(world); i++) {
+        const weft_component type = weft_component_at(world, i);
+        const weft_component_desc &desc = *weft_component_describe(world, type);
+        if (strncmp(desc.name, "weft.", 5) != 0 && !desc.transient && holds_entities(world, WEFT_TYPE_STRUCT, type)) {
+            types.push_back(type);
         }
-    };
-    return weft_load(world, &desc, nullptr) == WEFT_OK;
+    }
+    return types;
 }

@@ -80,8 +80,48 @@ void world_matrix(const weft_world *world, weft_entity entity, float matrix[16])
 void rotation_to_angles(const float rotation[4], float angles[3]);
 void angles_to_rotation(const float angles[3], float rotation[4]);
 
-/// The entities with their subtrees, as a scene in JSON; empty on failure.
-std::string entities_to_text(weft_world *world, const Entities &roots);
-bool entities_from_text(weft_world *world, const char *text, Entities &roots);
+/// Prefabs go after their instances, which may be prefabs too.
+bool destroy_all(weft_world *world, Entities doomed);
+
+// References
+
+/// The game's types that can hold one.
+std::vector<weft_component> types_with_references(const weft_world *world);
+
+/// Replaces each entity in a loose value by `remap(entity)`, and returns whether that changed any.
+template <typename Remap>
+bool remap_value(const weft_world *world, weft_component type, void *value, Remap remap) {
+    bool changed = false;
+    auto watched = [&](weft_entity target) {
+        const weft_entity next = remap(target);
+        changed |= next.id != target.id;
+        return next;
+    };
+    weft_value_remap_entities(
+        world, type, value,
+        [](weft_entity target, void *context) { return (*static_cast<decltype(watched) *>(context))(target); },
+        &watched);
+    return changed;
+}
+
+/// Replaces each reference in the world by `redirect(holder, target)`. A singleton's holder is null.
+template <typename Redirect>
+bool redirect_references(weft_world *world, Redirect redirect) {
+    Entities holders(weft_entity_count(world) + 1);
+    weft_list_entities(world, holders.data(), holders.size() - 1);
+    weft_status status = WEFT_OK;
+    for (const weft_component type : types_with_references(world)) {
+        for (const weft_entity holder : holders) {
+            const void *value = holder.id ? weft_get(world, holder, type) : weft_singleton_get(world, type);
+            if (void *copy = value && status == WEFT_OK ? weft_value_clone(world, type, value) : nullptr) {
+                if (remap_value(world, type, copy, [&](weft_entity target) { return redirect(holder, target); })) {
+                    status = holder.id ? weft_set(world, holder, type, copy) : weft_singleton_set(world, type, copy);
+                }
+                weft_value_destroy(world, type, copy);
+            }
+        }
+    }
+    return status == WEFT_OK;
+}
 
 #endif

@@ -227,12 +227,7 @@ void draw_rename_box(Editor &editor, float left) {
     ImGui::PopStyleVar();
     ui::mark("rename", self.new_name);
     if (ImGui::IsItemDeactivated()) {
-        const char *old = weft_get_name(editor.world, self.renaming);
-        if (self.new_name != (old ? old : "")) {
-            editor.history.apply(
-                "Rename", [&] { return weft_set_name(editor.world, self.renaming, self.new_name.c_str()) == WEFT_OK; });
-        }
-        self.renaming = {};
+        finish_rename(editor);
     }
 }
 
@@ -398,6 +393,16 @@ void begin_rename(Editor &editor) {
         self.filter.clear();
         self.stale = true;
     }
+}
+
+void finish_rename(Editor &editor) {
+    Hierarchy &self = editor.hierarchy;
+    const char *old = weft_get_name(editor.world, self.renaming);
+    if (weft_alive(editor.world, self.renaming) && self.new_name != (old ? old : "")) {
+        editor.history.apply(
+            "Rename", [&] { return weft_set_name(editor.world, self.renaming, self.new_name.c_str()) == WEFT_OK; });
+    }
+    self.renaming = {};
 }
 
 void draw_hierarchy(Editor &editor) {

@@ -42,6 +42,9 @@ class History {
     void cancel();
     bool in_gesture() const;
 
+    /// Closes the open transaction. The gesture goes on, and stays one step.
+    void commit();
+
     /// NULL if there is no such step.
     const char *undo_name() const;
     const char *redo_name() const;
@@ -64,7 +67,6 @@ class History {
     };
 
     void push(Step step);
-    void commit();
     bool replay(const Step &step, bool forwards);
 
     weft_world *world = nullptr;

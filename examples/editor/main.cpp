@@ -6,7 +6,6 @@
 #include <SDL_timer.h>
 #include <cerrno>
 #include <cstdio>
-#include <dirent.h>
 #include <getopt.h>
 
 namespace {
@@ -69,19 +68,6 @@ int parse_options(int argc, char **argv, Options &options) {
     return -1;
 }
 
-bool is_new_or_empty(const char *path) {
-    DIR *folder = opendir(path);
-    if (!folder) {
-        return errno == ENOENT;
-    }
-    int entries = 0;
-    while (readdir(folder)) {
-        entries++;
-    }
-    closedir(folder);
-    return entries <= 2;
-}
-
 double now() {
     return static_cast<double>(SDL_GetPerformanceCounter()) / SDL_GetPerformanceFrequency();
 }
@@ -128,6 +114,10 @@ void publish_map(Editor &editor, double interface_seconds) {
 bool poll_project(Editor &editor) {
     const project_info before = editor.info;
     const unsigned long messages = editor.console.received;
+    // A reload waits for the open transaction, and a box may keep the keyboard for as long as the user writes code.
+    if (before.build == PROJECT_BUILDING && !ImGui::IsAnyMouseDown()) {
+        editor.history.commit();
+    }
     project_poll(editor.game);
     refresh_info(editor);
     if (editor.info.loads != before.loads) {
@@ -189,7 +179,7 @@ bool open_project(Editor &editor, const Options &options) {
     desc.log = Console::receive;
     desc.log_context = &editor.console;
     desc.editing = true;
-    if (!is_new_or_empty(options.folder) || project_create(&desc)) {
+    if (!project_can_create(options.folder) || project_create(&desc)) {
         editor.game = project_open(&desc);
     }
     return editor.game;

@@ -100,8 +100,7 @@ template <size_t Count>
 void run_shortcut(Editor &editor, const Action (&actions)[Count]) {
     for (const Action &action : actions) {
         if (action.label && action.chord == editor.window.pressed && is_possible(editor, action)) {
-            ui::release_widget();
-            editor.history.finish();
+            finish_gesture(editor);
             action.run(editor);
         }
     }

@@ -1,7 +1,7 @@
 # Only entities.cpp and hierarchy.cpp go through whole scenes, so only they are worth the optimiser's time.
 editor_dependencies = [project_dep, imgui_dep, sdl2_dep, epoxy_dep, cglm_dep]
 editor = executable('weft-editor',
-  'main.cpp', 'window.cpp', 'widgets.cpp', 'ui_map.cpp', 'history.cpp', 'commands.cpp',
+  'main.cpp', 'window.cpp', 'widgets.cpp', 'ui_map.cpp', 'history.cpp', 'commands.cpp', 'clipboard.cpp',
   'layout.cpp', 'menus.cpp', 'dialogs.cpp',
   'console.cpp', 'files.cpp', 'systems.cpp', 'viewport.cpp', 'gizmo.cpp',
   'inspector.cpp', 'fields.cpp', 'field_widgets.cpp', 'pickers.cpp',

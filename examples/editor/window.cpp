@@ -29,6 +29,13 @@ int modifiers_of(const SDL_Keysym &key) {
            (key.mod & KMOD_LALT ? ALT : 0);
 }
 
+// Where the keys have the letters of another alphabet, shortcuts go by their places.
+SDL_Keycode shortcut_key(const SDL_Keysym &key) {
+    const bool is_letter = key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
+    const bool is_foreign = !key.sym || (key.sym > 0x7F && !(key.sym & SDLK_SCANCODE_MASK));
+    return is_letter && is_foreign ? SDLK_a + (key.scancode - SDL_SCANCODE_A) : key.sym;
+}
+
 } // namespace
 
 std::string Window::open(int width, int height) {
@@ -131,7 +138,7 @@ bool Window::apply(const SDL_Event &event) {
         }
         return true;
     case SDL_KEYDOWN:
-        pressed = {event.key.keysym.sym, modifiers_of(event.key.keysym)};
+        pressed = {shortcut_key(event.key.keysym), modifiers_of(event.key.keysym)};
         presses++;
         [[fallthrough]];
     case SDL_KEYUP:

@@ -1,4 +1,5 @@
 #include "diagnostics.h"
+#include "system.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -50,6 +51,17 @@ bool diagnostic_parse(char *text, diagnostic *found) {
     return first != NULL;
 }
 
+static uint64_t place_of(const diagnostic *found) {
+    return hash_text((uint64_t)found->line, found->file ? found->file : "");
+}
+
+// One mistake in a WEFT_REFLECT brings dozens of notes on macros, which would push the error out of sight. Those stay
+// that name another place in the game.
+static bool is_noise(const diagnostic *found, uint64_t last_place) {
+    return found->level == WEFT_LOG_INFO && found->file && strstr(found->message, " of macro '") &&
+           (strstr(found->file, "/include/weft/") || place_of(found) == last_place);
+}
+
 void diagnostics_report(const char *output_file, bool failed, weft_log_fn log, void *context) {
     FILE *file = fopen(output_file, "re");
     if (!file) {
@@ -58,10 +70,12 @@ void diagnostics_report(const char *output_file, bool failed, weft_log_fn log, v
     char *text = NULL;
     size_t capacity = 0;
     bool explained = !failed;
+    uint64_t last_place = 0;
     while (getline(&text, &capacity, file) > 0) {
         text[strcspn(text, "\n")] = 0;
         diagnostic found;
-        if (diagnostic_parse(text, &found)) {
+        if (diagnostic_parse(text, &found) && !is_noise(&found, last_place)) {
+            last_place = place_of(&found);
             log(found.level, found.file, found.line, found.message, context);
             explained |= found.level == WEFT_LOG_ERROR;
         }

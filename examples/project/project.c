@@ -101,10 +101,10 @@ static bool read_settings(project *self) {
     return loaded;
 }
 
-static bool is_empty(const char *name) {
+bool project_can_create(const char *name) {
     DIR *folder = opendir(name);
-    bool empty = folder != NULL;
-    for (const struct dirent *entry; empty && (entry = readdir(folder));) {
+    bool empty = folder || errno == ENOENT;
+    for (const struct dirent *entry; folder && empty && (entry = readdir(folder));) {
         empty = entry->d_name[0] == '.';
     }
     if (folder) {
@@ -120,7 +120,7 @@ static bool write_project(project *self) {
                                    "  \"scene\": \"scene.json\"\n"
                                    "}\n";
     const char *folder = self->desc.folder ? self->desc.folder : "";
-    if (is_folder(folder) && !is_empty(folder)) {
+    if (is_folder(folder) && !project_can_create(folder)) {
         return project_fail(self, "cannot make a project in %s: the folder is not empty", folder);
     }
     if (!make_folder(folder) || !make_folder(path_in(folder, "src").text) ||
@@ -146,7 +146,11 @@ static bool open_first_scene(project *self) {
     if (self->desc.editing && scene_open_without_code(self, file.text)) {
         return true;
     }
-    return (project_wait_for_build(self) || self->desc.editing) && scene_replace(self, file.text);
+    if (!project_wait_for_build(self) && !self->desc.editing) {
+        return false;
+    }
+    // Without its usual scene a project still has the others, and perhaps unsaved work to recover.
+    return scene_replace(self, file.text) || (self->desc.editing && !self->desc.scene && scene_replace(self, NULL));
 }
 
 project *project_open(const project_desc *desc) {

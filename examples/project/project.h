@@ -39,11 +39,15 @@ typedef struct project_desc {
     bool editing; ///< Open without waiting for the code, and keep a copy of unsaved work for project_recover.
 } project_desc;
 
-/// Makes a project with no code and a scene with a camera, in `desc->folder`, which must be new or empty.
+/// Whether the folder is new, or empty but for hidden files such as those of version control.
+bool project_can_create(const char *name);
+
+/// Makes a project with no code and a scene with a camera, in `desc->folder`, which must be such a one.
 bool project_create(const project_desc *desc);
 
 /// Builds the game and opens the scene, stopped. For `editing`, a scene that describes all its components opens at
-/// once, and they are as it describes them until the build has been loaded.
+/// once, and they are as it describes them until the build has been loaded; and if the project's own scene cannot be
+/// read, a new one opens in its place.
 project *project_open(const project_desc *desc);
 
 /// Ends any build, and forgets unsaved work. NULL is allowed.
@@ -111,6 +115,9 @@ bool project_stop(project *self);
 
 bool project_new_scene(project *self);
 bool project_open_scene(project *self, const char *path);
+
+/// Whether another program has written the scene's file since it was opened or saved, so that a save would undo that.
+bool project_scene_file_has_changed(const project *self);
 
 /// NULL is the scene's own file; any other path becomes that. Refused during play.
 bool project_save_scene(project *self, const char *path);

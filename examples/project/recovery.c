@@ -13,16 +13,18 @@
 #include <unistd.h>
 
 #define COPY "scene"
-#define ORIGIN "origin" // Holds the path of the scene's own file.
+#define ORIGIN "origin" // Holds the stamp of the scene's own file, and then its path.
 
 // Copies take at most one part in this many of the editor's time.
 enum { PATIENCE = 10 };
 
-static path read_origin(const char *folder) {
+static path read_origin(const char *folder, uint64_t *stamp) {
     path origin = {{0}};
     FILE *file = fopen(path_in(folder, ORIGIN).text, "re");
     if (file) {
-        origin.text[fread(origin.text, 1, sizeof origin.text - 1, file)] = 0;
+        if (fread(stamp, sizeof *stamp, 1, file) == 1) {
+            origin.text[fread(origin.text, 1, sizeof origin.text - 1, file)] = 0;
+        }
         fclose(file);
     }
     return origin;
@@ -61,7 +63,7 @@ static void find_abandoned(project *self) {
         closedir(all);
     }
     if (self->recovery.abandoned_lock >= 0) {
-        const path origin = read_origin(self->recovery.abandoned.text);
+        const path origin = read_origin(self->recovery.abandoned.text, &(uint64_t){0});
         const char *slash = strrchr(origin.text, '/');
         char when[32];
         strftime(when, sizeof when, "%Y-%m-%d at %H:%M", localtime_r(&latest, &(struct tm){0}));
@@ -102,10 +104,15 @@ static bool write_copy(const project *self) {
     weft_buffer bytes = {0};
     const weft_save_desc save = {
         .to.buffer = &bytes, .format = WEFT_FORMAT_BINARY, .no_clock = true, .report = ignore_note};
+    const struct {
+        uint64_t stamp;
+        path file;
+    } origin = {self->scene_stamp, self->scene};
     errno = ENOMEM;
-    const bool written = weft_save(self->stage.world, &save) == WEFT_OK &&
-                         write_file(path_in(folder, ORIGIN).text, self->scene.text, strlen(self->scene.text)) &&
-                         write_file(path_in(folder, COPY).text, bytes.data, bytes.size);
+    const bool written =
+        weft_save(self->stage.world, &save) == WEFT_OK &&
+        write_file(path_in(folder, ORIGIN).text, &origin, sizeof origin.stamp + strlen(origin.file.text)) &&
+        write_file(path_in(folder, COPY).text, bytes.data, bytes.size);
     weft_buffer_free(&bytes);
     return written;
 }
@@ -152,7 +159,7 @@ bool project_recover(project *self) {
     if (!scene_replace(self, path_in(self->recovery.abandoned.text, COPY).text)) {
         return false;
     }
-    self->scene = read_origin(self->recovery.abandoned.text);
+    self->scene = read_origin(self->recovery.abandoned.text, &self->scene_stamp);
     self->unlike_file = true;
     self->recovery.has_copy = false;
     recovery_update(self, true);

@@ -47,6 +47,7 @@ static bool furnish(weft_world *world) {
 bool scene_replace(project *self, const char *file) {
     const weft_load_desc load = {
         .from.path = file, .no_clock = true, .open = open_prefab_file, .report = tell_note, .context = self};
+    const uint64_t stamp = file ? file_stamp(file) : 0;
     stage made = {0};
     bool ready = set_up(self, &made);
     // An editor can do without the code, which the next build may mend.
@@ -64,6 +65,7 @@ bool scene_replace(project *self, const char *file) {
     self->stage = made;
     self->play.scene = NULL;
     self->scene = path_of("%s", file ? file : "");
+    self->scene_stamp = stamp;
     scene_mark_saved(self);
     return true;
 }
@@ -149,6 +151,11 @@ bool project_open_scene(project *self, const char *file) {
     return settle(self, scene_replace(self, path_in(self->folder.text, file).text));
 }
 
+bool project_scene_file_has_changed(const project *self) {
+    const uint64_t stamp = file_stamp(self->scene.text);
+    return stamp && stamp != self->scene_stamp;
+}
+
 bool project_save_scene(project *self, const char *file) {
     if (self->play.scene) {
         return project_fail(self, "cannot save during play, which has changed the scene: stop first");
@@ -166,6 +173,7 @@ bool project_save_scene(project *self, const char *file) {
         return project_fail_as(self, self->stage.world);
     }
     self->scene = target;
+    self->scene_stamp = file_stamp(target.text);
     scene_mark_saved(self);
     return settle(self, true);
 }

@@ -34,7 +34,8 @@ struct project {
     path answer; ///< The text that a call has returned.
 
     stage stage;
-    path scene; ///< Empty for one that has no file.
+    path scene;           ///< Empty for one that has no file.
+    uint64_t scene_stamp; ///< Of that file, when it was last read or written.
     revision saved;
     bool unlike_file; ///< No revision is that of the file.
 

@@ -51,6 +51,7 @@ holds() {
 }
 
 start_display 1024x768
+mkdir -p game/.git
 open_editor
 see_state entities 2
 
@@ -193,5 +194,40 @@ press ctrl+s
 see_state modified 0
 diff <(jq '(.entities[] | select(.name == "Twin") | .components.Lift.speed) = 5' saved.json) <(jq . game/scene.json) ||
     fail "what was recovered is not the edited scene"
-xdotool key ctrl+q
+
+echo "Reload while a box has the keyboard"
+click Inspector/Lift.speed
+type_text 6
+rewrite 's|float height;|& weft_entity target;|; s|elapsed, height,|& target,|'
+see Inspector/Lift.target null
+press Return
+
+echo "Cut and paste both ends of a reference"
+drag Hierarchy/row/Box Inspector/Lift.target
+see_state undo "Edit Lift.target"
+for name in Box Twin; do
+    click "Hierarchy/row/$name"
+    press ctrl+x
+    press ctrl+v
+    see_state undo Paste
+done
+
+echo "Save in the middle of a name, over another program's change"
+echo >>game/scene.json
+press F2
+type_text Follower
+press ctrl+s
+click Dialog/Replace
+see_state modified 0
+holds game/scene.json 'named("Follower").components.Lift as $lift | $lift.target == named("Box").id and $lift.speed == 6'
+
+echo "Delete a prefab together with its variant"
+click Hierarchy/row/Floor Menu/Entity "Entity/Make Prefab" Menu/Entity "Entity/Make Prefab"
+see_state entities 9
+press ctrl+a
+press Delete
+see_state entities 0
+press ctrl+q
+point_at Dialog/Discard
+xdotool click 1
 editor_ends 0

@@ -140,6 +140,13 @@ PROJECT_TEST(project, what_cannot_be_opened_or_made_is_refused_with_the_cause) {
     ASSERT_TRUE(weft_alive(world(), kept) && info().modified);
     assert_has(info().scene, "/scene.json");
 
+    ASSERT_TRUE(!project_scene_file_has_changed(game) && rename("broken.json", "scene.json") == 0);
+    ASSERT_TRUE(project_scene_file_has_changed(game));
+    messages[0] = 0;
+    reopen();
+    assert_logged("scene.json:2:");
+    ASSERT_TRUE(!info().scene && project_save_scene(game, "scene.json") && !project_scene_file_has_changed(game));
+
     put(PROJECT_FILE, "{\n\"sorces\": \"src\"}");
     ASSERT_TRUE(!try_open(PROJECT_FILE));
     assert_has(messages, "project.json:2:1");
@@ -253,8 +260,9 @@ PROJECT_TEST(project, changes_of_the_sources_arrive_during_play_and_stop_restore
     ASSERT_TRUE(number_at(counted, "Counter.count") == 2 && number_at(body, "Transform.position[1]") < 0);
     ASSERT_TRUE(!project_save_scene(game, NULL));
 
-    put("src/parts/rate.h", "\n#error no rate\n");
+    put("src/parts/rate.h", "\n#error no rate\nWEFT_REFLECT(weft_entity, typo);\n");
     poll_until(PROJECT_BUILD_FAILED);
+    ASSERT_DONE(strstr(messages, "typo") && !strstr(messages, "of macro 'WEFT_PP"));
     assert_has(messages, "E rate.h:2 ");
     assert_logged("the old code goes on");
     run(1);
@@ -323,7 +331,7 @@ PROJECT_TEST(project, the_edited_scene_outlives_the_editor_until_it_is_recovered
     reopen();
     assert_has(project_recoverable(game), "scene.json");
     ASSERT_TRUE(!weft_find(world(), "before play").id);
-    ASSERT_DONE(project_recover(game));
+    ASSERT_DONE(project_recover(game) && !project_scene_file_has_changed(game));
     ASSERT_TRUE(!weft_find(world(), "during play").id && info().modified && !project_recoverable(game));
     ASSERT_EXACTLY(number_at(weft_find(world(), "before play"), "Transform.position[1]"), 0);
     ASSERT_DONE(project_save_scene(game, NULL));
