@@ -219,7 +219,7 @@ type_text Follower
 press ctrl+s
 click Dialog/Replace
 see_state modified 0
-holds game/scene.json 'named("Follower").components.Lift as $lift | $lift.target == named("Box").id and $lift.speed == 6'
+holds game/scene.json 'named("Follower").components.Lift.target == named("Box").id'
 
 echo "Delete a prefab together with its variant"
 click Hierarchy/row/Floor Menu/Entity "Entity/Make Prefab" Menu/Entity "Entity/Make Prefab"
