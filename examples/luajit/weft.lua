@@ -17,10 +17,23 @@ for code = C.WEFT_TYPE_BOOL, C.WEFT_TYPE_STRING do
     field_types[ffi.string(C.weft_field_type_name(code))] = code
 end
 
--- Calling a component makes a value for `spawn` or `set`. It keeps `fields`, whose strings the value only borrows.
+-- Calling a component makes a value for `spawn` or `set`. It keeps the fields, whose strings the value only borrows.
 local Component = {}
 function Component.__call(component, fields)
-    return {component = component, data = fields and component.ctype(fields), fields = fields}
+    local kept = {}
+    for key, field in pairs(type(fields) == "table" and fields or {}) do
+        -- The FFI would pass over a name that it does not know.
+        if not component.ctype or type(key) == "string" and not ffi.offsetof(component.ctype, key) then
+            error(("%s has no field %s"):format(component.name, key), 2)
+        end
+        kept[key] = field
+    end
+    return {component = component, data = fields and component.ctype and component.ctype(fields), fields = kept}
+end
+
+-- A component by itself stands for its default value.
+local function as_value(item)
+    return getmetatable(item) == Component and item() or item
 end
 
 -- Initialises a weft_string field.
@@ -108,7 +121,7 @@ World.__index = World
 function weft.world()
     local pointer = C.weft_world_create(nil)
     assert(pointer ~= nil, "out of memory")
-    return setmetatable({pointer = pointer, callbacks = {}}, World)
+    return setmetatable({pointer = pointer, callbacks = {}, loops = 0}, World)
 end
 
 -- An error must not unwind through Weft, so the first one in a callback waits for `check`.
@@ -135,7 +148,7 @@ end
 
 -- `declaration` lists the members as in a C struct. Without one, the component is a tag.
 function World:component(name, declaration)
-    local component = setmetatable({}, Component)
+    local component = setmetatable({name = name}, Component)
     local desc = ffi.new("weft_component_desc", {name = name})
     local fields = parse_fields(declaration or "")
     local array = ffi.new("weft_field_desc[?]", #fields)
@@ -154,11 +167,12 @@ function World:component(name, declaration)
     return component
 end
 
--- `world:spawn(Position{1, 2}, Frozen())`
+-- `world:spawn(Position{1, 2}, Frozen)`
 function World:spawn(...)
     local values = {...}
     local array = ffi.new("weft_value[?]", #values)
-    for i, value in ipairs(values) do
+    for i, item in ipairs(values) do
+        local value = as_value(item)
         array[i - 1].component, array[i - 1].data = value.component.id, value.data
     end
     local entity = C.weft_spawn(self.pointer, array, #values)
@@ -166,7 +180,8 @@ function World:spawn(...)
     return entity
 end
 
-function World:set(entity, value)
+function World:set(entity, item)
+    local value = as_value(item)
     local data = value.data or value.component.ctype and value.component.ctype()
     check(self, C.weft_set(self.pointer, entity, value.component.id, data) == C.WEFT_OK)
 end
@@ -211,7 +226,9 @@ function World:each(terms, visit)
     local query = C.weft_query_create(self.pointer, term_array(terms), #terms)
     check(self, query ~= 0)
     local iter = C.weft_iter_begin(self.pointer, query)
+    self.loops = self.loops + 1
     local finished, problem = xpcall(loop, debug.traceback, iter)
+    self.loops = self.loops - 1
     C.weft_iter_end(iter)
     C.weft_query_destroy(self.pointer, query)
     self.problem = self.problem or not finished and problem or nil
@@ -234,6 +251,10 @@ function World:load(path)
 end
 
 function World:destroy()
+    -- The library ends a world under an open iterator, whose next step would read freed memory.
+    if self.loops > 0 then
+        error("a world cannot be destroyed inside its own loop", 2)
+    end
     local ended = C.weft_world_destroy(self.pointer) == C.WEFT_OK
     if ended then
         for _, pointer in ipairs(self.callbacks) do

@@ -149,8 +149,25 @@ function tests.mistakes_are_errors_with_a_cause(world, Count)
     fails("Count", world.component, world, "Count", "float other")
     fails("weft_set", world.set, world, 12345, Count{1})
     fails("absent.json", world.load, world, "absent.json")
+    fails("Count has no field m", Count, {m = 1})
+    fails("Frozen has no field 1", world:component("Frozen"), {1})
+    equal(world:get(world:spawn(Count), Count).n, 0)
+    fails("inside its own loop", world.each, world, {weft.with(Count)}, function()
+        world:destroy()
+    end)
     world:destroy()
     fails("the world is destroyed", world.spawn, world)
+end
+
+function tests.a_value_keeps_its_strings_when_its_table_is_used_again(world)
+    local Label = world:component("Label", "weft_string text")
+    local fields = {text = weft.string("Argo")}
+    local watched = setmetatable({fields.text}, {__mode = "v"})
+    local value = Label(fields)
+    fields.text = nil
+    collectgarbage()
+    assert(watched[1])
+    equal(ffi.string(world:get(world:spawn(value), Label).text.text), "Argo")
 end
 
 function tests.a_scene_comes_back_in_either_format(world, Count)
