@@ -18,7 +18,12 @@ static COLD weft_status refuse(weft_commands *buffer, weft_status status, const 
 
 static COLD weft_status refuse_component(weft_commands *buffer, weft_component component, const char *name) {
     wf_error error;
+    weft_types_explain_unknown(&buffer->world->types, component, NULL, &error);
+    const bool told_without_name = buffer->error.status != WEFT_OK && !strcmp(buffer->error.message, error.message);
     weft_types_explain_unknown(&buffer->world->types, component, name, &error);
+    if (told_without_name) {
+        buffer->error = error;
+    }
     return keep_error(buffer, &error);
 }
 

@@ -37,6 +37,13 @@ struct Switches {
 };
 WEFT_REFLECT(Switches, states); // error: have no address
 
+namespace ui {
+struct Position {
+    float x, y;
+};
+WEFT_REFLECT(Position, x, y);
+} // namespace ui
+
 void use(weft::world_view world, weft::entity entity, weft::const_entity seen, Mesh &mesh) {
     entity.set(Stranger{});             // error: is not reflected
     entity.get<Frozen>();               // error: a tag has no value: use has
@@ -44,6 +51,10 @@ void use(weft::world_view world, weft::entity entity, weft::const_entity seen, M
     entity.add<Mesh>();                 // error: has no default constructor
     seen.destroy();                     // error: only reads
     world.prefab("a", std::move(mesh)); // error: of a prefab must be copyable
+
+    entity.has<Position, ui::Position>(); // error: two_types_have_one_name
+    entity.has<std::vector<long>, std::vector<long long>, std::vector<int>>();
+    world.each<weft::changed<Position>>([] {}); // error: keep a weft::query
 
     world.system("a").each([](Position) {});               // error: take a component as T &
     world.system("a").each([](auto &) {});                 // error: no auto parameters

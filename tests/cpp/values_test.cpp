@@ -35,6 +35,16 @@ struct Anchored {
 };
 WEFT_REFLECT_AS("game.Anchored", Anchored, number);
 
+// The global namespace has a Position too.
+struct Position {
+    float x, y;
+};
+WEFT_REFLECT_AS("game.Position", Position, x, y);
+struct Route {
+    Position end;
+};
+WEFT_REFLECT(Route, (end, Position));
+
 } // namespace game
 
 namespace {
@@ -149,7 +159,21 @@ VIEW_TEST(cpp_entity, sets_gets_and_removes_in_every_form) {
     ASSERT_TRUE(!entity.modify<Target>() && world.last_error() == WEFT_ERROR_NOT_FOUND);
     ASSERT_TRUE(!entity.clear().has<Position>() && entity.destroy() && !entity.alive());
     ASSERT_TRUE(entity.destroy() == WEFT_ERROR_STALE_HANDLE);
-    ASSERT_TRUE(std::unordered_set<weft::entity>({entity, entity, world.create()}).size() == 2);
+}
+
+VIEW_TEST(cpp_entity, keeps_apart_types_of_one_identifier_that_have_their_own_names) {
+    const weft::entity entity = world.spawn(game::Route{}, game::Position{1, 2}, Position{3, 4});
+    ASSERT_TRUE(entity.get<game::Position>()->x == 1 && entity.get<Position>()->x == 3);
+}
+
+VIEW_TEST(cpp_entity, compares_and_hashes_in_every_form) {
+    const weft::entity first = world.create(), second = world.create();
+    const weft_entity stored = first, other = second;
+    ASSERT_TRUE(stored == first && first == stored && stored != other && second != stored && stored < other);
+    ASSERT_TRUE(weft::commands().entity(first) == stored && first != weft::entity(nullptr, first));
+    ASSERT_TRUE(std::unordered_set<weft::entity>({first, first, second}).size() == 2);
+    ASSERT_TRUE(std::unordered_set<weft_entity>({stored, first, other}).size() == 2);
+    ASSERT_TRUE(std::less<>()(first, second) && !std::less<>()(second, first));
 }
 
 VIEW_TEST(cpp_entity, a_chain_stops_at_its_first_failure_and_keeps_the_cause) {
@@ -268,7 +292,12 @@ VIEW_TEST(cpp_commands, a_buffer_records_values_of_every_sort) {
     ASSERT_TRUE(world.find("Crate").get<Item>()->name == "gold" && !world.find("Crate").is_enabled());
     ASSERT_TRUE(leader.has<Enemy>() && !leader.has<Frozen>());
     buffer.entity(leader).add<Armour>();
+    buffer.send(Ship{});
     ASSERT_TRUE(buffer.flush() == WEFT_ERROR_UNKNOWN_COMPONENT);
+    assert_message_names("Armour");
+    const size_t count = world.entity_count();
+    ASSERT_TRUE(!buffer.entity(leader).set(Ship{}) && !buffer.flush() && world.entity_count() == count);
+    assert_message_names("Ship");
     buffer.spawn(Mesh{std::make_unique<int>(9)});
 }
 

@@ -6,6 +6,21 @@
 
 #include <weft/cpp/values.hpp>
 
+namespace weft_detail {
+
+// A buffer knows a type that is not registered only by its handle. A spawn of it is refused for the same cause, and
+// brings the name for the message.
+template <class T>
+weft_status recorded(weft_commands *buffer, weft_status result) {
+    if (result == WEFT_ERROR_UNKNOWN_COMPONENT) {
+        const weft_value named = {weft::component<T>(), nullptr, 0, reflected<std::remove_cv_t<T>>::name};
+        weft_defer_spawn(buffer, &named, 1);
+    }
+    return result;
+}
+
+} // namespace weft_detail
+
 namespace weft {
 
 /// An entity together with a buffer. Its calls are those of weft::entity, and chain in the same way.
@@ -30,7 +45,7 @@ class deferred_entity {
     }
     template <class T>
     deferred_entity add() const {
-        return record(weft_defer_add, weft_detail::with_default<T>());
+        return chain_for<T>(weft_defer_add(buffer_, handle_, weft_detail::with_default<T>()));
     }
     template <class T = void, class First = T, class... Rest>
     deferred_entity set(First &&first, Rest &&...rest) const {
@@ -41,12 +56,12 @@ class deferred_entity {
         const auto move = [this](void *value) {
             return weft_defer_set_moved(buffer_, handle_, component<Value>(), value);
         };
-        return chain(
+        return chain_for<Value>(
             weft_detail::hand_over<Value>(copy, move, std::forward<First>(first), std::forward<Rest>(rest)...));
     }
     template <class T>
     deferred_entity remove() const {
-        return record(weft_defer_remove, component<T>());
+        return chain_for<T>(weft_defer_remove(buffer_, handle_, component<T>()));
     }
     deferred_entity set_name(const char *text) const {
         return record(weft_defer_set_name, text);
@@ -77,6 +92,10 @@ class deferred_entity {
   private:
     deferred_entity chain(weft_status result) const {
         return result == WEFT_OK ? *this : deferred_entity();
+    }
+    template <class T>
+    deferred_entity chain_for(weft_status result) const {
+        return chain(weft_detail::recorded<T>(buffer_, result));
     }
     template <class Call, class... Arguments>
     deferred_entity record(Call call, Arguments... arguments) const {
@@ -118,11 +137,12 @@ class commands {
     template <class T>
     status send(const T &value) const {
         static_assert(weft_detail::can_copy<T>(), "an event must be copyable");
-        return weft_defer_emit(buffer_, component<T>(), weft_detail::is_tag<T> ? nullptr : &value);
+        return weft_detail::recorded<T>(
+            buffer_, weft_defer_emit(buffer_, component<T>(), weft_detail::is_tag<T> ? nullptr : &value));
     }
     template <class T>
     status send() const {
-        return weft_defer_emit(buffer_, weft_detail::with_default<T>(), nullptr);
+        return weft_detail::recorded<T>(buffer_, weft_defer_emit(buffer_, weft_detail::with_default<T>(), nullptr));
     }
 
   protected:

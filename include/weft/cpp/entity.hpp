@@ -27,21 +27,9 @@ class basic_entity {
     explicit operator bool() const {
         return handle_.id != 0;
     }
-    friend bool operator==(basic_entity a, weft_entity b) {
-        return a.handle_.id == b.id;
-    }
-    friend bool operator==(weft_entity a, basic_entity b) {
-        return b == a;
-    }
     template <class Other>
     bool operator==(basic_entity<Other> other) const {
         return id() == other.id() && (!id() || world_ == other.world_);
-    }
-    friend bool operator!=(basic_entity a, weft_entity b) {
-        return !(a == b);
-    }
-    friend bool operator!=(weft_entity a, basic_entity b) {
-        return !(b == a);
     }
     template <class Other>
     bool operator!=(basic_entity<Other> other) const {
@@ -260,10 +248,6 @@ class basic_entity<World>::child_range {
 } // namespace weft
 
 template <class World>
-struct std::hash<weft::basic_entity<World>> {
-    size_t operator()(weft::basic_entity<World> key) const noexcept {
-        return static_cast<size_t>(weft_key_mix_(0, key.id()));
-    }
-};
+struct std::hash<weft::basic_entity<World>> : std::hash<weft_entity> {};
 
 #endif

@@ -36,6 +36,8 @@ struct any_filter {};
 template <weft_match Match, class... Types>
 struct filter : any_filter {
     static constexpr size_t term_count = sizeof...(Types);
+    static constexpr bool remembers =
+        Match == WEFT_MATCH_ADDED || Match == WEFT_MATCH_CHANGED || Match == WEFT_MATCH_REMOVED;
 
     template <class Terms>
     static void describe(Terms &terms) {
@@ -293,6 +295,12 @@ std::true_type derives_from_filter(const any_filter *);
 std::false_type derives_from_filter(const void *);
 template <class T>
 constexpr bool is_filter = decltype(derives_from_filter(static_cast<std::remove_reference_t<T> *>(nullptr)))::value;
+
+// Whether it matches what has happened since the query's last loop.
+template <class T, class = void>
+inline constexpr bool remembers = false;
+template <class T>
+inline constexpr bool remembers<T, std::enable_if_t<is_filter<T>>> = T::remembers;
 
 template <class... Filters>
 struct filters {

@@ -3,7 +3,24 @@
 #define WEFT_CPP_VALUES_HPP
 
 #include <utility>
-#include <weft/cpp/standard.hpp>
+#include <weft/cpp/name_claim.hpp>
+
+// Components hold these, so they compare and hash like weft::entity. The order is that of the ids.
+inline bool operator==(weft_entity a, weft_entity b) {
+    return a.id == b.id;
+}
+inline bool operator!=(weft_entity a, weft_entity b) {
+    return a.id != b.id;
+}
+inline bool operator<(weft_entity a, weft_entity b) {
+    return a.id < b.id;
+}
+template <>
+struct std::hash<weft_entity> {
+    size_t operator()(weft_entity key) const noexcept {
+        return static_cast<size_t>(weft_key_mix_(0, key.id));
+    }
+};
 
 namespace weft {
 
@@ -35,6 +52,7 @@ class status {
 /// WEFT_COMPONENT(T), for any spelling of the type.
 template <class T>
 WEFT_FORCE_INLINE_ weft_component component() {
+    static_assert(sizeof(weft_detail::name_claim<std::remove_cv_t<T>>) > 0);
     return weft_detail::reflected<std::remove_cv_t<T>>::key();
 }
 

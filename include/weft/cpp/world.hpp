@@ -124,6 +124,9 @@ class basic_world {
     /// Calls `function` for each entity that has what its parameters ask for, and passes the filters.
     template <class... Filters, class Function>
     status each(Function function) const {
+        static_assert(!(weft_detail::remembers<Filters> || ...),
+                      "added, changed and removed compare with the last loop, and this query lasts for one: keep a "
+                      "weft::query, or use a system");
         weft_detail::require_callable<Function>();
         if constexpr (weft_detail::callable<Function>::valid) {
             using Signature = typename weft_detail::callable<Function>::parameters;
@@ -223,6 +226,7 @@ class basic_world {
 };
 
 /// Owns a world. It is null if memory ran out or `desc` is invalid, and after it has been moved from.
+/// Do not end or replace it inside one of its own loops, systems or observers: that is refused, and the world leaks.
 class world : public world_view {
   public:
     world() : world_view(weft_world_create(nullptr)) {

@@ -39,7 +39,7 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
 #define WEFT_NAME_OF_FIRST_(...) WEFT_PP_TEXT_(WEFT_PP_FIRST_(__VA_ARGS__))
 #define WEFT_REGISTER_ITEM_(ignored, n, T) weft_register_of_##T,
 #define WEFT_REGISTER_LIST_(...) WEFT_LIST_(weft_register_fn_, WEFT_PP_EACH_(WEFT_REGISTER_ITEM_, ~, __VA_ARGS__) NULL)
-#define WEFT_REGISTER_FIRST_(T) if (!weft_register_of_##T(weft_world_).id) { return WEFT_LITERAL_(weft_component, 0); }
+#define WEFT_REGISTER_FIRST_(T) if (!(weft_register_of_##T)(weft_world_).id) { return WEFT_LITERAL_(weft_component, 0); }
 
 // `part` is what the type is made of: FIELD or ENUMERATOR.
 #define WEFT_DEFINE_TYPE_(name, part, kind, ...) WEFT_DEFINE_SIZED_(name, part, kind, WEFT_PP_FIRST_(__VA_ARGS__), __VA_ARGS__)

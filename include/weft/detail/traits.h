@@ -182,7 +182,7 @@ class life {
         [[maybe_unused]] static constexpr unsigned qualities = weft_qualities_of_##T; \
         [[maybe_unused]] static constexpr const char *name = type_name; \
         WEFT_FORCE_INLINE_ weft_component key() { return weft_key_of_##T(); } \
-        WEFT_INLINE_ weft_component add_to(weft_world *weft_world_) { return weft_register_of_##T(weft_world_); } \
+        WEFT_INLINE_ weft_component add_to(weft_world *weft_world_) { return (weft_register_of_##T)(weft_world_); } /* Not a global namesake's. */ \
     }; \
     WEFT_INLINE_ weft_traits_of_##T weft_traits_(::weft_type_<Type>, weft_traits_of_##T * = nullptr) { return {}; } \
     }
