@@ -33,6 +33,10 @@ done
 check ./*.alone
 check -DMISUSE=0 "$root/tests/compile/misuse.c"
 
+if [ "$language" = c++ ] && [ $# = 3 ]; then
+    check -std=c++14 weft_weft.h.alone 2>&1 | grep -m 1 'error: ' | grep -q 'need C++17'
+fi
+
 echo 'short narrow(long number) { return number; }' >narrowing.txt
 if check narrowing.txt 2>/dev/null; then
     echo "a warning did not fail the check"

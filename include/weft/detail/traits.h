@@ -10,6 +10,11 @@
 
 #ifdef __cplusplus
 
+// MSVC keeps __cplusplus at 199711 unless it is asked not to.
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#error "Weft's headers need C++17 or later: use -std=c++17, /std:c++17 or CMAKE_CXX_STANDARD"
+#endif
+
 #include <new>
 
 // Global, so that the search for weft_traits_ covers the global namespace as well as that of T.
