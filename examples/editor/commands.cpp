@@ -144,7 +144,20 @@ void add_file(Editor &editor, const Files::File &file, Placement where) {
 // Editing
 
 void delete_selection(Editor &editor, const char *step_name) {
-    editor.history.apply(step_name, [&] { return destroy_all(editor.world, editor.tree.topmost(editor.selection)); });
+    weft_world *world = editor.world;
+    const Entities doomed = editor.tree.topmost(editor.selection);
+    size_t others = weft_entity_count(world);
+    for (const weft_entity root : doomed) {
+        WEFT_EACH_IN_TREE (world, root, node) {
+            others--;
+        }
+    }
+    editor.history.apply(step_name, [&] { return destroy_all(world, doomed); });
+    if (weft_entity_count(world) < others) {
+        weft_log(world, WEFT_LOG_WARNING, nullptr, 0,
+                 "%s took %zu more than was selected, as their relations demand. Undo brings them back", step_name,
+                 others - weft_entity_count(world));
+    }
     refresh_info(editor);
 }
 
