@@ -4,8 +4,9 @@
 #include "world/commands.h"
 
 static weft_status check_prefab_root(weft_world *world, weft_entity prefab, wf_slot *slot, const char *call) {
-    if (world && !prefab.id) {
-        return FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the prefab is null", call);
+    if (!prefab.id) {
+        return world ? FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the prefab is null", call)
+                     : WEFT_ERROR_INVALID_ARGUMENT;
     }
     const weft_status status = weft_scene_check(world, prefab, slot, call);
     if (status == WEFT_OK && (!is_prefab(world, *slot) || parent_at(world, *slot).id)) {

@@ -58,7 +58,7 @@ static void drop_own_query(weft_iter *iter) {
 weft_iter weft_iter_begin_once_(weft_world *world, const weft_term *terms, size_t term_count, bool scoped) {
     const weft_query query = weft_query_create(world, terms, term_count);
     weft_iter iter;
-    if (!query.id) {
+    if (!world || !query.id) {
         start(&iter, world, query, weft_last_error(world));
         return iter;
     }
