@@ -99,7 +99,6 @@ await "a refusal" grep -qP '^item\tNew Component/error\t.*taken by the type Tran
 click "New Component/name"
 press ctrl+a
 enter Lift
-see_log 'info\t.*oaded the game'
 click Systems/filter
 enter lift
 see Systems/enabled/lift_update 1

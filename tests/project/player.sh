@@ -5,15 +5,9 @@ player=$(realpath "$1")
 scene_writer=$(realpath "$2")
 examples=$3
 unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+# shellcheck source=tests/support/script.sh
+. "$(dirname "$0")/../support/script.sh"
 export XDG_CACHE_HOME="$scratch/cache" XDG_STATE_HOME="$scratch/state"
-
-fail() {
-    printf '%s\n' "$*" >&2
-    exit 1
-}
 
 # expect STATUS ARGUMENTS... leaves what was printed in $output.
 expect() {
