@@ -205,4 +205,5 @@ c_compiler = ' '.join(meson.get_compiler('c').cmd_array())
 cpp_compiler = ' '.join(meson.get_compiler('cpp').cmd_array())
 tooling = {'suite': 'tooling', 'timeout': 600}
 subdir('compile')
+subdir('docs')
 subdir('install')

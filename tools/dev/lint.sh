@@ -37,6 +37,11 @@ lint_python() (
         project_files -name '*.py' | xargs -0 mypy --strict --no-error-summary --cache-dir build-dev/mypy
 )
 
+lint_reference() {
+    say "Checking the API reference"
+    write_reference
+}
+
 # GCC finds some faults only while it optimises, so it lints in the release build.
 lint_gcc() {
     local werror=true
@@ -82,9 +87,9 @@ lint_tidy() (
 
 command_lint() {
     need "${build_packages[@]}" "${example_packages[@]}" "${test_packages[@]}" "${bench_packages[@]}" \
-        clang clang-format clang-tidy flake8 lua-check mypy shellcheck
+        clang clang-format clang-tidy doxygen flake8 lua-check mypy shellcheck
     local check failures=()
-    for check in format scripts lua python gcc tidy; do
+    for check in format scripts lua python reference gcc tidy; do
         "lint_$check" || failures+=("$check")
     done
     ((${#failures[@]} == 0)) || die "lint failed: ${failures[*]}"
