@@ -57,3 +57,21 @@ command_test() {
     printf '\n%d passed, %d failed\n' "$passed" "$failed"
     ((failed == 0 && passed > 0))
 }
+
+build_covered() {
+    CC=gcc CXX=g++ build coverage --buildtype=plain -Db_coverage=true -Dtests=enabled
+}
+
+command_coverage() {
+    need "${build_packages[@]}" "${test_packages[@]}" gcovr
+    # The counts of one run would be added to those of the last.
+    [[ ! -d $root/build-dev/coverage ]] || find "$root/build-dev/coverage" -name '*.gcda' -delete
+    run_tests build_covered --no-suite tooling --timeout-multiplier 4
+    ((failed == 0 && passed > 0)) || die "$failed tests failed"
+    mkdir -p "$built/report"
+    # Threads share the counters, which can then come out negative.
+    gcovr --root "$root" --filter "$root/src/" --gcov-ignore-parse-errors -j "$(nproc)" \
+        --html-details "$built/report/index.html" --json-summary "$built/report/summary.json" "$built/src"
+    say "The report is $built/report/index.html"
+    jq -r '"\(.line_covered) of \(.line_total) lines of src/: \(.line_percent)%"' "$built/report/summary.json"
+}
