@@ -13,7 +13,7 @@ make_libraries() {
     ar rc libweft.a guest.o
     $CC -shared guest.o -o libweft.so "$@"
 }
-soname=-Wl,-soname,libweft.so.0
+soname=-Wl,-soname,libweft.so.1
 
 # expect_complaint PATTERN SOURCE LINK_FLAGS...
 expect_complaint() {

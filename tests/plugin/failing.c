@@ -20,7 +20,7 @@ static weft_entity load_with_ship(plugin_rig *rig) {
 bool a_bad_file_leaves_the_old_code_running(plugin_rig *rig) {
     const weft_entity ship = load_with_ship(rig);
     REQUIRE(rig_reload(rig, "no_entry") == WEFT_ERROR_NOT_FOUND && rig_take_log(rig, "no entry point") == 1);
-    REQUIRE(rig_reload(rig, "other_version") == WEFT_ERROR_VERSION && rig_take_log(rig, "built for Weft 0.99.") == 1);
+    REQUIRE(rig_reload(rig, "other_version") == WEFT_ERROR_VERSION && rig_take_log(rig, "built for Weft 1.99.") == 1);
     REQUIRE(rig_reload(rig, "own_copy") == WEFT_ERROR_CONFLICT && rig_take_log(rig, "another copy of Weft") == 1);
     REQUIRE(write_file(rig->path, "int main(void) { return 0; }", 28));
     REQUIRE(weft_plugin_reload(rig->world, rig->plugin) == WEFT_ERROR_SYNTAX);
