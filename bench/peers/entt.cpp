@@ -1,12 +1,14 @@
 // EnTT as a bench_store, through cached storages: `entt` moves with a view and `entt-group` with an owning group.
 #include <entt/entity/registry.hpp>
 
+#include <algorithm>
 #include <array>
 #include <type_traits>
 #include <utility>
 
 extern "C" {
 #include "harness/case.h"
+#include "peers/avx2.h"
 #include "workloads/world.h"
 }
 
@@ -39,6 +41,18 @@ struct entt::storage_type<entt::entity> {
 };
 
 namespace {
+
+template <typename Position, typename Velocity>
+void move_page(Position *__restrict positions, const Velocity *__restrict velocities, size_t count, float dt) {
+    for (size_t i = 0; i < count; i++) {
+        bench_move(&positions[i].value, &velocities[i].value, dt);
+    }
+}
+
+template <typename Position, typename Velocity>
+TARGET_AVX2 void move_page_avx2(Position *positions, const Velocity *velocities, size_t count, float dt) {
+    move_page(positions, velocities, count, dt);
+}
 
 template <bool Grouped>
 class world {
@@ -224,6 +238,16 @@ class world {
         }
         movers.each([dt](position &p, velocity v) { bench_move(&p.value, &v.value, dt); });
     }
+
+    // A group's members come first in the storages that it owns, and a loop over their pages vectorises.
+    void move_by_page(float dt) {
+        constexpr size_t page_size = entt::component_traits<position>::page_size;
+        const auto move = HAS_AVX2() ? move_page_avx2<position, velocity> : move_page<position, velocity>;
+        for (size_t first = 0, count = movers.size(); first < count; first += page_size) {
+            move(storage<BENCH_POSITION>().raw()[first / page_size], storage<BENCH_VELOCITY>().raw()[first / page_size],
+                 std::min(page_size, count - first), dt);
+        }
+    }
 };
 
 /// Turns a method into the plain function that a bench_store holds.
@@ -238,7 +262,7 @@ struct thunk<Method> {
     }
 };
 
-template <typename World, auto Get = &World::get>
+template <typename World, auto Get = &World::get, auto Move = &World::move>
 constexpr bench_store make_store() {
     bench_store store{};
     store.handle_size = sizeof(entt::entity);
@@ -258,12 +282,13 @@ constexpr bench_store make_store() {
     store.sum_toggled = thunk<&World::sum_toggled>::call;
     store.get = thunk<Get>::call;
     store.get_many = thunk<&World::get_many>::call;
-    store.move = thunk<&World::move>::call;
+    store.move = thunk<Move>::call;
     return store;
 }
 
 constexpr bench_store with_view = make_store<world<false>>();
 constexpr bench_store with_group = make_store<world<true>>();
+constexpr bench_store with_pages = make_store<world<true>, &world<true>::get, &world<true>::move_by_page>();
 constexpr bench_store with_registry = make_store<world<false>, &world<false>::get_from_registry>();
 
 // The grouped world is the one whose positions have signals. A group does not listen to updates, so it costs nothing.
@@ -295,6 +320,7 @@ constexpr bench_case make_case(const char *rows, const char *library, const benc
 extern "C" const bench_case bench_entt_cases[] = {
     make_case(BENCH_STORE_ROWS, "entt", with_view),
     make_case(BENCH_STORE_ROWS, "entt-group", with_group),
+    make_case("dense kinds compacted signatures frame-calm frame-busy frame-storm", "entt-pages", with_pages),
     make_case("get", "entt-registry", with_registry),
     make_case("observers", "entt", with_group, &observers),
     {},

@@ -31,6 +31,7 @@ static described_world create_described_world(void) {
 static void build_worlds(bench_trial *trial) {
     json_state *state = trial->state = bench_allocate(1, sizeof *state);
     *state = (json_state){.full = create_described_world(), .empty = create_described_world()};
+    ecs_dim(state->empty.ecs, (int32_t)trial->inputs->entities);
     const described_world *world = &state->full;
     ecs_table_t *table = NULL;
     for (int component = 0; component < BENCH_WIDE_COUNT; component++) {

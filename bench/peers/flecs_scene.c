@@ -212,6 +212,9 @@ static void make_moves(const scene *s, size_t first, size_t end) {
 static void reparent_all(bench_trial *trial) {
     const scene s = *(scene *)trial->state;
     make_moves(&s, 0, s.forest.move_count);
+    // The query comes after the moves, so that they do not pay for keeping its cache.
+    create_tree_query(trial->state);
+    propagate_all(trial);
 }
 
 static void play_frames(bench_trial *trial) {
@@ -224,13 +227,6 @@ static void play_frames(bench_trial *trial) {
 
 static uint64_t hash_globals(bench_trial *trial) {
     return hash_vectors(trial, ((const scene *)trial->state)->global);
-}
-
-// The query comes after the moves, so that they do not pay for keeping its cache.
-static uint64_t propagate_and_hash(bench_trial *trial) {
-    create_tree_query(trial->state);
-    propagate_all(trial);
-    return hash_globals(trial);
 }
 
 // Movers with links, and with a shared velocity
@@ -290,6 +286,14 @@ static void move_all(bench_trial *trial) {
     }
 }
 
+TARGET_AVX2 static void move_all_avx2(bench_trial *trial) {
+    move_all(trial);
+}
+
+static void move_all_widest(bench_trial *trial) {
+    (HAS_AVX2() ? move_all_avx2 : move_all)(trial);
+}
+
 static uint64_t hash_positions(bench_trial *trial) {
     return hash_vectors(trial, ((const scene *)trial->state)->position);
 }
@@ -298,9 +302,10 @@ static const bench_steps instantiate = {build_prefab, instantiate_each, hash_ins
 static const bench_steps instantiate_bulk = {build_prefab, instantiate_all, hash_instances, close_scene};
 static const bench_steps propagate = {build_propagated, propagate_all, hash_globals, close_scene};
 static const bench_steps churn = {build_propagated, play_frames, hash_globals, close_scene};
-static const bench_steps reparent = {build_forest, reparent_all, propagate_and_hash, close_scene};
-static const bench_steps targets = {build_followers, move_all, hash_positions, close_scene};
+static const bench_steps reparent = {build_forest, reparent_all, hash_globals, close_scene};
+static const bench_steps targets = {build_followers, move_all_widest, hash_positions, close_scene};
 static const bench_steps shared = {build_sharers, move_all, hash_positions, close_scene};
+static const bench_steps shared_avx2 = {build_sharers, move_all_widest, hash_positions, close_scene};
 
 #define LIMITED(storage) .setting = (storage), .max_entities = PAIR_LIMIT
 
@@ -320,5 +325,6 @@ const bench_case bench_flecs_scene_cases[] = {
     {"many-targets", "flecs", "dont-fragment", .steps = &targets, LIMITED(STORAGE_DONT_FRAGMENT)},
     {"many-targets", "flecs", "pairs", .steps = &targets, LIMITED(STORAGE_TABLE)},
     {"shared", "flecs", .steps = &shared},
+    {"shared", "flecs", "avx2", .steps = &shared_avx2},
     {0},
 };

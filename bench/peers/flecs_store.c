@@ -82,7 +82,7 @@ static void add_one(void *world, size_t index, int component) {
 
 static const void *find(void *world, size_t index, int component) {
     flecs_world *w = world;
-    ecs_entity_t entity = w->spawned ? w->spawned[index] : w->entities[index];
+    ecs_entity_t entity = w->entities[index];
     if (!ecs_is_alive(w->ecs, entity) || !ecs_has_id(w->ecs, entity, w->ids[component])) {
         return NULL;
     }
@@ -116,7 +116,9 @@ static void spawn(void *world) {
         .ids = {w->ids[BENCH_POSITION], w->ids[BENCH_VELOCITY]},
         .data = (void *[]){w->inputs->positions, w->inputs->velocities},
     };
-    w->spawned = ecs_bulk_init(w->ecs, &bulk);
+    // The array is flecs' own, and changes with the next creation or deletion. All libraries leave the ids with the
+    // user.
+    memcpy(w->entities, ecs_bulk_init(w->ecs, &bulk), w->inputs->entities * sizeof *w->entities);
 }
 
 static void destroy(void *world, bench_indices indices) {
@@ -200,33 +202,34 @@ static void move(void *world, float dt) {
     }
 }
 
-const bench_store bench_flecs_store = {
-    .handle_size = sizeof(ecs_entity_t),
-    .open = open_world,
-    .close = close_world,
-    .spawn_one = spawn_one,
-    .add_one = add_one,
-    .find = find,
-    .shrink = shrink,
-    .create = create,
-    .spawn = spawn,
-    .destroy = destroy,
-    .spawn_wide = spawn_wide,
-    .add_toggled = add_toggled,
-    .remove_toggled = remove_toggled,
-    .sum_toggled = sum_toggled,
-    .get = get,
-    .get_many = get_many,
-    .move = move,
-};
+TARGET_AVX2 static void move_avx2(void *world, float dt) {
+    move(world, dt);
+}
 
-#define OCCASIONAL_COMPONENT_ROWS "toggle frame-calm frame-busy frame-storm memory-rare"
+static void move_widest(void *world, float dt) {
+    (HAS_AVX2() ? move_avx2 : move)(world, dt);
+}
+
+#define STORE_WITH(move_function)                                                                                      \
+    {                                                                                                                  \
+        .handle_size = sizeof(ecs_entity_t), .open = open_world, .close = close_world, .spawn_one = spawn_one,         \
+        .add_one = add_one, .find = find, .shrink = shrink, .create = create, .spawn = spawn, .destroy = destroy,      \
+        .spawn_wide = spawn_wide, .add_toggled = add_toggled, .remove_toggled = remove_toggled,                        \
+        .sum_toggled = sum_toggled, .get = get, .get_many = get_many, .move = (move_function),                         \
+    }
+
+const bench_store bench_flecs_store = STORE_WITH(move);
+static const bench_store avx2_store = STORE_WITH(move_widest);
+
+#define FRAME_ROWS "frame-calm frame-busy frame-storm"
+#define OCCASIONAL_COMPONENT_ROWS "toggle memory-rare " FRAME_ROWS
 
 const bench_case bench_flecs_cases[] = {
     {BENCH_STORE_ROWS, "flecs", .store = &bench_flecs_store, .setting = STORAGE_TABLE},
-    {OCCASIONAL_COMPONENT_ROWS, "flecs", "sparse", .store = &bench_flecs_store, .setting = STORAGE_SPARSE},
-    {OCCASIONAL_COMPONENT_ROWS, "flecs", "dont-fragment", .store = &bench_flecs_store,
-     .setting = STORAGE_DONT_FRAGMENT},
-    {"signatures", "flecs-dont-fragment", .store = &bench_flecs_store, .setting = STORAGE_DONT_FRAGMENT},
+    {"dense kinds scattered compacted signatures " FRAME_ROWS, "flecs", "avx2", .store = &avx2_store,
+     .setting = STORAGE_TABLE},
+    {OCCASIONAL_COMPONENT_ROWS, "flecs", "sparse", .store = &avx2_store, .setting = STORAGE_SPARSE},
+    {OCCASIONAL_COMPONENT_ROWS, "flecs", "dont-fragment", .store = &avx2_store, .setting = STORAGE_DONT_FRAGMENT},
+    {"signatures", "flecs-dont-fragment", .store = &avx2_store, .setting = STORAGE_DONT_FRAGMENT},
     {0},
 };

@@ -2,6 +2,7 @@
 #ifndef BENCH_FLECS_STORE_H
 #define BENCH_FLECS_STORE_H
 
+#include "peers/avx2.h"
 #include "peers/flecs_components.h"
 #include "workloads/store.h"
 
@@ -9,8 +10,6 @@ typedef struct flecs_world {
     ecs_world_t *ecs;
     const bench_inputs *inputs;
     ecs_entity_t *entities;
-    /// What ecs_bulk_init returned. flecs keeps that array itself, so it is not made to copy it on the clock.
-    const ecs_entity_t *spawned;
     ecs_entity_t ids[BENCH_COMPONENT_COUNT];
     ecs_query_t *movers;
     ecs_query_t *toggled;

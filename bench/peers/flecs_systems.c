@@ -13,6 +13,10 @@ static void move_run(ecs_iter_t *it) {
     }
 }
 
+TARGET_AVX2 static void move_run_avx2(ecs_iter_t *it) {
+    move_run(it);
+}
+
 /// Give either function: `callback` is called for each table, and `run` once, to iterate by itself.
 static void build_idle(bench_trial *trial, ecs_iter_action_t callback, ecs_run_action_t run) {
     bench_world_build_movers(trial);
@@ -43,6 +47,10 @@ static void build_with_callback(bench_trial *trial) {
 
 static void build_with_run(bench_trial *trial) {
     build_idle(trial, NULL, move_run);
+}
+
+static void build_with_avx2(bench_trial *trial) {
+    build_idle(trial, NULL, HAS_AVX2() ? move_run_avx2 : move_run);
 }
 
 static void run_frames(bench_trial *trial) {
@@ -104,11 +112,13 @@ static uint64_t toggle_checksum(bench_trial *trial) {
 
 static const bench_steps idle = {build_with_callback, run_frames, bench_world_checksum, bench_world_close};
 static const bench_steps idle_run = {build_with_run, run_frames, bench_world_checksum, bench_world_close};
+static const bench_steps idle_avx2 = {build_with_avx2, run_frames, bench_world_checksum, bench_world_close};
 static const bench_steps commands = {build_recorders, toggle_by_commands, toggle_checksum, bench_world_close};
 
 const bench_case bench_flecs_system_cases[] = {
     {"idle-systems", "flecs", .store = &bench_flecs_store, .steps = &idle},
     {"idle-systems", "flecs", "run", .store = &bench_flecs_store, .steps = &idle_run},
+    {"idle-systems", "flecs", "run-avx2", .store = &bench_flecs_store, .steps = &idle_avx2},
     {"commands", "flecs", .store = &bench_flecs_store, .steps = &commands, .setting = STORAGE_TABLE},
     {"commands", "flecs", "sparse", .store = &bench_flecs_store, .steps = &commands, .setting = STORAGE_SPARSE},
     {"commands", "flecs", "dont-fragment", .store = &bench_flecs_store, .steps = &commands,

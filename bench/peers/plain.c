@@ -1,7 +1,7 @@
 // The baselines that use no library: an aligned array for each component, and a loop for each system.
-// WEFT_SYSTEM builds its loops a second time for AVX2, so these are built twice too.
 #include "harness/case.h"
 #include "harness/support.h"
+#include "peers/avx2.h"
 #include "workloads/particles.h"
 
 #include <pthread.h>
@@ -9,13 +9,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#ifdef __x86_64__
-#define TARGET_AVX2 __attribute__((target("avx2")))
-#define HAS_AVX2() __builtin_cpu_supports("avx2")
-#else
-#define TARGET_AVX2
-#define HAS_AVX2() false
-#endif
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum { BASELINE, AVX2 };
@@ -72,7 +65,7 @@ ALWAYS_INLINE void seven_passes(const particles *p, size_t first, size_t count) 
     __attribute__((flatten)) static void loop##_baseline(const particles *p, size_t first, size_t count) {             \
         loop(p, first, count);                                                                                         \
     }                                                                                                                  \
-    TARGET_AVX2 __attribute__((flatten)) static void loop##_avx2(const particles *p, size_t first, size_t count) {     \
+    TARGET_AVX2 static void loop##_avx2(const particles *p, size_t first, size_t count) {                              \
         loop(p, first, count);                                                                                         \
     }
 

@@ -125,9 +125,11 @@ static void make_moves(const scene *s, size_t first, size_t end) {
     }
 }
 
+// A move leaves work for the next pass, so that is on the clock too.
 static void reparent_all(bench_trial *trial) {
     const scene s = *(scene *)trial->state;
     make_moves(&s, 0, s.forest.move_count);
+    run_system(trial);
 }
 
 static void play_frames(bench_trial *trial) {
@@ -140,11 +142,6 @@ static void play_frames(bench_trial *trial) {
 
 static uint64_t hash_globals(bench_trial *trial) {
     return hash_vectors(trial, WEFT_COMPONENT(Global));
-}
-
-static uint64_t propagate_and_hash(bench_trial *trial) {
-    run_system(trial);
-    return hash_globals(trial);
 }
 
 // Movers with links, and with a shared velocity
@@ -194,7 +191,7 @@ static const bench_steps instantiate = {build_prefab, instantiate_all, hash_inst
 static const bench_steps instantiate_singly = {build_prefab, instantiate_each, hash_instances, close_scene};
 static const bench_steps propagate = {build_forest, run_system, hash_globals, close_scene};
 static const bench_steps churn = {build_propagated, play_frames, hash_globals, close_scene};
-static const bench_steps reparent = {build_propagated, reparent_all, propagate_and_hash, close_scene};
+static const bench_steps reparent = {build_propagated, reparent_all, hash_globals, close_scene};
 static const bench_steps targets = {build_followers, run_system, hash_positions, close_scene};
 static const bench_steps shared = {build_sharers, run_system, hash_positions, close_scene};
 
