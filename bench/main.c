@@ -4,17 +4,38 @@
 
 #include <stdlib.h>
 
+/// Writes the sizes at which a row runs, and returns how many there are.
+static size_t choose_sizes(const bench_row *row, const bench_options *options, size_t sizes[BENCH_MAX_SIZES]) {
+    size_t greatest = 0, count = 0;
+    for (size_t i = 0; i < options->size_count; i++) {
+        greatest = options->sizes[i] > greatest ? options->sizes[i] : greatest;
+    }
+    if (row->only_entities) {
+        sizes[count++] = row->only_entities;
+    } else if (row->scales) {
+        sizes[count++] = greatest * BENCH_GROWTH;
+    } else if (row->unit == BENCH_NS_AT_WORST) {
+        sizes[count++] = greatest;
+        sizes[count++] = greatest * BENCH_GROWTH;
+    } else {
+        for (; count < options->size_count; count++) {
+            sizes[count] = options->sizes[count];
+        }
+    }
+    return count;
+}
+
 /// Returns the lines that have a case to run, for `free`.
 static bench_line *select_lines(const bench_options *options, size_t *count) {
     size_t row_count = 0;
     while (bench_rows[row_count].name) {
         row_count++;
     }
-    bench_line *lines = bench_allocate(row_count * options->size_count, sizeof *lines);
+    bench_line *lines = bench_allocate(row_count * BENCH_MAX_SIZES, sizeof *lines);
     *count = 0;
     for (const bench_row *row = bench_rows; row->name; row++) {
-        const size_t *sizes = row->only_entities ? &row->only_entities : options->sizes;
-        size_t size_count = row->only_entities ? 1 : options->size_count;
+        size_t sizes[BENCH_MAX_SIZES];
+        const size_t size_count = choose_sizes(row, options, sizes);
         for (size_t i = 0; i < size_count; i++) {
             bench_line line = bench_line_select(row, sizes[i], options);
             if (line.count > 0) {
@@ -37,7 +58,7 @@ int main(int argc, char **argv) {
                    "(--help lists the workloads)");
     }
 
-    bench_report report = bench_report_begin(options.csv_path);
+    bench_report report = bench_report_begin(&options);
     for (size_t i = 0; i < count; i++) {
         bench_line_measure(&lines[i], options.repetitions);
         bench_report_line(&report, &lines[i]);

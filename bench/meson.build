@@ -2,12 +2,16 @@ bench_cc = meson.get_compiler('c')
 
 bench_sources = files(
   'harness/heap.c',
+  'harness/json.c',
   'harness/measure.c',
   'harness/options.c',
+  'harness/ratio.c',
   'harness/report.c',
   'harness/shim.cpp',
+  'harness/stall.c',
   'harness/support.c',
   'main.c',
+  'peers/bare_array.c',
   'peers/malloc.c',
   'peers/memcpy_load.c',
   'peers/memcpy_snapshot.c',

@@ -9,6 +9,9 @@
 // Enough for some milliseconds of work, however cheap one entity is.
 enum { CHANGES = 500000, READS = 2000000, MOVES = 16000000, UPDATES = 2000000, SMALL_WORLD = 1000 };
 
+// In nanoseconds: a 160th of a frame at 60 Hz.
+#define STALL_BUDGET 100000
+
 const bench_row bench_rows[] = {
     {"create", BENCH_NS_PER_ENTITY, FASTEST, 1.3, .steps = &bench_create},
     {"spawn", BENCH_NS_PER_ENTITY, FASTEST, 1.5, .steps = &bench_spawn},
@@ -62,5 +65,15 @@ const bench_row bench_rows[] = {
     {"reload", BENCH_NS_PER_ENTITY, "weft-create", 0.2, .only_entities = 100000},
     {"cpp-dense", BENCH_NS_PER_ENTITY, "weft-c", 0.95, .repeat_until = MOVES},
     {"cpp-get", BENCH_NS_PER_ENTITY, "weft-c", 0.95, .repeat_until = READS},
+
+    {"scale-create", BENCH_NS_PER_ENTITY, "", 0.5, .steps = &bench_create, .scales = true},
+    {"scale-destroy", BENCH_NS_PER_ENTITY, "", 0.5, .steps = &bench_destroy, .scales = true},
+    {"scale-toggle", BENCH_NS_PER_ENTITY, "", 0.5, .steps = &bench_toggle_movers, .repeat_until = 1, .scales = true},
+    {"scale-get", BENCH_NS_PER_ENTITY, "", 0.5, .steps = &bench_get, .repeat_until = READS, .scales = true},
+    {"scale-dense", BENCH_NS_PER_ENTITY, "", 0.5, .steps = &bench_dense, .repeat_until = 2 * MOVES, .scales = true},
+    {"scale-memory", BENCH_BYTES, "", 0.5, .steps = &bench_memory_dense, .scales = true},
+    {"stall-create", BENCH_NS_AT_WORST, "", 1, .steps = &bench_stall_create, .budget = STALL_BUDGET},
+    {"stall-add", BENCH_NS_AT_WORST, "", 1, .steps = &bench_stall_add, .budget = STALL_BUDGET},
+    {"stall-destroy", BENCH_NS_AT_WORST, "", 1, .steps = &bench_stall_destroy, .budget = STALL_BUDGET},
     {0},
 };

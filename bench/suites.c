@@ -25,6 +25,7 @@ extern const bench_case bench_pico_ecs_cases[];
 extern const bench_case bench_malloc_cases[];
 extern const bench_case bench_memcpy_load_cases[];
 extern const bench_case bench_plain_cases[];
+extern const bench_case bench_bare_array_cases[];
 
 const bench_suite bench_suites[] = {
     {BENCH_SUBJECT, bench_weft_cases},
@@ -71,5 +72,6 @@ const bench_suite bench_suites[] = {
     {"malloc", bench_malloc_cases},
     {"memcpy", bench_memcpy_load_cases},
     {"plain", bench_plain_cases},
+    {"bare-array", bench_bare_array_cases},
     {0},
 };

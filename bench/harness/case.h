@@ -7,7 +7,14 @@
 /// The library that every ratio is about.
 #define BENCH_SUBJECT "weft"
 
-typedef enum bench_unit { BENCH_NS_PER_ENTITY, BENCH_NS_PER_OPERATION, BENCH_NS_PER_FRAME, BENCH_BYTES } bench_unit;
+typedef enum bench_unit {
+    BENCH_NS_PER_ENTITY,
+    BENCH_NS_PER_OPERATION,
+    BENCH_NS_PER_FRAME,
+    BENCH_BYTES,
+    /// The longest call: see stall.h. Such a row runs at the greatest size, and at ten times that.
+    BENCH_NS_AT_WORST,
+} bench_unit;
 
 /// One library's pass through one row, from set-up to tear-down.
 typedef struct bench_trial {
@@ -21,6 +28,8 @@ typedef struct bench_trial {
     void *spare_handles;
     /// Whatever the steps need to pass on, such as the world.
     void *state;
+    /// For BENCH_NS_AT_WORST: the entities that this call of `run` is for.
+    bench_indices block;
     /// What `run` has read. It is part of the checksum.
     uint64_t sum;
 } bench_trial;
@@ -47,6 +56,10 @@ typedef struct bench_row {
     size_t only_entities;
     /// The share of the entities that a frame toggles.
     double churn;
+    /// The row runs at ten times the greatest size. Each case runs at a tenth of that too, and Weft there is the rival.
+    bool scales;
+    /// If not zero, the ratio is against this cost and not a rival's.
+    double budget;
 } bench_row;
 
 /// Cases that share a row and a library are variants: all are measured and the cheapest stands for the library.

@@ -8,6 +8,10 @@
 /// Stops freed memory from going back to the system, so that a row measures the library and not page faults.
 void bench_heap_keep_warm(void);
 
+/// Calls the function with a heap that has no memory yet and behaves as in a new program: first touches are page
+/// faults, and `realloc` can remap a large block without copying it.
+void bench_heap_run_cold(void (*function)(void *context), void *context);
+
 /// Has the heap merge the blocks freed so far, so that the next library does not pay for it.
 void bench_heap_settle(void);
 

@@ -2,6 +2,7 @@
 
 #include "harness/heap.h"
 #include "harness/shim.h"
+#include "harness/stall.h"
 #include "harness/support.h"
 
 #include <stdlib.h>
@@ -11,7 +12,14 @@ enum {
     ENTITIES_PER_REPETITION = 200000,
     MAX_SET_UPS = 50,
     MAX_RUNS = 20000,
+    MAX_LONG_REPETITIONS = 3,
 };
+
+/// What the trials of one size share.
+typedef struct workload {
+    bench_inputs inputs;
+    void *handles, *spare_handles;
+} workload;
 
 typedef struct sample {
     const bench_steps *steps;
@@ -20,6 +28,9 @@ typedef struct sample {
     size_t runs;
     /// Where the checksum goes, or NULL once it is known: it can take longer than the workload.
     uint64_t *checksum;
+    /// For BENCH_NS_AT_WORST: the case's times, and the result.
+    bench_stalls *stalls;
+    double longest;
 } sample;
 
 static size_t clamp_count(size_t count, size_t limit) {
@@ -66,6 +77,13 @@ static double measure_bytes(sample *s) {
     return (double)after - (double)before;
 }
 
+static void measure_stalls(void *context) {
+    sample *s = context;
+    begin_sample(s);
+    s->longest = bench_stalls_time(s->stalls, &s->trial, s->steps->run);
+    end_sample(s);
+}
+
 static double measure_time(sample *s, const bench_row *row, size_t entities) {
     bool repeats = row->repeat_until > 0;
     s->warms_up = repeats;
@@ -93,41 +111,78 @@ bench_line bench_line_select(const bench_row *row, size_t entities, const bench_
             if (!fits || !bench_list_has(c->rows, row->name) || !bench_matches(&options->libraries, c->library)) {
                 continue;
             }
-            if (line.count == BENCH_MAX_CASES) {
+            if (line.count + row->scales >= BENCH_MAX_CASES) {
                 bench_fail("%s has more than %d cases (raise BENCH_MAX_CASES)", row->name, BENCH_MAX_CASES);
             }
             line.results[line.count++].of = c;
+            if (row->scales) {
+                line.results[line.count++] = (bench_result){.of = c, .is_tenth = true};
+            }
         }
     }
     return line;
 }
 
+static workload make_workload(const bench_row *row, size_t entities) {
+    return (workload){bench_inputs_make(entities, row->churn), bench_allocate(entities, sizeof(uint64_t)),
+                      bench_allocate(entities, sizeof(uint64_t))};
+}
+
+static void free_workload(workload *work) {
+    free(work->spare_handles);
+    free(work->handles);
+    bench_inputs_free(&work->inputs);
+}
+
+static double measure(sample *s, const bench_row *row) {
+    switch (row->unit) {
+    case BENCH_BYTES:
+        return measure_bytes(s);
+    case BENCH_NS_AT_WORST:
+        bench_heap_run_cold(measure_stalls, s);
+        return s->longest;
+    default:
+        return measure_time(s, row, s->trial.inputs->entities);
+    }
+}
+
+// The heap is not noisy, so one reading is enough. The rows of the greatest worlds would take minutes.
+static size_t limit_repetitions(const bench_row *row, size_t repetitions) {
+    const bool is_long = row->scales || row->unit == BENCH_NS_AT_WORST;
+    return row->unit == BENCH_BYTES ? 1 : is_long ? clamp_count(repetitions, MAX_LONG_REPETITIONS) : repetitions;
+}
+
 void bench_line_measure(bench_line *line, size_t repetitions) {
     const bench_row *row = line->row;
-    bench_inputs inputs = bench_inputs_make(line->entities, row->churn);
-    bench_trial trial = {
-        .inputs = &inputs,
-        .handles = bench_allocate(line->entities, sizeof(uint64_t)),
-        .spare_handles = bench_allocate(line->entities, sizeof(uint64_t)),
-    };
-    bool is_memory = row->unit == BENCH_BYTES;
-    // The heap is not noisy, so one reading is enough.
-    for (size_t repetition = 0; repetition < (is_memory ? 1 : repetitions); repetition++) {
-        for (bench_result *result = line->results; result < line->results + line->count; result++) {
-            trial.store = result->of->store;
-            trial.setting = result->of->setting;
+    workload whole = make_workload(row, line->entities);
+    workload tenth = row->scales ? make_workload(row, line->entities / BENCH_GROWTH) : (workload){0};
+    bench_stalls stalls[BENCH_MAX_CASES] = {0};
+    for (size_t i = 0; i < line->count && row->unit == BENCH_NS_AT_WORST; i++) {
+        stalls[i] = bench_stalls_make(line->entities);
+    }
+    for (size_t repetition = 0; repetition < limit_repetitions(row, repetitions); repetition++) {
+        for (size_t i = 0; i < line->count; i++) {
+            bench_result *result = &line->results[i];
+            const workload *work = result->is_tenth ? &tenth : &whole;
             sample s = {
                 .steps = result->of->steps ? result->of->steps : row->steps,
-                .trial = trial,
+                .trial = {.inputs = &work->inputs,
+                          .store = result->of->store,
+                          .setting = result->of->setting,
+                          .handles = work->handles,
+                          .spare_handles = work->spare_handles},
                 .checksum = repetition == 0 ? &result->checksum : NULL,
+                .stalls = &stalls[i],
             };
-            double cost = is_memory ? measure_bytes(&s) : measure_time(&s, row, line->entities);
+            const double cost = measure(&s, row) * (result->is_tenth && row->unit == BENCH_BYTES ? BENCH_GROWTH : 1);
             if (repetition == 0 || cost < result->cost) {
                 result->cost = cost;
             }
         }
     }
-    free(trial.spare_handles);
-    free(trial.handles);
-    bench_inputs_free(&inputs);
+    for (size_t i = 0; i < line->count; i++) {
+        bench_stalls_free(&stalls[i]);
+    }
+    free_workload(&tenth);
+    free_workload(&whole);
 }

@@ -4,11 +4,13 @@
 #include "harness/case.h"
 #include "harness/options.h"
 
-enum { BENCH_MAX_CASES = 32 };
+enum { BENCH_MAX_CASES = 32, BENCH_GROWTH = 10 };
 
 typedef struct bench_result {
     const bench_case *of;
-    /// The best of the repetitions, in the row's unit.
+    /// In a row that scales: whether it is for a tenth of the entities.
+    bool is_tenth;
+    /// The best of the repetitions, in the row's unit. A tenth's bytes are multiplied by ten.
     double cost;
     uint64_t checksum;
 } bench_result;

@@ -10,7 +10,7 @@
 
 enum { MAX_ENTITIES = 100000000, MAX_REPETITIONS = 1000 };
 
-typedef enum option_id { CSV, FILTER, ENTITIES, LIBRARIES, REPETITIONS, OPTION_COUNT } option_id;
+typedef enum option_id { CSV, JSON, FILTER, ENTITIES, LIBRARIES, REPETITIONS, OPTION_COUNT } option_id;
 
 static const struct {
     const char *name;
@@ -19,10 +19,12 @@ static const struct {
     const char *help;
 } known[OPTION_COUNT] = {
     [CSV] = {"--csv", "FILE", NULL, "also write workload,entities,library,cost rows"},
+    [JSON] = {"--json", "FILE", NULL, "also write the whole table, with its ratios and targets"},
     [FILTER] = {"--filter", "REGEX", ".", "run the workloads whose name contains a match"},
-    [ENTITIES] = {"--entities", "N[,N...]", "1000,100000,1000000", "world sizes"},
+    [ENTITIES] = {"--entities", "N[,N...]", "1000,100000,1000000",
+                  "world sizes; scale-* and stall-* go to ten times the greatest"},
     [LIBRARIES] = {"--libraries", "REGEX", ".", "run the libraries whose name contains a match"},
-    [REPETITIONS] = {"--repetitions", "N", "7", "keep the best of N"},
+    [REPETITIONS] = {"--repetitions", "N", "7", "keep the best of N; at most 3 for scale-* and stall-*"},
 };
 
 static void print_help(void) {
@@ -100,7 +102,7 @@ void bench_options_parse(bench_options *options, int argc, char **argv) {
         }
     }
 
-    *options = (bench_options){.csv_path = values[CSV]};
+    *options = (bench_options){.csv_path = values[CSV], .json_path = values[JSON]};
     options->repetitions = parse_count(REPETITIONS, values[REPETITIONS], strlen(values[REPETITIONS]), MAX_REPETITIONS);
     parse_sizes(options, values[ENTITIES]);
     parse_pattern(FILTER, &options->rows, values[FILTER]);

@@ -9,7 +9,7 @@ enum { BENCH_MAX_SIZES = 16 };
 
 typedef struct bench_options {
     /// NULL for no file.
-    const char *csv_path;
+    const char *csv_path, *json_path;
     regex_t rows;
     regex_t libraries;
     size_t sizes[BENCH_MAX_SIZES];

@@ -1,6 +1,8 @@
 #include "harness/report.h"
 
 #include "harness/heap.h"
+#include "harness/json.h"
+#include "harness/ratio.h"
 #include "harness/support.h"
 
 #include <errno.h>
@@ -13,13 +15,6 @@ typedef struct cell {
     char text[64];
 } cell;
 
-static const char *const unit_names[] = {
-    [BENCH_NS_PER_ENTITY] = "ns/entity",
-    [BENCH_NS_PER_OPERATION] = "ns/op",
-    [BENCH_NS_PER_FRAME] = "ns/frame",
-    [BENCH_BYTES] = "bytes",
-};
-
 static cell number_cell(bool is_known, double value) {
     cell c = {"-"};
     if (is_known) {
@@ -28,49 +23,12 @@ static cell number_cell(bool is_known, double value) {
     return c;
 }
 
-static cell name_cell(const bench_case *of) {
-    cell c;
-    snprintf(c.text, sizeof c.text, "%s%s%s", of->library, of->variant ? "/" : "", of->variant ? of->variant : "");
-    return c;
-}
-
-/// Returns the cheapest result of the space-separated libraries, or NULL if none of them ran.
-static const bench_result *cheapest(const bench_line *line, const char *libraries) {
-    const bench_result *best = NULL;
-    for (const bench_result *result = line->results; result < line->results + line->count; result++) {
-        if (bench_list_has(libraries, result->of->library) && (!best || result->cost < best->cost)) {
-            best = result;
-        }
-    }
-    return best;
-}
-
-/// The cheapest of all the others, whether the row counts them or not.
-static const bench_result *cheapest_other(const bench_line *line) {
-    const bench_result *best = NULL;
-    for (const bench_result *result = line->results; result < line->results + line->count; result++) {
-        if (strcmp(result->of->library, BENCH_SUBJECT) != 0 && (!best || result->cost < best->cost)) {
-            best = result;
-        }
-    }
-    return best;
-}
-
-static bool target_applies(const bench_line *line) {
-    return line->row->only_entities > 0 || line->entities == 100000 || line->entities == 1000000;
-}
-
 static void print_line(bench_report *report, const bench_line *line) {
     const bench_row *row = line->row;
-    const bench_result *subject = cheapest(line, BENCH_SUBJECT);
-    const bench_result *rival = cheapest(line, row->rivals);
-    const bench_result *other = subject ? cheapest_other(line) : NULL;
-    bool has_ratio = subject && rival;
-    double ratio = has_ratio ? rival->cost / subject->cost : 0;
-
+    const bench_ratio ratio = bench_ratio_of(line);
     const char *verdict = "-";
-    if (has_ratio && target_applies(line)) {
-        bool is_met = ratio >= row->target;
+    if (ratio.value > 0 && ratio.has_target) {
+        bool is_met = ratio.value >= row->target;
         verdict = is_met ? "met" : "short";
         report->met += is_met;
         report->missed += !is_met;
@@ -78,15 +36,17 @@ static void print_line(bench_report *report, const bench_line *line) {
 
     cell entities;
     snprintf(entities.text, sizeof entities.text, "%zu", line->entities);
-    printf(COLUMNS, row->name, entities.text, unit_names[row->unit],
-           number_cell(subject, subject ? subject->cost : 0).text, number_cell(has_ratio, ratio).text,
-           number_cell(target_applies(line), row->target).text, verdict,
-           number_cell(other, other ? other->cost / subject->cost : 0).text);
+    printf(COLUMNS, row->name, entities.text, bench_unit_name(row->unit),
+           number_cell(ratio.subject, ratio.subject ? ratio.subject->cost : 0).text,
+           number_cell(ratio.value > 0, ratio.value).text, number_cell(ratio.has_target, row->target).text, verdict,
+           number_cell(ratio.against_all > 0, ratio.against_all).text);
+    if (row->budget > 0) {
+        printf("  budget %s*", number_cell(true, row->budget).text);
+    }
     for (const bench_result *result = line->results; result < line->results + line->count; result++) {
-        if (result != subject) {
-            bool counts = bench_list_has(row->rivals, result->of->library);
-            printf(counts ? "  %s %s%s" : "  (%s %s%s)", name_cell(result->of).text,
-                   number_cell(true, result->cost).text, result == rival ? "*" : "");
+        if (result != ratio.subject) {
+            printf(bench_is_rival(line, result) ? "  %s %s%s" : "  (%s %s%s)", bench_result_name(result, true).text,
+                   number_cell(true, result->cost).text, result == ratio.rival ? "*" : "");
         }
     }
     putchar('\n');
@@ -95,40 +55,53 @@ static void print_line(bench_report *report, const bench_line *line) {
 
 static void write_csv(FILE *csv, const bench_line *line) {
     for (const bench_result *result = line->results; result < line->results + line->count; result++) {
-        if (result == cheapest(line, result->of->library)) {
-            fprintf(csv, "%s,%zu,%s,%.*f\n", line->row->name, line->entities, result->of->library,
+        if (result == bench_cheapest(line, result->of->library, result->is_tenth)) {
+            fprintf(csv, "%s,%zu,%s,%.*f\n", line->row->name, line->entities, bench_result_name(result, false).text,
                     line->row->unit == BENCH_BYTES ? 0 : 4, result->cost);
         }
     }
 }
 
 static void compare_checksums(bench_report *report, const bench_line *line) {
-    const bench_result *first = line->results;
-    for (const bench_result *result = first; result < first + line->count; result++) {
+    for (const bench_result *result = line->results; result < line->results + line->count; result++) {
+        // Each result for a tenth follows that for the whole.
+        const bench_result *first = &line->results[result->is_tenth];
         if (result->checksum != first->checksum) {
             fprintf(stderr,
                     "weft-bench: checksum mismatch in %s at %zu entities: %s gives %016" PRIx64
                     " but %s gives %016" PRIx64 ", so they did different work\n",
-                    line->row->name, line->entities, name_cell(first->of).text, first->checksum,
-                    name_cell(result->of).text, result->checksum);
+                    line->row->name, line->entities, bench_result_name(first, true).text, first->checksum,
+                    bench_result_name(result, true).text, result->checksum);
             report->mismatches++;
         }
     }
 }
 
-static _Noreturn void fail_to_write(const bench_report *report) {
-    bench_fail("cannot write \"%s\": %s", report->csv_path, strerror(errno));
+static _Noreturn void fail_to_write(const char *path) {
+    bench_fail("cannot write \"%s\": %s", path, strerror(errno));
 }
 
-bench_report bench_report_begin(const char *csv_path) {
-    bench_report report = {.csv_path = csv_path};
-    if (csv_path) {
-        report.csv = fopen(csv_path, "w");
-        if (!report.csv) {
-            fail_to_write(&report);
-        }
-        fputs("workload,entities,library,cost\n", report.csv);
+/// Returns NULL if there is no path.
+static FILE *open_file(const char *path, const char *heading) {
+    FILE *file = path ? fopen(path, "w") : NULL;
+    if (path && (!file || fputs(heading, file) == EOF)) {
+        fail_to_write(path);
     }
+    return file;
+}
+
+static void close_file(FILE *file, const char *path, const char *ending) {
+    if (file && (fputs(ending, file) == EOF || ferror(file) || fclose(file) != 0)) {
+        fail_to_write(path);
+    }
+}
+
+bench_report bench_report_begin(const bench_options *options) {
+    bench_report report = {
+        .options = options,
+        .csv = open_file(options->csv_path, "workload,entities,library,cost\n"),
+        .json = open_file(options->json_path, "["),
+    };
 #if !defined(NDEBUG) || !defined(__OPTIMIZE__)
     puts("This is not a release build, so its times mean little (use -Dbuildtype=release -Db_ndebug=true).");
 #endif
@@ -142,7 +115,8 @@ bench_report bench_report_begin(const char *csv_path) {
     }
     puts("The ratio is the cost of the cheapest rival (*) divided by Weft's, so above 1 is better.\n"
          "A library in parentheses counts only for vs-all. ns/entity is over all of the world's entities, matching or "
-         "not.\n");
+         "not.\n"
+         "LIBRARY-tenth is that library among a tenth of the entities, with its bytes multiplied by ten.\n");
     printf(COLUMNS "  %s\n", "workload", "entities", "unit", BENCH_SUBJECT, "ratio", "target", "result", "vs-all",
            "rivals");
     return report;
@@ -153,14 +127,18 @@ void bench_report_line(bench_report *report, const bench_line *line) {
     if (report->csv) {
         write_csv(report->csv, line);
     }
+    if (report->json) {
+        fputs(report->lines > 0 ? ",\n" : "\n", report->json);
+        bench_json_write_line(report->json, line);
+    }
+    report->lines++;
     compare_checksums(report, line);
 }
 
 bool bench_report_end(bench_report *report) {
     printf("\nTargets: %zu met, %zu short. Checksum mismatches: %zu.\n", report->met, report->missed,
            report->mismatches);
-    if (report->csv && (ferror(report->csv) || fclose(report->csv) != 0)) {
-        fail_to_write(report);
-    }
+    close_file(report->csv, report->options->csv_path, "");
+    close_file(report->json, report->options->json_path, "\n]\n");
     return report->mismatches == 0;
 }

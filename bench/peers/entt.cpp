@@ -27,17 +27,25 @@ struct component {
 template <int Id>
 struct component<Id, false, true> {};
 
+// The default handle, which is the fastest, has twenty bits of index.
+enum class wide_entity : uint64_t {};
+
 } // namespace
 
 // Only a group and an observer need signals. Leaving them out of every other storage makes changes cheaper.
-template <int Id, bool IsTag>
-struct entt::storage_type<component<Id, false, IsTag>> {
-    using type = entt::storage<component<Id, false, IsTag>>;
+template <int Id, bool IsTag, typename Entity>
+struct entt::storage_type<component<Id, false, IsTag>, Entity> {
+    using type = entt::basic_storage<component<Id, false, IsTag>, Entity>;
 };
 
 template <>
 struct entt::storage_type<entt::entity> {
     using type = entt::storage<entt::entity>;
+};
+
+template <>
+struct entt::storage_type<wide_entity, wide_entity> {
+    using type = entt::basic_storage<wide_entity, wide_entity>;
 };
 
 namespace {
@@ -54,50 +62,50 @@ TARGET_AVX2 void move_page_avx2(Position *positions, const Velocity *velocities,
     move_page(positions, velocities, count, dt);
 }
 
-template <bool Grouped>
+template <bool Grouped, typename Entity = entt::entity>
 class world {
     template <int Id>
     using type = component<Id, (Grouped && Id < BENCH_FIRST_EXTRA)>;
     using position = type<BENCH_POSITION>;
     using velocity = type<BENCH_VELOCITY>;
 
-    entt::registry registry;
+    entt::basic_registry<Entity> registry;
     const bench_inputs &inputs;
-    entt::entity *entities;
-    std::array<entt::sparse_set *, BENCH_COMPONENT_COUNT> storages{};
+    Entity *entities;
+    std::array<entt::basic_sparse_set<Entity> *, BENCH_COMPONENT_COUNT> storages{};
     uint64_t observed_sum = 0;
 
     template <int Id>
     auto &storage() {
-        return static_cast<entt::storage_for_t<type<Id>> &>(*storages[Id]);
+        return static_cast<entt::storage_for_t<type<Id>, Entity> &>(*storages[Id]);
     }
 
     // Only those in the plan, because destroying an entity visits every storage.
     template <int... Ids>
     void make_storages(bench_set wanted, std::integer_sequence<int, Ids...>) {
-        ((storages[Ids] = bench_set_has(wanted, Ids) ? &registry.storage<type<Ids>>() : nullptr), ...);
+        ((storages[Ids] = bench_set_has(wanted, Ids) ? &registry.template storage<type<Ids>>() : nullptr), ...);
     }
 
     template <int... Ids>
     void emplace(size_t index, std::integer_sequence<int, Ids...>) {
-        const entt::entity entity = entities[index] = registry.create();
+        const Entity entity = entities[index] = registry.create();
         (storage<Ids>().emplace(entity, *static_cast<const value_of<Ids> *>(bench_initial_value(&inputs, index, Ids))),
          ...);
     }
 
-    static auto movers_of(entt::registry &owner) {
+    static auto movers_of(entt::basic_registry<Entity> &owner) {
         if constexpr (Grouped) {
-            return owner.group<position, velocity>();
+            return owner.template group<position, velocity>();
         } else {
-            return owner.view<position, velocity>();
+            return owner.template view<position, velocity>();
         }
     }
 
-    decltype(movers_of(std::declval<entt::registry &>())) movers = movers_of(registry);
+    decltype(movers_of(std::declval<entt::basic_registry<Entity> &>())) movers = movers_of(registry);
 
     template <typename Find>
     static uint64_t sum_positions(const void *handles, size_t count, Find find) {
-        const auto *first = static_cast<const entt::entity *>(handles);
+        const auto *first = static_cast<const Entity *>(handles);
         uint64_t sum = 0;
         for (size_t i = 0; i < count; i++) {
             if (const position *found = find(first[i])) {
@@ -107,14 +115,19 @@ class world {
         return sum;
     }
 
-    void read_position(entt::entity entity) {
+    void read_position(Entity entity) {
         observed_sum += bench_read(&storage<BENCH_POSITION>().get(entity).value);
     }
 
   public:
-    explicit world(const bench_plan &plan) : inputs(*plan.inputs), entities(static_cast<entt::entity *>(plan.handles)) {
+    static constexpr size_t handle_size = sizeof(Entity);
+
+    explicit world(const bench_plan &plan) : inputs(*plan.inputs), entities(static_cast<Entity *>(plan.handles)) {
         make_storages(plan.components, std::make_integer_sequence<int, BENCH_COMPONENT_COUNT>());
-        registry.storage<entt::entity>().reserve(inputs.entities);
+        if (plan.reserves_nothing) {
+            return;
+        }
+        registry.template storage<Entity>().reserve(inputs.entities);
         for (int id = 0; id < BENCH_COMPONENT_COUNT; id++) {
             if (bench_set_has(plan.common, id)) {
                 storages[id]->reserve(inputs.entities);
@@ -145,7 +158,7 @@ class world {
     // A group keeps its storages in step by itself.
     void compact() {
         if constexpr (!Grouped) {
-            registry.sort<position, velocity>();
+            registry.template sort<position, velocity>();
         }
     }
 
@@ -155,14 +168,14 @@ class world {
         }
     }
 
-    void create() {
-        for (size_t i = 0; i < inputs.entities; i++) {
+    void create(size_t first, size_t end) {
+        for (size_t i = first; i < end; i++) {
             emplace(i, std::integer_sequence<int, BENCH_POSITION, BENCH_VELOCITY>());
         }
     }
 
     void spawn() {
-        entt::entity *end = entities + inputs.entities;
+        Entity *end = entities + inputs.entities;
         registry.create(entities, end);
         storage<BENCH_POSITION>().insert(entities, end, reinterpret_cast<const position *>(inputs.positions));
         storage<BENCH_VELOCITY>().insert(entities, end, reinterpret_cast<const velocity *>(inputs.velocities));
@@ -205,18 +218,19 @@ class world {
     // `contains` compares versions, so it also rejects a stale handle.
     uint64_t get(const void *handles, size_t count) {
         const auto &positions = storage<BENCH_POSITION>();
-        return sum_positions(handles, count, [&](entt::entity entity) {
+        return sum_positions(handles, count, [&](Entity entity) {
             return positions.contains(entity) ? &positions.get(entity) : nullptr;
         });
     }
 
     uint64_t get_many(const void *handles, size_t count) {
         const auto &positions = storage<BENCH_POSITION>();
-        return sum_positions(handles, count, [&](entt::entity entity) { return &positions.get(entity); });
+        return sum_positions(handles, count, [&](Entity entity) { return &positions.get(entity); });
     }
 
     uint64_t get_from_registry(const void *handles, size_t count) {
-        return sum_positions(handles, count, [&](entt::entity entity) { return registry.try_get<position>(entity); });
+        return sum_positions(handles, count,
+                             [&](Entity entity) { return registry.template try_get<position>(entity); });
     }
 
     void observe() {
@@ -265,7 +279,7 @@ struct thunk<Method> {
 template <typename World, auto Get = &World::get, auto Move = &World::move>
 constexpr bench_store make_store() {
     bench_store store{};
-    store.handle_size = sizeof(entt::entity);
+    store.handle_size = World::handle_size;
     store.open = [](const bench_plan *plan) -> void * { return new World(*plan); };
     store.close = [](void *self) { delete static_cast<World *>(self); };
     store.spawn_one = thunk<&World::spawn_one>::call;
@@ -289,6 +303,7 @@ constexpr bench_store make_store() {
 constexpr bench_store with_view = make_store<world<false>>();
 constexpr bench_store with_group = make_store<world<true>>();
 constexpr bench_store with_pages = make_store<world<true>, &world<true>::get, &world<true>::move_by_page>();
+constexpr bench_store with_wide_handles = make_store<world<false, wide_entity>>();
 constexpr bench_store with_registry = make_store<world<false>, &world<false>::get_from_registry>();
 
 // The grouped world is the one whose positions have signals. A group does not listen to updates, so it costs nothing.
@@ -310,8 +325,7 @@ constexpr bench_case make_case(const char *rows, const char *library, const benc
     made.library = library;
     made.store = &store;
     made.steps = steps;
-    // The default handle, which is the fastest, has twenty bits of index.
-    made.max_entities = entt::entt_traits<entt::entity>::entity_mask;
+    made.max_entities = &store == &with_wide_handles ? 0 : entt::entt_traits<entt::entity>::entity_mask;
     return made;
 }
 
@@ -323,5 +337,6 @@ extern "C" const bench_case bench_entt_cases[] = {
     make_case("dense kinds compacted signatures frame-calm frame-busy frame-storm", "entt-pages", with_pages),
     make_case("get", "entt-registry", with_registry),
     make_case("observers", "entt", with_group, &observers),
+    make_case(BENCH_LARGE_ROWS, "entt", with_wide_handles),
     {},
 };

@@ -28,7 +28,7 @@ static void *open_world(const bench_plan *plan) {
         };
         w->toggled = ecs_query_init(w->ecs, &toggled);
     }
-    if (!plan->is_lean) {
+    if (!plan->is_lean && !plan->reserves_nothing) {
         ecs_dim(w->ecs, (int32_t)plan->inputs->entities);
     }
     return w;
@@ -99,9 +99,9 @@ static inline void set_new(ecs_world_t *ecs, ecs_entity_t entity, ecs_entity_t i
     memcpy(ecs_emplace_id(ecs, entity, id, size, &is_new), value, size);
 }
 
-static void create(void *world) {
+static void create(void *world, size_t first, size_t end) {
     const flecs_world w = *(flecs_world *)world;
-    for (size_t i = 0; i < w.inputs->entities; i++) {
+    for (size_t i = first; i < end; i++) {
         ecs_entity_t entity = ecs_new(w.ecs);
         set_new(w.ecs, entity, w.ids[BENCH_POSITION], sizeof(bench_vec3), &w.inputs->positions[i]);
         set_new(w.ecs, entity, w.ids[BENCH_VELOCITY], sizeof(bench_vec3), &w.inputs->velocities[i]);
@@ -231,5 +231,7 @@ const bench_case bench_flecs_cases[] = {
     {OCCASIONAL_COMPONENT_ROWS, "flecs", "sparse", .store = &avx2_store, .setting = STORAGE_SPARSE},
     {OCCASIONAL_COMPONENT_ROWS, "flecs", "dont-fragment", .store = &avx2_store, .setting = STORAGE_DONT_FRAGMENT},
     {"signatures", "flecs-dont-fragment", .store = &avx2_store, .setting = STORAGE_DONT_FRAGMENT},
+    {BENCH_LARGE_ROWS, "flecs", .store = &avx2_store, .setting = STORAGE_TABLE},
+    {"stall-add", "flecs", "dont-fragment", .store = &avx2_store, .setting = STORAGE_DONT_FRAGMENT},
     {0},
 };

@@ -63,7 +63,10 @@ static size_t lean_capacity(size_t entities) {
 static void *open_world(const bench_plan *plan) {
     size_t entities = plan->inputs->entities;
     pico_world *w = bench_allocate(1, sizeof *w);
-    w->ecs = ecs_new(plan->is_lean ? lean_capacity(entities) : entities, NULL);
+    w->ecs = ecs_new(plan->reserves_nothing ? PICO_ECS_COMP_BLOCK_SIZE
+                     : plan->is_lean        ? lean_capacity(entities)
+                                            : entities,
+                     NULL);
     w->inputs = plan->inputs;
     w->entities = plan->handles;
     for (int component = 0; component < BENCH_COMPONENT_COUNT; component++) {
@@ -125,14 +128,19 @@ static const void *find(void *world, size_t index, int component) {
     return find_checked(w, w->entities[index], component);
 }
 
-static void create(void *world) {
+static void create(void *world, size_t first, size_t end) {
     const pico_world w = *(pico_world *)world;
-    for (size_t i = 0; i < w.inputs->entities; i++) {
+    for (size_t i = first; i < end; i++) {
         ecs_entity_t entity = ecs_create(w.ecs);
         set_new(&w, entity, BENCH_POSITION, &w.inputs->positions[i]);
         set_new(&w, entity, BENCH_VELOCITY, &w.inputs->velocities[i]);
         w.entities[i] = entity;
     }
+}
+
+// pico_ecs has no bulk call.
+static void spawn(void *world) {
+    create(world, 0, ((const pico_world *)world)->inputs->entities);
 }
 
 // Inlining everything measures faster here, and slower in the loops that add.
@@ -199,7 +207,6 @@ static void move(void *world, float dt) {
     ecs_run_system(w->ecs, w->move, 0);
 }
 
-// pico_ecs has no bulk call, so it spawns as it creates.
 static const bench_store store = {
     .handle_size = sizeof(ecs_entity_t),
     .open = open_world,
@@ -208,7 +215,7 @@ static const bench_store store = {
     .add_one = add_one,
     .find = find,
     .create = create,
-    .spawn = create,
+    .spawn = spawn,
     .destroy = destroy,
     .spawn_wide = spawn_wide,
     .add_toggled = add_toggled,
@@ -234,5 +241,6 @@ const bench_case bench_pico_ecs_cases[] = {
     {BENCH_STORE_ROWS, "pico_ecs", .store = &store, .setting = WITH_SYSTEMS},
     {"create spawn destroy toggle memory-dense memory-rare", "pico_ecs-bare", .store = &store, .setting = BARE},
     {"observers", "pico_ecs", .store = &store, .steps = &observers, .setting = OBSERVED},
+    {BENCH_LARGE_ROWS, "pico_ecs", .store = &store, .setting = WITH_SYSTEMS},
     {0},
 };

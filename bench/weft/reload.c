@@ -26,7 +26,7 @@ static void build(bench_trial *trial) {
     s->world = create_strict_world();
     install("reload_first.plugin");
     *plugin_of(trial) = weft_plugin_load(s->world, &(weft_plugin_desc){.path = PLUGIN_PATH});
-    trial->store->create(s);
+    trial->store->create(s, 0, trial->inputs->entities);
     install("reload_second.plugin");
 }
 

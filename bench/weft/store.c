@@ -86,9 +86,9 @@ static void shrink(void *world) {
     weft_trim(((subject *)world)->world);
 }
 
-static void create(void *world) {
+static void create(void *world, size_t first, size_t end) {
     const subject s = *(subject *)world;
-    for (size_t i = 0; i < s.inputs->entities; i++) {
+    for (size_t i = first; i < end; i++) {
         weft_entity entity = weft_create(s.world);
         weft_set(s.world, entity, s.ids[BENCH_POSITION], &s.inputs->positions[i]);
         weft_set(s.world, entity, s.ids[BENCH_VELOCITY], &s.inputs->velocities[i]);
@@ -192,5 +192,6 @@ const bench_store bench_weft_store = {
 
 const bench_case bench_weft_cases[] = {
     {BENCH_STORE_ROWS, BENCH_SUBJECT, .store = &bench_weft_store},
+    {BENCH_LARGE_ROWS, BENCH_SUBJECT, .store = &bench_weft_store},
     {0},
 };

@@ -11,7 +11,7 @@ static void open_for_movers(bench_trial *trial) {
 }
 
 static void create(bench_trial *trial) {
-    trial->store->create(bench_world_of(trial));
+    trial->store->create(bench_world_of(trial), 0, trial->inputs->entities);
 }
 
 // Structural changes
@@ -26,6 +26,11 @@ static void destroy(bench_trial *trial) {
 
 static void build_for_toggle(bench_trial *trial) {
     bench_world_build_wide(trial, false);
+}
+
+static void build_movers_for_toggle(bench_trial *trial) {
+    bench_world_open(trial, (bench_plan){.common = BENCH_MOVER, .components = BENCH_BIT(BENCH_TOGGLED)});
+    trial->store->spawn(bench_world_of(trial));
 }
 
 static void add_toggled(bench_trial *trial) {
@@ -45,6 +50,7 @@ const bench_steps bench_create = {open_for_movers, create, bench_world_checksum,
 const bench_steps bench_spawn = {open_for_movers, spawn, bench_world_checksum, bench_world_close};
 const bench_steps bench_destroy = {bench_world_build_movers, destroy, bench_world_checksum, bench_world_close};
 const bench_steps bench_toggle = {build_for_toggle, toggle, toggle_checksum, bench_world_close};
+const bench_steps bench_toggle_movers = {build_movers_for_toggle, toggle, toggle_checksum, bench_world_close};
 
 // Look-ups
 
@@ -180,3 +186,31 @@ static void build_lean_rare(bench_trial *trial) {
 
 const bench_steps bench_memory_dense = {NULL, build_lean_movers, bench_world_checksum, bench_world_close};
 const bench_steps bench_memory_rare = {NULL, build_lean_rare, bench_world_checksum, bench_world_close};
+
+// Stalls
+
+static void open_unreserved(bench_trial *trial) {
+    bench_world_open(trial, (bench_plan){.components = BENCH_BIT(BENCH_TOGGLED), .reserves_nothing = true});
+}
+
+static void grow_unreserved(bench_trial *trial) {
+    open_unreserved(trial);
+    create(trial);
+}
+
+static void create_block(bench_trial *trial) {
+    const size_t first = trial->block.items[0];
+    trial->store->create(bench_world_of(trial), first, first + trial->block.count);
+}
+
+static void add_to_block(bench_trial *trial) {
+    trial->store->add_toggled(bench_world_of(trial), trial->block);
+}
+
+static void destroy_block(bench_trial *trial) {
+    trial->store->destroy(bench_world_of(trial), trial->block);
+}
+
+const bench_steps bench_stall_create = {open_unreserved, create_block, bench_world_checksum, bench_world_close};
+const bench_steps bench_stall_add = {grow_unreserved, add_to_block, bench_world_checksum, bench_world_close};
+const bench_steps bench_stall_destroy = {grow_unreserved, destroy_block, bench_world_checksum, bench_world_close};

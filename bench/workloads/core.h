@@ -8,6 +8,7 @@ extern const bench_steps bench_create;
 extern const bench_steps bench_spawn;
 extern const bench_steps bench_destroy;
 extern const bench_steps bench_toggle;
+extern const bench_steps bench_toggle_movers;
 extern const bench_steps bench_get;
 extern const bench_steps bench_get_many;
 extern const bench_steps bench_dense;
@@ -18,5 +19,8 @@ extern const bench_steps bench_signatures;
 extern const bench_steps bench_frames;
 extern const bench_steps bench_memory_dense;
 extern const bench_steps bench_memory_rare;
+extern const bench_steps bench_stall_create;
+extern const bench_steps bench_stall_add;
+extern const bench_steps bench_stall_destroy;
 
 #endif

@@ -11,6 +11,10 @@
     "create spawn destroy toggle get get-many dense kinds scattered compacted signatures "                             \
     "frame-calm frame-busy frame-storm memory-dense memory-rare"
 
+/// Those of them that go to ten million entities.
+#define BENCH_LARGE_ROWS                                                                                               \
+    "scale-create scale-destroy scale-toggle scale-get scale-dense scale-memory stall-create stall-add stall-destroy"
+
 typedef struct bench_plan {
     const bench_inputs *inputs;
     /// Room for a handle for each entity, by index. The adapter fills it in as it creates them.
@@ -21,6 +25,8 @@ typedef struct bench_plan {
     bench_set common;
     /// Whether to prefer a small footprint to speed.
     bool is_lean;
+    /// Whether the library must start small, as in a program that cannot know how many entities will come.
+    bool reserves_nothing;
     /// Whether `sum_toggled` will be called.
     bool visits_toggled;
     /// From the case.
@@ -49,8 +55,8 @@ typedef struct bench_store {
 
     // Timed.
 
-    /// Creates each entity and then sets its Position and Velocity, with a call for each.
-    void (*create)(void *world);
+    /// Creates each entity of a range and then sets its Position and Velocity, with a call for each.
+    void (*create)(void *world, size_t first, size_t end);
     /// Makes the same entities in bulk.
     void (*spawn)(void *world);
     void (*destroy)(void *world, bench_indices indices);
