@@ -69,6 +69,15 @@ bool weft_keymap_reserve(wf_keymap *map, wf_heap *heap, size_t count) {
     return true;
 }
 
+void *weft_keymap_enter(wf_keymap *map, wf_heap *heap, uint64_t key, void *value) {
+    void *found = map_find(map, key);
+    if (found || !weft_keymap_reserve(map, heap, (size_t)map->count + 1)) {
+        return found;
+    }
+    weft_keymap_insert(map, key, value);
+    return value;
+}
+
 void weft_keymap_free(wf_keymap *map, wf_heap *heap) {
     HEAP_DELETE(heap, wf_keymap_entry, map->entries, map->capacity);
     *map = (wf_keymap){0};

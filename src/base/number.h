@@ -2,7 +2,7 @@
 #ifndef WEFT_SRC_BASE_NUMBER_H
 #define WEFT_SRC_BASE_NUMBER_H
 
-#include "base/config.h"
+#include "base/utf8.h"
 
 // The room that a printer needs, which is more than it leaves filled.
 #define NUMBER_TEXT_BYTES 48
@@ -27,6 +27,11 @@ typedef struct wf_decimal {
 // Takes JSON's numbers, and also +1, .5, 5., 007 and 0xff. Returns where the number ends, or NULL if none starts at
 // `text`. The result points into the text.
 const char *weft_decimal_scan(wf_decimal *decimal, const char *text, const char *end);
+
+// Whether all of the text is one number.
+static inline bool decimal_scan_all(wf_decimal *decimal, wf_span text) {
+    return text.size && weft_decimal_scan(decimal, text.text, text.text + text.size) == text.text + text.size;
+}
 
 // Correctly rounded. False if the number is too large to be finite; one that is too small becomes zero.
 bool weft_decimal_to_f32(const wf_decimal *decimal, float *value);

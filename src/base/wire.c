@@ -19,6 +19,12 @@ bool weft_put_u64(wf_bytes *bytes, uint64_t number) {
     return weft_bytes_append(bytes, little, sizeof little);
 }
 
+bool weft_put_f64(wf_bytes *bytes, double number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return weft_put_u64(bytes, bits);
+}
+
 bool weft_put_text(wf_bytes *bytes, const char *text, size_t length) {
     return weft_put_varint(bytes, length) && weft_bytes_append(bytes, text, length);
 }

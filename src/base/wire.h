@@ -44,6 +44,7 @@ static inline int64_t unzigzag(uint64_t number) {
 // Seven bits a byte, the lowest first. The top bit says that another byte follows.
 bool weft_put_varint(wf_bytes *bytes, uint64_t number);
 bool weft_put_u64(wf_bytes *bytes, uint64_t number);
+bool weft_put_f64(wf_bytes *bytes, double number);
 
 // A varint length, then the text.
 bool weft_put_text(wf_bytes *bytes, const char *text, size_t length);
@@ -85,6 +86,13 @@ static inline const void *cursor_take(wf_cursor *cursor, uint64_t size) {
 static inline uint64_t cursor_u64(wf_cursor *cursor) {
     const void *bytes = cursor_take(cursor, 8);
     return bytes ? load_u64(bytes) : 0;
+}
+
+static inline double cursor_f64(wf_cursor *cursor) {
+    const uint64_t bits = cursor_u64(cursor);
+    double number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
 }
 
 // Only the shortest form of a number is accepted.

@@ -223,19 +223,12 @@ static void read_table(wf_binary_reader *reader) {
     weft_document_add_block(reader->document, block);
 }
 
-static double take_seconds(wf_cursor *cursor) {
-    const uint64_t bits = cursor_u64(cursor);
-    double seconds;
-    memcpy(&seconds, &bits, sizeof seconds);
-    return seconds;
-}
-
 static void read_clock(wf_binary_reader *reader) {
     weft_clock *clock = &reader->document->clock;
     reader->document->has_clock = true;
-    clock->time = take_seconds(&reader->cursor);
-    clock->accumulator = take_seconds(&reader->cursor);
-    clock->dropped_time = take_seconds(&reader->cursor);
+    clock->time = cursor_f64(&reader->cursor);
+    clock->accumulator = cursor_f64(&reader->cursor);
+    clock->dropped_time = cursor_f64(&reader->cursor);
     clock->frames = cursor_varint(&reader->cursor);
     clock->fixed_steps = cursor_varint(&reader->cursor);
 }

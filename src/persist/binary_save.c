@@ -245,8 +245,9 @@ static void put_entities(wf_binary_writer *writer) {
 }
 
 static void put_clock(wf_binary_writer *writer, const weft_clock *clock) {
-    const double seconds[] = {clock->time, clock->accumulator, clock->dropped_time};
-    saving_check(writer->saving, weft_pack_shape(&writer->packer, shape_make(NULL, WEFT_TYPE_F64, NULL, 3), seconds));
+    wf_bytes *section = &writer->section;
+    saving_check(writer->saving, weft_put_f64(section, clock->time) && weft_put_f64(section, clock->accumulator) &&
+                                     weft_put_f64(section, clock->dropped_time));
     put_number(writer, clock->frames);
     put_number(writer, clock->fixed_steps);
     end_section(writer, SECTION_CLOCK);

@@ -35,9 +35,7 @@ void weft_delta_fail_malformed(wf_edit *edit, const char *what) {
 }
 
 static double read_seconds(wf_cursor *cursor) {
-    const uint64_t bits = cursor_u64(cursor);
-    double seconds;
-    memcpy(&seconds, &bits, sizeof seconds);
+    const double seconds = cursor_f64(cursor);
     if (!(seconds >= 0 && seconds <= DBL_MAX)) {
         cursor_fail(cursor);
     }
@@ -72,14 +70,14 @@ static wf_column *find_column(wf_edit *edit, const char *name, uint64_t flags, u
     return column;
 }
 
-static wf_chars unless_own_widths(wf_edit *edit, const wf_column *column, wf_chars widths) {
+static wf_span unless_own_widths(wf_edit *edit, const wf_column *column, wf_span widths) {
     wf_bytes own = {.heap = &edit->world->heap};
     if (column && !weft_widths_find(&own, column->type)) {
         weft_edit_fail_memory(edit);
     }
-    const bool same = own.size == widths.length && (!own.size || memcmp(own.data, widths.text, own.size) == 0);
+    const bool same = own.size == widths.size && (!own.size || memcmp(own.data, widths.text, own.size) == 0);
     weft_bytes_free(&own);
-    return same ? (wf_chars){0} : widths;
+    return same ? (wf_span){0} : widths;
 }
 
 static void read_types(wf_edit *edit, wf_cursor *cursor, bool skip_unknown, wf_delta *delta) {
@@ -93,9 +91,9 @@ static void read_types(wf_edit *edit, wf_cursor *cursor, bool skip_unknown, wf_d
         const uint64_t flags = cursor_at_most(cursor, TYPE_WIDTHS | TYPE_VALUED);
         const uint64_t signature = flags & TYPE_VALUED ? cursor_u64(cursor) : 0,
                        check = flags & TYPE_VALUED ? cursor_u64(cursor) : 0;
-        wf_chars widths = {"", 0};
+        wf_span widths = {"", 0};
         if (flags & TYPE_WIDTHS) {
-            widths.text = weft_cursor_text(cursor, &widths.length);
+            widths.text = weft_cursor_text(cursor, &widths.size);
         }
         if (cursor->failed || length > WEFT_MAX_NAME || flags == TYPE_WIDTHS) {
             weft_delta_fail_malformed(edit, "its list of types is cut short");

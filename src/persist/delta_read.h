@@ -10,7 +10,7 @@ typedef struct wf_delta_type {
     uint64_t check;
     size_t last_subject; // Plus one.
     bool valued;
-    wf_chars widths; // The source's, or a NULL text if they are this world's too.
+    wf_span widths; // The source's, or a NULL text if they are this world's too.
 } wf_delta_type;
 
 typedef struct wf_delta_item {

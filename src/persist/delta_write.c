@@ -129,12 +129,6 @@ static void write_body(delta_job *job) {
     }
 }
 
-static bool put_double(wf_bytes *bytes, double number) {
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return weft_put_u64(bytes, bits);
-}
-
 static void write_delta_type(delta_job *job, const wf_column *column) {
     const wf_image *to = job->difference.to;
     const wf_type *type = column->index < to->column_count ? to->columns[column->index].type : column->type;
@@ -154,8 +148,8 @@ static void write_head(delta_job *job, uint64_t base, uint64_t state) {
     put(job,
         weft_bytes_append(head, DELTA_MAGIC, 4) && weft_put_varint(head, DELTA_VERSION) &&
             weft_put_varint(head, (job->whole ? DELTA_WHOLE : 0U) | (scene_to_read(job->world) ? DELTA_SCENE : 0U)) &&
-            weft_put_u64(head, base) && weft_put_u64(head, state) && put_double(head, to->clock.time) &&
-            put_double(head, to->clock.accumulator) && weft_put_varint(head, to->clock.frames) &&
+            weft_put_u64(head, base) && weft_put_u64(head, state) && weft_put_f64(head, to->clock.time) &&
+            weft_put_f64(head, to->clock.accumulator) && weft_put_varint(head, to->clock.frames) &&
             weft_put_varint(head, to->clock.fixed_steps) && weft_put_varint(head, job->type_count));
     for (uint32_t i = 0; i < job->type_count; i++) {
         write_delta_type(job, job->world->store.columns[job->order[i]]);

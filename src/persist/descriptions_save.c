@@ -19,8 +19,8 @@ void weft_print_stored(wf_printer *printer, const wf_type *type, const void *val
         OUTPUT_LITERAL(printer->output, "{}");
     } else if (UNLIKELY(type->foreign && type_is_raw(type))) {
         // The host can write to the string like any other, and must not be able to break the file with it.
-        const wf_chars chars = weft_shape_text(shape_of_field(type, 0), value);
-        const wf_span text = chars.length ? (wf_span){chars.text, chars.length} : span_of("{}");
+        const wf_span chars = weft_shape_text(shape_of_field(type, 0), value);
+        const wf_span text = chars.size ? chars : span_of("{}");
         (is_json(type->table->heap, text) ? weft_output_bytes : weft_output_quoted)(printer->output, text.text,
                                                                                     text.size);
     } else if (base) {

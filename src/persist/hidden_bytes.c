@@ -35,7 +35,7 @@ static void check_fields(wf_saving *saving, const wf_type *type, const char *val
             check_shape(saving, shape, bytes);
             continue;
         }
-        size_t at = weft_shape_text(shape, bytes).length;
+        size_t at = weft_shape_text(shape, bytes).size;
         while (at < shape.count && may_be_text((unsigned char)bytes[at])) {
             at++;
         }

@@ -13,17 +13,17 @@ static wf_node *wrap_entity(wf_loading *loading, weft_entity entity) {
     const char *name = weft_get_name(world, entity);
     *node = (wf_node){.id = entity, .made = entity, .details = details, .prefab = true};
     details->name = span_of(name ? name : "");
-    wf_node *parent = map_find(&loading->existing, weft_key_mix_(0, parent_at(world, slot).id));
+    wf_node *parent = map_find(&loading->existing, id_key(parent_at(world, slot)));
     node->switched_off = column_cell_with(scene_of(world)->off, slot) || (parent && parent->disables);
     node->disables =
         node->switched_off && (column_cell_with(scene_of(world)->off, slot) || column_cell_with(world->disabled, slot));
-    weft_loading_enter(loading, &loading->existing, weft_key_mix_(0, entity.id), node);
+    weft_loading_enter(loading, &loading->existing, id_key(entity), node);
     return !parent || weft_node_attach(loading, node, parent, parent->details->last_child) ? node : NULL;
 }
 
 // Gives nodes to one of the world's prefabs, so that it can be treated like those of the files.
 static wf_node *wrap_prefab(wf_loading *loading, weft_entity root) {
-    wf_node *top = map_find(&loading->existing, weft_key_mix_(0, root.id));
+    wf_node *top = map_find(&loading->existing, id_key(root));
     if (top || !root.id) {
         return top;
     }
@@ -35,12 +35,12 @@ static wf_node *wrap_prefab(wf_loading *loading, weft_entity root) {
     const weft_vector origins = weft_kept_get(loading->world, KEPT_ORIGINS);
     for (uint32_t i = 0; i < origins.count; i++) {
         const wf_provenance *origin = (const wf_provenance *)origins.items + i;
-        wf_node *node = map_find(&loading->existing, weft_key_mix_(0, origin->node.id));
+        wf_node *node = map_find(&loading->existing, id_key(origin->node));
         if (node) {
             node->details->key.id = origin->key;
         }
     }
-    return map_find(&loading->existing, weft_key_mix_(0, root.id));
+    return map_find(&loading->existing, id_key(root));
 }
 
 wf_node *weft_loading_find_prefab(wf_loading *loading, const char *name) {

@@ -95,11 +95,11 @@ static NOINLINE void read_raw(wf_document *document, const wf_type *type, wf_jso
 }
 
 void weft_document_follow_raw(wf_document *document, const wf_type *type, void *value, const char *at) {
-    const wf_chars chars = weft_shape_text(shape_of_field(type, 0), value);
+    const wf_span chars = weft_shape_text(shape_of_field(type, 0), value);
     wf_following following = {document, false};
     wf_json json;
     wf_error error;
-    if (weft_json_open(&json, type->table->heap, (wf_span){chars.text, chars.length}, NULL, 0, &error)) {
+    if (weft_json_open(&json, type->table->heap, chars, NULL, 0, &error)) {
         read_raw(document, type, &json, value, &following);
     }
     weft_loading_check(document->loading, json.status != WEFT_ERROR_OUT_OF_MEMORY);

@@ -49,10 +49,8 @@ wf_span weft_loading_keep(wf_loading *loading, wf_span text) {
 }
 
 void *weft_loading_enter(wf_loading *loading, wf_keymap *map, uint64_t key, void *value) {
-    void *found = map_find(map, key);
-    if (!found && weft_loading_check(loading, weft_keymap_reserve(map, &loading->world->heap, map->count + 1))) {
-        weft_keymap_insert(map, key, value);
-    }
+    void *found = weft_keymap_enter(map, &loading->world->heap, key, value);
+    weft_loading_check(loading, found);
     return found ? found : value;
 }
 

@@ -322,10 +322,6 @@ bool weft_loading_fill(wf_loading *loading);
 #define EACH_BUILT_NODE(loading, node)                                                                                 \
     for (wf_node *node = (loading)->first_built; node && loading_ok(loading); (node) = (node)->next_built)
 
-static inline void *map_find(const wf_keymap *map, uint64_t key) {
-    return map->count ? keymap_find(map, key) : NULL;
-}
-
 static inline wf_node *node_first_child(const wf_node *node) {
     return node->details ? node->details->first_child : NULL;
 }

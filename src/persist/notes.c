@@ -12,7 +12,7 @@ typedef struct wf_note {
 weft_note *weft_notes_add(wf_notes *notes, const weft_note *note) {
     const size_t message_size = strlen(note->message) + 1, file_size = note->file ? strlen(note->file) + 1 : 0;
     const uint64_t key = weft_hash_bytes(weft_hash_bytes(0, note->file, file_size), note->message, message_size);
-    wf_note *kept = notes->by_message.count ? keymap_find(&notes->by_message, key) : NULL;
+    wf_note *kept = map_find(&notes->by_message, key);
     if (kept) {
         kept->note.count++;
         return &kept->note;

@@ -216,8 +216,7 @@ static void list_lost_nodes(wf_saving *saving) {
     wf_portrait *portrait = &saving->portrait;
     for (weft_entity node = portrait->instance_of; node.id;) {
         const bool has =
-            node.id == portrait->instance_of.id ||
-            (saving->members.count && keymap_find(&saving->members, member_key(portrait->entity.id, node.id)));
+            node.id == portrait->instance_of.id || map_find(&saving->members, member_key(portrait->entity.id, node.id));
         if (!has) {
             saving_push(saving, &portrait->lost_nodes, node);
         }

@@ -3,10 +3,6 @@
 #include "persist/loading.h"
 #include "reflect/print.h"
 
-static uint64_t id_key(weft_entity id) {
-    return weft_key_mix_(0, id.id);
-}
-
 static uint64_t text_key(wf_span text) {
     return weft_hash_bytes(0, text.text, text.size);
 }

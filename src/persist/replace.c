@@ -55,7 +55,7 @@ typedef struct wf_resident {
 } wf_resident;
 
 static wf_resident *resident_of(const wf_loading *loading, weft_entity node) {
-    return map_find(&loading->residents, weft_key_mix_(0, weft_tree_top(loading->world, node).id));
+    return map_find(&loading->residents, id_key(weft_tree_top(loading->world, node)));
 }
 
 static void add_resident(wf_loading *loading, wf_slot slot) {
@@ -69,7 +69,7 @@ static void add_resident(wf_loading *loading, wf_slot slot) {
                                   .next = loading->first_resident};
         resident->needed = resident->name || resident->file;
         loading->first_resident = resident;
-        weft_loading_enter(loading, &loading->residents, weft_key_mix_(0, resident->root.id), resident);
+        weft_loading_enter(loading, &loading->residents, id_key(resident->root), resident);
     }
 }
 

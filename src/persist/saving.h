@@ -129,6 +129,11 @@ void weft_saving_forget_portrait(wf_saving *saving);
 void weft_saving_check_texts(wf_saving *saving, const wf_type *type, const void *value);
 void weft_saving_check_all_texts(wf_saving *saving);
 
+// For a keymap.
+static inline uint64_t id_key(weft_entity id) {
+    return weft_key_mix_(0, id.id);
+}
+
 static inline uint64_t member_key(uint64_t root, uint64_t node) {
     return weft_key_mix_(weft_key_mix_(0, root), node);
 }
@@ -146,7 +151,7 @@ static inline bool saving_push(wf_saving *saving, wf_entities *list, weft_entity
 }
 
 static inline const wf_provenance *saving_origin(const wf_saving *saving, weft_entity node) {
-    return saving->origins.count ? keymap_find(&saving->origins, weft_key_mix_(0, node.id)) : NULL;
+    return map_find(&saving->origins, id_key(node));
 }
 
 // The formats.

@@ -12,12 +12,9 @@ static weft_entity next_node(const wf_saving *saving, weft_entity node, weft_ent
 
 static void index_origins(wf_saving *saving) {
     const weft_vector origins = weft_kept_get(saving->world, KEPT_ORIGINS);
-    if (origins.count && saving_check(saving, weft_keymap_reserve(&saving->origins, saving->heap, origins.count))) {
-        for (wf_provenance *origin = origins.items; origin < (wf_provenance *)origins.items + origins.count; origin++) {
-            if (!saving_origin(saving, origin->node)) {
-                weft_keymap_insert(&saving->origins, weft_key_mix_(0, origin->node.id), origin);
-            }
-        }
+    for (uint32_t i = 0; i < origins.count; i++) {
+        wf_provenance *origin = (wf_provenance *)origins.items + i;
+        saving_check(saving, weft_keymap_enter(&saving->origins, saving->heap, id_key(origin->node), origin));
     }
 }
 
@@ -167,11 +164,8 @@ static void note_switches(wf_saving *saving, weft_entity node, bool top) {
 static void note_member(wf_saving *saving, weft_entity node) {
     const wf_instance instance = instance_at(saving->world, slot_of(saving->world, node));
     const uint64_t key = member_key(instance.root.id, instance.prefab.id);
-    wf_keymap *members = &saving->members;
-    if (instance.prefab.id && instance.root.id != node.id &&
-        saving_check(saving, weft_keymap_reserve(members, saving->heap, members->count + 1)) &&
-        !keymap_find(members, key)) {
-        weft_keymap_insert(members, key, saving);
+    if (instance.prefab.id && instance.root.id != node.id) {
+        saving_check(saving, weft_keymap_enter(&saving->members, saving->heap, key, saving));
     }
 }
 

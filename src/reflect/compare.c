@@ -3,25 +3,59 @@
 #include "reflect/scalar.h"
 #include "reflect/value.h"
 
+static bool equal_shapes(wf_shape shape, const void *a, const void *b, bool saved_only);
+
+// A packed struct may have fields that are not saved, or none that is described.
+static bool compares_as_bytes(wf_shape shape, bool saved_only) {
+    return shape_is_packed(shape) && !(saved_only && shape.kind == WEFT_TYPE_STRUCT);
+}
+
 // The proxies have functions of their own, to keep their buffers out of the other frames of the recursion.
-static NOINLINE bool equal_proxies(wf_shape shape, const void *a, const void *b) {
+static NOINLINE bool equal_proxies(wf_shape shape, const void *a, const void *b, bool saved_only) {
     wf_proxy left, right;
     weft_proxy_get(shape, a, &left);
     weft_proxy_get(shape, b, &right);
-    return weft_shape_equal(shape_of_element(shape.type), left.bytes, right.bytes);
+    return equal_shapes(shape_of_element(shape.type), left.bytes, right.bytes, saved_only);
 }
 
-static bool equal_sequences(wf_shape shape, const void *a, const void *b) {
+static bool equal_sequences(wf_shape shape, const void *a, const void *b, bool saved_only) {
     const wf_shape item = shape_of_item(shape);
     const size_t count = weft_shape_count(shape, a);
     if (count != weft_shape_count(shape, b)) {
         return false;
     }
-    if (shape_is_packed(item) && weft_shape_items(shape, a)) {
+    if (compares_as_bytes(item, saved_only) && weft_shape_items(shape, a)) {
         return memcmp(weft_shape_items(shape, a), weft_shape_items(shape, b), count * item.size) == 0;
     }
     for (size_t i = 0; i < count; i++) {
-        if (!weft_shape_equal(item, weft_shape_item(shape, a, i), weft_shape_item(shape, b, i))) {
+        if (!equal_shapes(item, weft_shape_item(shape, a, i), weft_shape_item(shape, b, i), saved_only)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool equal_shapes(wf_shape shape, const void *a, const void *b, bool saved_only) {
+    if (compares_as_bytes(shape, saved_only)) {
+        return memcmp(a, b, shape_bytes(shape)) == 0;
+    }
+    if (shape_is_proxy(shape)) {
+        return equal_proxies(shape, a, b, saved_only);
+    }
+    const weft_category category = weft_shape_category(shape);
+    if (category == WEFT_CATEGORY_TEXT) {
+        const wf_span left = weft_shape_text(shape, a), right = weft_shape_text(shape, b);
+        return left.size == right.size && memcmp(left.text, right.text, left.size) == 0;
+    }
+    if (category == WEFT_CATEGORY_SEQUENCE) {
+        return equal_sequences(shape, a, b, saved_only);
+    }
+    ASSUME(shape.type);
+    for (size_t i = 0; i < shape.type->desc.field_count; i++) {
+        const weft_field_desc *field = &shape.type->desc.fields[i];
+        if ((!saved_only || field_is_saved(field)) &&
+            !equal_shapes(shape_of_field(shape.type, i), (const char *)a + field->offset,
+                          (const char *)b + field->offset, saved_only)) {
             return false;
         }
     }
@@ -29,28 +63,11 @@ static bool equal_sequences(wf_shape shape, const void *a, const void *b) {
 }
 
 bool weft_shape_equal(wf_shape shape, const void *a, const void *b) {
-    if (shape_is_packed(shape)) {
-        return memcmp(a, b, shape_bytes(shape)) == 0;
-    }
-    if (shape_is_proxy(shape)) {
-        return equal_proxies(shape, a, b);
-    }
-    const weft_category category = weft_shape_category(shape);
-    if (category == WEFT_CATEGORY_TEXT) {
-        const wf_chars left = weft_shape_text(shape, a), right = weft_shape_text(shape, b);
-        return left.length == right.length && memcmp(left.text, right.text, left.length) == 0;
-    }
-    if (category == WEFT_CATEGORY_SEQUENCE) {
-        return equal_sequences(shape, a, b);
-    }
-    ASSUME(shape.type);
-    for (size_t i = 0; i < shape.type->desc.field_count; i++) {
-        const size_t offset = shape.type->desc.fields[i].offset;
-        if (!weft_shape_equal(shape_of_field(shape.type, i), (const char *)a + offset, (const char *)b + offset)) {
-            return false;
-        }
-    }
-    return true;
+    return equal_shapes(shape, a, b, false);
+}
+
+bool weft_shape_differs(wf_shape shape, const void *a, const void *b) {
+    return !equal_shapes(shape, a, b, true);
 }
 
 bool weft_value_equal(const wf_type *type, const void *a, const void *b) {
@@ -58,10 +75,12 @@ bool weft_value_equal(const wf_type *type, const void *a, const void *b) {
                         : weft_shape_equal(shape_of_type(type), a, b);
 }
 
+static uint64_t hash_shape(wf_shape shape, const void *value, uint64_t hash);
+
 static NOINLINE uint64_t hash_proxy(wf_shape shape, const void *value, uint64_t hash) {
     wf_proxy proxy;
     weft_proxy_get(shape, value, &proxy);
-    return weft_shape_hash(shape_of_element(shape.type), proxy.bytes, hash);
+    return hash_shape(shape_of_element(shape.type), proxy.bytes, hash);
 }
 
 static uint64_t hash_fields(const wf_type *type, const char *value, uint64_t hash) {
@@ -72,12 +91,12 @@ static uint64_t hash_fields(const wf_type *type, const char *value, uint64_t has
         }
         hash = field->type < WEFT_TYPE_STRING && !field->count
                    ? weft_key_mix_(hash, weft_scalar_bits(value + field->offset, field->type))
-                   : weft_shape_hash(shape_of_field(type, i), value + field->offset, hash);
+                   : hash_shape(shape_of_field(type, i), value + field->offset, hash);
     }
     return hash;
 }
 
-uint64_t weft_shape_hash(wf_shape shape, const void *value, uint64_t hash) {
+static uint64_t hash_shape(wf_shape shape, const void *value, uint64_t hash) {
     if (shape_is_proxy(shape)) {
         return hash_proxy(shape, value, hash);
     }
@@ -87,8 +106,8 @@ uint64_t weft_shape_hash(wf_shape shape, const void *value, uint64_t hash) {
         return hash_fields(shape.type, value, hash);
     }
     if (category == WEFT_CATEGORY_TEXT) {
-        const wf_chars chars = weft_shape_text(shape, value);
-        return weft_hash_bytes(hash, chars.text, chars.length);
+        const wf_span chars = weft_shape_text(shape, value);
+        return weft_hash_bytes(hash, chars.text, chars.size);
     }
     if (category != WEFT_CATEGORY_SEQUENCE) {
         return weft_key_mix_(hash, shape.type ? (uint64_t)weft_enum_load(shape.type, value)
@@ -98,14 +117,14 @@ uint64_t weft_shape_hash(wf_shape shape, const void *value, uint64_t hash) {
     const size_t count = weft_shape_count(shape, value);
     hash = shape.count ? hash : weft_key_mix_(hash, count);
     for (size_t i = 0; i < count; i++) {
-        hash = weft_shape_hash(item, weft_shape_item(shape, value, i), hash);
+        hash = hash_shape(item, weft_shape_item(shape, value, i), hash);
     }
     return hash;
 }
 
 uint64_t weft_value_mix(const wf_type *type, const void *value, uint64_t hash) {
     return type->desc.kind == WEFT_TYPE_STRUCT ? hash_fields(type, value, hash)
-                                               : weft_shape_hash(shape_of_type(type), value, hash);
+                                               : hash_shape(shape_of_type(type), value, hash);
 }
 
 void weft_value_sum(const wf_type *type, void *total, const void *value) {

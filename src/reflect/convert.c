@@ -79,17 +79,17 @@ static void convert_flags(const site *at, const wf_convert_node *node, void *to,
     }
 }
 
-static weft_status put_text(const site *at, wf_shape shape, void *to, wf_chars chars) {
-    size_t length = chars.length;
+static weft_status put_text(const site *at, wf_shape shape, void *to, wf_span chars) {
+    size_t length = chars.size;
     if (shape.count) {
         const char *zero = memchr(chars.text, 0, length);
         length = MIN(zero ? (size_t)(zero - chars.text) : length, shape.count - 1);
-        while (length > 0 && length < chars.length && (chars.text[length] & 0xc0) == 0x80) {
+        while (length > 0 && length < chars.size && (chars.text[length] & 0xc0) == 0x80) {
             length--;
         }
     }
-    if (length < chars.length) {
-        NOTE(at, WEFT_VALUE_ALTERED, "had %zu bytes, and was cut to %zu", chars.length, length);
+    if (length < chars.size) {
+        NOTE(at, WEFT_VALUE_ALTERED, "had %zu bytes, and was cut to %zu", chars.size, length);
     }
     return weft_shape_set_text(shape, to, chars.text, length);
 }
@@ -100,12 +100,11 @@ static weft_status convert_to_name(const site *at, const wf_convert_node *node, 
     if (!named) {
         NOTE(at, WEFT_VALUE_LOST, "was %" PRId64 ", which had no name, so it takes its default", number);
     }
-    return named ? put_text(at, node->to, to, (wf_chars){named->name, strlen(named->name)}) : WEFT_OK;
+    return named ? put_text(at, node->to, to, span_of(named->name)) : WEFT_OK;
 }
 
 static void convert_from_name(const site *at, const wf_convert_node *node, void *to, const void *from) {
-    const wf_chars chars = weft_shape_text(node->from, from);
-    const wf_span name = {chars.text, chars.length};
+    const wf_span name = weft_shape_text(node->from, from);
     const weft_enumerator *named = weft_enum_by_name(node->to.type, name.text, name.size);
     if (named) {
         (void)weft_enum_store(node->to.type, to, named->value);
@@ -201,7 +200,7 @@ static bool refer_from_raw(wf_parser *parser, wf_span label, const char *place, 
 }
 
 static NOINLINE weft_status convert_from_raw(site at, const wf_convert_node *node, char *to, const char *from) {
-    const wf_chars text = weft_shape_text(shape_of_field(node->from.type, 0), from);
+    const wf_span text = weft_shape_text(shape_of_field(node->from.type, 0), from);
     wf_json json;
     wf_error error;
     wf_parser parser = {.json = &json,
@@ -211,7 +210,7 @@ static NOINLINE weft_status convert_from_raw(site at, const wf_convert_node *nod
                         .context = &at,
                         .strangers = STRANGERS_DROP,
                         .tolerant = true};
-    if (weft_json_open(&json, node->to.heap, (wf_span){text.text, text.length}, NULL, 0, &error) && text.length) {
+    if (weft_json_open(&json, node->to.heap, text, NULL, 0, &error) && text.size) {
         weft_parse_shape(&parser, node->to, to);
     }
     weft_json_close(&json);

@@ -132,8 +132,8 @@ bool weft_pack_shape(wf_packer *packer, wf_shape shape, const void *value) {
     }
     const weft_category category = weft_shape_category(shape);
     if (category == WEFT_CATEGORY_TEXT) {
-        const wf_chars chars = weft_shape_text(shape, value);
-        return weft_put_text(packer->bytes, chars.text, chars.length);
+        const wf_span chars = weft_shape_text(shape, value);
+        return weft_put_text(packer->bytes, chars.text, chars.size);
     }
     return category == WEFT_CATEGORY_SEQUENCE ? pack_sequence(packer, shape, value)
                                               : pack_fields(packer, shape.type, value);

@@ -131,9 +131,8 @@ static COLD bool too_many_items(wf_parser *parser, wf_shape shape) {
 static bool parse_chosen_items(wf_parser *parser, wf_shape shape, char *value) {
     wf_json *json = parser->json;
     for (wf_json_list members = json_enter(json); weft_json_member(json, &members);) {
-        const char *end = members.key.text + members.key.size;
         wf_decimal index;
-        if (weft_decimal_scan(&index, members.key.text, end) != end || index.exponent || index.negative) {
+        if (!decimal_scan_all(&index, members.key) || index.exponent || index.negative) {
             json->depth--;
             return weft_parser_misfit(parser, shape, members.start, WEFT_ERROR_TYPE_MISMATCH, "a list");
         }

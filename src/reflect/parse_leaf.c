@@ -2,7 +2,6 @@
 #include "reflect/parse.h"
 #include "reflect/scalar.h"
 
-#include <float.h>
 #include <inttypes.h>
 
 static wf_span trimmed(wf_span text) {
@@ -13,10 +12,6 @@ static wf_span trimmed(wf_span text) {
         text = (wf_span){text.text + 1, text.size - 1};
     }
     return text;
-}
-
-static bool scan_whole(wf_decimal *number, wf_span text) {
-    return text.size && weft_decimal_scan(number, text.text, text.text + text.size) == text.text + text.size;
 }
 
 static bool mismatch(wf_parser *parser, wf_shape shape, const char *at) {
@@ -69,11 +64,6 @@ static inline bool take_integer(wf_parser *parser, wf_shape shape, void *value, 
     return true;
 }
 
-// A bound such as 0.1 is meant as the field would hold it.
-static double as_held(double bound, wf_shape shape) {
-    return shape.kind == WEFT_TYPE_F32 && bound >= -FLT_MAX && bound <= FLT_MAX ? (float)bound : bound;
-}
-
 // One that was written as a float is shown as one.
 static void print_bound(char *text, double bound) {
     const bool narrow = bound > -1e7 && bound < 1e7 && (float)bound == bound;
@@ -83,8 +73,7 @@ static void print_bound(char *text, double bound) {
 static NOINLINE bool check_range(wf_parser *parser, wf_shape shape, const void *value, const char *at) {
     double number = 0;
     (void)weft_scalar_convert(&number, WEFT_TYPE_F64, value, shape.kind);
-    if (shape.kind == WEFT_TYPE_BOOL ||
-        (number >= as_held(parser->range->min, shape) && number <= as_held(parser->range->max, shape))) {
+    if (shape.kind == WEFT_TYPE_BOOL || range_admits(parser->range, shape.kind, number)) {
         return true;
     }
     char min[NUMBER_TEXT_BYTES], max[NUMBER_TEXT_BYTES], wanted[2 * NUMBER_TEXT_BYTES] = "";
@@ -121,7 +110,7 @@ static inline bool take_number(wf_parser *parser, wf_shape shape, void *value, c
 
 static bool spell_number(wf_parser *parser, wf_shape shape, void *value, wf_span text, const char *at) {
     wf_decimal number;
-    if (scan_whole(&number, text)) {
+    if (decimal_scan_all(&number, text)) {
         return take_number(parser, shape, value, &number, at);
     }
     if (shape.kind == WEFT_TYPE_BOOL && (weft_span_is_like(text, "true") || weft_span_is_like(text, "false"))) {
@@ -143,7 +132,7 @@ static bool spell_number(wf_parser *parser, wf_shape shape, void *value, wf_span
     if (comma) {
         *comma = '.';
     }
-    const bool advise = comma && scan_whole(&number, span_of(pointed));
+    const bool advise = comma && decimal_scan_all(&number, span_of(pointed));
     const bool dropped = mismatch(parser, shape, at);
     if (!dropped && advise && parser->json->status == WEFT_ERROR_TYPE_MISMATCH) {
         weft_text_append(parser->json->error->message, sizeof parser->json->error->message, " (write %s)", pointed);
@@ -161,7 +150,7 @@ static bool spell_enumerator(wf_parser *parser, wf_shape shape, wf_span text, co
                                 weft_parser_trail(parser, false).text, SPAN_SHOWN(text), spelling.name);
     }
     wf_decimal decimal;
-    if (!scan_whole(&decimal, text)) {
+    if (!decimal_scan_all(&decimal, text)) {
         return weft_parser_stranger(parser, shape.type, &spelling, at);
     }
     char held[8];

@@ -16,13 +16,6 @@ wf_trail weft_parser_trail(const wf_parser *parser, bool indexes) {
     return trail;
 }
 
-static wf_shape under_proxies(wf_shape shape) {
-    while (shape_is_proxy(shape)) {
-        shape = shape_of_element(shape.type);
-    }
-    return shape;
-}
-
 static wf_shape saved_step(wf_shape shape, const weft_field_desc *field) {
     const weft_category category = weft_shape_category(shape);
     if (!field) {
@@ -38,9 +31,9 @@ static wf_shape saved_step(wf_shape shape, const weft_field_desc *field) {
 }
 
 wf_shape weft_parser_saved(const wf_parser *parser) {
-    wf_shape shape = parser->saved ? under_proxies(shape_of_type(parser->saved)) : (wf_shape){0};
+    wf_shape shape = parser->saved ? shape_under_proxies(shape_of_type(parser->saved)) : (wf_shape){0};
     for (uint32_t i = 0; shape.kind && i < parser->depth; i++) {
-        shape = under_proxies(saved_step(shape, parser->steps[i].field));
+        shape = shape_under_proxies(saved_step(shape, parser->steps[i].field));
     }
     return shape;
 }

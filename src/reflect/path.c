@@ -1,6 +1,6 @@
 #include "reflect/path.h"
 
-#include "base/nearest.h"
+#include "reflect/spelling.h"
 
 static void take_attributes(wf_place *place, const weft_attributes *attributes) {
     if (attributes) {
@@ -20,7 +20,7 @@ static wf_place enter(const wf_place *outer, wf_shape shape, void *value, const 
     return place;
 }
 
-wf_place weft_place_root(const wf_type *type, const void *value) {
+static wf_place root_place(const wf_type *type, const void *value) {
     const wf_place outside = {.saved = !type->desc.transient};
     return enter(&outside, shape_of_type(type), (void *)value, type->desc.name, NULL);
 }
@@ -73,10 +73,7 @@ static weft_status refuse_syntax(const path_walk *walk) {
 
 static weft_status refuse_field(const wf_type *type, wf_span name, wf_error *error) {
     const weft_component_desc *desc = &type->desc;
-    wf_nearest nearest = {.wanted = name};
-    for (size_t i = 0; i < desc->field_count; i++) {
-        weft_nearest_offer(&nearest, desc->fields[i].name);
-    }
+    const wf_nearest nearest = weft_suggest_part(type, name);
     weft_status status =
         ERROR_SET(error, WEFT_ERROR_NOT_FOUND, "%s has no field \"%.*s\"" NEAREST_FORMAT "; it has%s", desc->name,
                   SPAN_SHOWN(name), NEAREST_SHOWN(nearest), desc->field_count ? "" : " none described");
@@ -181,14 +178,14 @@ static COLD weft_status prefix_path(const wf_type *type, const char *path, weft_
 weft_status weft_path_visit(const wf_type *type, void *value, const char *path, bool writing, wf_place_fn visit,
                             void *context, wf_error *error) {
     path_walk walk = {path, path, writing, visit, context, error};
-    const weft_status status = follow(&walk, weft_place_root(type, value));
+    const weft_status status = follow(&walk, root_place(type, value));
     return status == WEFT_OK ? WEFT_OK : prefix_path(type, path, status, error);
 }
 
 // Follows the path through the default value, where only the addresses matter.
 weft_status weft_path_resolve(const wf_type *type, const char *path, weft_field *field, wf_error *error) {
     path_walk walk = {.path = path, .at = path, .error = error};
-    wf_place place = weft_place_root(type, type->desc.default_value);
+    wf_place place = root_place(type, type->desc.default_value);
     weft_status status = *path ? WEFT_OK : refuse_syntax(&walk);
     while (status == WEFT_OK && *walk.at) {
         status = !place.shape.count && kind_has_element(place.shape.kind)

@@ -13,7 +13,6 @@ typedef struct wf_place {
     bool read_only, saved;             // With what it is in.
 } wf_place;
 
-wf_place weft_place_root(const wf_type *type, const void *value);
 wf_place weft_place_field(const wf_place *place, size_t index);
 wf_place weft_place_item(const wf_place *place, size_t index);
 
@@ -37,9 +36,6 @@ void weft_path_append(const wf_type *type, const weft_field *field, char *text, 
 // Typed access, as weft_field_read describes it. The place may be a proxy.
 weft_status weft_place_read(const wf_place *place, weft_field_type as, void *out);
 weft_status weft_place_write(const wf_place *place, weft_field_type as, const void *in, wf_error *error);
-
-// Refuses a number outside the place's range. For a float, pass what it will hold.
-weft_status weft_place_check_range(const wf_place *place, double number, wf_error *error);
 
 // These refuse a place that is not a vector or an opaque sequence.
 weft_status weft_place_resize(const wf_place *place, size_t count, wf_error *error);

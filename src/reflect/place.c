@@ -1,11 +1,10 @@
 // Typed reads and writes of one place in a value, and changes to the length of a sequence.
-#include "base/nearest.h"
 #include "base/number.h"
 #include "reflect/containers.h"
 #include "reflect/path.h"
 #include "reflect/scalar.h"
+#include "reflect/spelling.h"
 
-#include <float.h>
 #include <inttypes.h>
 
 static NOINLINE weft_status read_proxy(const wf_place *place, weft_field_type as, void *out) {
@@ -19,8 +18,8 @@ static weft_status read_text(const wf_place *place, weft_string *out) {
     const wf_shape shape = place->shape;
     const weft_category category = weft_shape_category(shape);
     if (category == WEFT_CATEGORY_TEXT) {
-        const wf_chars chars = weft_shape_text(shape, place->value);
-        return weft_string_splice(shape.heap, out, 0, chars.text, chars.length);
+        const wf_span chars = weft_shape_text(shape, place->value);
+        return weft_string_splice(shape.heap, out, 0, chars.text, chars.size);
     }
     if (category != WEFT_CATEGORY_ENUM) {
         return WEFT_ERROR_TYPE_MISMATCH;
@@ -37,14 +36,9 @@ weft_status weft_place_read(const wf_place *place, weft_field_type as, void *out
                                   : weft_scalar_convert(out, as, place->value, shape_scalar(place->shape));
 }
 
-// A limit such as 0.1 has no float of its own, and must admit the one that it rounds to.
-static double limit_for(const wf_place *place, double limit) {
-    return place->shape.kind == WEFT_TYPE_F32 && limit >= -FLT_MAX && limit <= FLT_MAX ? (float)limit : limit;
-}
-
-weft_status weft_place_check_range(const wf_place *place, double number, wf_error *error) {
+static weft_status check_place_range(const wf_place *place, double number, wf_error *error) {
     const weft_attributes *range = place->range;
-    if (!range || (number >= limit_for(place, range->min) && number <= limit_for(place, range->max))) {
+    if (range_admits(range, place->shape.kind, number)) {
         return WEFT_OK;
     }
     char given[NUMBER_TEXT_BYTES], least[NUMBER_TEXT_BYTES], most[NUMBER_TEXT_BYTES];
@@ -67,10 +61,7 @@ static weft_status write_name(const wf_place *place, wf_span name, wf_error *err
         (void)weft_enum_store(type, place->value, named->value);
         return WEFT_OK;
     }
-    wf_nearest nearest = {.wanted = name};
-    for (size_t i = 0; i < type->desc.enumerator_count; i++) {
-        weft_nearest_offer(&nearest, type->desc.enumerators[i].name);
-    }
+    const wf_nearest nearest = weft_suggest_part(type, name);
     return ERROR_SET(error, WEFT_ERROR_NOT_FOUND, "%s has no value named \"%.*s\"" NEAREST_FORMAT, type->desc.name,
                      SPAN_SHOWN(name), NEAREST_SHOWN(nearest));
 }
@@ -142,7 +133,7 @@ weft_status weft_place_write(const wf_place *place, weft_field_type as, const vo
         status = check_named(place, weft_enum_load(shape.type, converted), error);
     } else if (place->range && weft_shape_category(shape) == WEFT_CATEGORY_NUMBER) {
         (void)weft_scalar_convert(&number, WEFT_TYPE_F64, converted, shape.kind);
-        status = weft_place_check_range(place, number, error);
+        status = check_place_range(place, number, error);
     }
     if (status == WEFT_OK) {
         copy_bytes(place->value, converted, shape.size);

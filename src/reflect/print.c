@@ -237,14 +237,14 @@ void weft_print_shape(wf_printer *printer, wf_shape shape, const void *value) {
         return;
     }
     weft_entity entity;
-    wf_chars chars;
+    wf_span chars;
     switch (weft_shape_category(shape)) {
     case WEFT_CATEGORY_SEQUENCE:
         print_sequence(printer, shape, value);
         break;
     case WEFT_CATEGORY_TEXT:
         chars = weft_shape_text(shape, value);
-        weft_output_quoted(printer->output, chars.text, chars.length);
+        weft_output_quoted(printer->output, chars.text, chars.size);
         break;
     case WEFT_CATEGORY_ENTITY:
         memcpy(&entity, value, sizeof entity);
@@ -261,13 +261,13 @@ void weft_print_shape(wf_printer *printer, wf_shape shape, const void *value) {
     }
 }
 
-static bool needs_quotes(wf_chars chars) {
-    for (size_t i = 0; i < chars.length; i++) {
+static bool needs_quotes(wf_span chars) {
+    for (size_t i = 0; i < chars.size; i++) {
         if ((unsigned char)chars.text[i] < ' ') {
             return true;
         }
     }
-    return (chars.length && chars.text[0] == '"') || !weft_utf8_valid(chars.text, chars.length);
+    return (chars.size && chars.text[0] == '"') || !weft_utf8_valid(chars.text, chars.size);
 }
 
 void weft_print_bare(wf_printer *printer, wf_shape shape, const void *value) {
@@ -279,8 +279,8 @@ void weft_print_bare(wf_printer *printer, wf_shape shape, const void *value) {
     if (shape_is_proxy(shape)) {
         print_proxy(printer, shape, value, weft_print_bare);
     } else if (category == WEFT_CATEGORY_TEXT && !needs_quotes(weft_shape_text(shape, value))) {
-        const wf_chars chars = weft_shape_text(shape, value);
-        weft_output_bytes(printer->output, chars.text, chars.length);
+        const wf_span chars = weft_shape_text(shape, value);
+        weft_output_bytes(printer->output, chars.text, chars.size);
     } else if (category == WEFT_CATEGORY_ENUM || category == WEFT_CATEGORY_FLAGS) {
         (category == WEFT_CATEGORY_ENUM ? print_enum : print_flags)(printer->output, shape.type, value, true);
     } else if (entity.id) {
@@ -288,40 +288,6 @@ void weft_print_bare(wf_printer *printer, wf_shape shape, const void *value) {
     } else {
         weft_print_shape(printer, shape, value);
     }
-}
-
-static NOINLINE bool proxies_differ(wf_shape shape, const void *a, const void *b) {
-    wf_proxy left, right;
-    weft_proxy_get(shape, a, &left);
-    weft_proxy_get(shape, b, &right);
-    return weft_shape_differs(shape_of_element(shape.type), left.bytes, right.bytes);
-}
-
-bool weft_shape_differs(wf_shape shape, const void *a, const void *b) {
-    if (shape_is_proxy(shape)) {
-        return proxies_differ(shape, a, b);
-    }
-    const weft_category category = weft_shape_category(shape);
-    bool differs = false;
-    if (category == WEFT_CATEGORY_STRUCT) {
-        ASSUME(shape.type);
-        for (size_t i = 0; !differs && i < shape.type->desc.field_count; i++) {
-            const weft_field_desc *field = &shape.type->desc.fields[i];
-            differs = field_is_saved(field) &&
-                      weft_shape_differs(shape_of_field(shape.type, i), (const char *)a + field->offset,
-                                         (const char *)b + field->offset);
-        }
-    } else if (category == WEFT_CATEGORY_SEQUENCE) {
-        const size_t count = weft_shape_count(shape, a);
-        differs = count != weft_shape_count(shape, b);
-        for (size_t i = 0; !differs && i < count; i++) {
-            differs =
-                weft_shape_differs(shape_of_item(shape), weft_shape_item(shape, a, i), weft_shape_item(shape, b, i));
-        }
-    } else {
-        differs = !weft_shape_equal(shape, a, b);
-    }
-    return differs;
 }
 
 void weft_print_changes(wf_printer *printer, wf_shape shape, const void *value, const void *base) {

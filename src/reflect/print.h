@@ -23,9 +23,6 @@ void weft_print_bare(wf_printer *printer, wf_shape shape, const void *value);
 // Only the fields and the elements of fixed arrays in which `value` differs from `base`.
 void weft_print_changes(wf_printer *printer, wf_shape shape, const void *value, const void *base);
 
-// Whether they differ in a part that is saved.
-bool weft_shape_differs(wf_shape shape, const void *a, const void *b);
-
 // "#256" or "#256v3", with no quotes or terminator, in room for ENTITY_TEXT_BYTES. Returns the end.
 #define ENTITY_TEXT_BYTES 64
 char *weft_print_id(char *text, weft_entity entity);

@@ -4,9 +4,7 @@
 #include "reflect/scalar.h"
 
 weft_category weft_shape_category(wf_shape shape) {
-    while (shape_is_proxy(shape)) {
-        shape = shape_of_element(shape.type);
-    }
+    shape = shape_under_proxies(shape);
     if (shape.count) {
         return shape.kind == WEFT_TYPE_CHAR ? WEFT_CATEGORY_TEXT : WEFT_CATEGORY_SEQUENCE;
     }
@@ -32,19 +30,19 @@ weft_category weft_shape_category(wf_shape shape) {
     }
 }
 
-wf_chars weft_shape_text(wf_shape shape, const void *value) {
-    wf_chars chars = {value, 0};
+wf_span weft_shape_text(wf_shape shape, const void *value) {
+    wf_span chars = {value, 0};
     if (shape.kind == WEFT_TYPE_CHAR) {
         const char *end = memchr(value, 0, shape.count);
-        chars.length = end ? (size_t)(end - chars.text) : shape.count;
+        chars.size = end ? (size_t)(end - chars.text) : shape.count;
     } else if (shape.kind == WEFT_TYPE_STRING) {
         const weft_string *string = value;
-        chars = (wf_chars){string->text, string->length};
+        chars = (wf_span){string->text, string->length};
     } else {
         const weft_component_desc *desc = &shape.type->desc;
-        chars.text = desc->accessors->get_text(value, &chars.length, desc->hooks.context);
+        chars.text = desc->accessors->get_text(value, &chars.size, desc->hooks.context);
     }
-    return chars.text ? chars : (wf_chars){"", 0};
+    return chars.text ? chars : (wf_span){"", 0};
 }
 
 weft_status weft_shape_set_text(wf_shape shape, void *value, const char *text, size_t length) {

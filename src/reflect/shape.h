@@ -1,10 +1,11 @@
 // The type of any place in a value, and one interface over the several ways to store a text or a sequence.
 //
-// Code that walks a value switches on shape_category, after it has dealt with proxies. Pointers to plain values may be
-// unaligned, so scalars are read with memcpy. A call that fails leaves the value as it was.
+// Code that walks a value switches on weft_shape_category, after it has dealt with proxies. Pointers to plain values
+// may be unaligned, so scalars are read with memcpy. A call that fails leaves the value as it was.
 #ifndef WEFT_SRC_REFLECT_SHAPE_H
 #define WEFT_SRC_REFLECT_SHAPE_H
 
+#include "base/utf8.h"
 #include "reflect/types.h"
 
 typedef struct wf_shape {
@@ -71,6 +72,13 @@ static inline bool shape_is_proxy(wf_shape shape) {
     return shape.type && shape.kind == WEFT_TYPE_OPAQUE_PROXY && !shape.count;
 }
 
+static inline wf_shape shape_under_proxies(wf_shape shape) {
+    while (shape_is_proxy(shape)) {
+        shape = shape_of_element(shape.type);
+    }
+    return shape;
+}
+
 // The scalar type that it is stored as. weft_scalar_convert refuses what this gives for anything else.
 static inline weft_field_type shape_scalar(wf_shape shape) {
     return shape.count ? WEFT_TYPE_STRUCT : kind_is_enum(shape.kind) ? shape.type->desc.element_type : shape.kind;
@@ -86,13 +94,9 @@ static inline const char *shape_name(wf_shape shape) {
 
 // Texts.
 
-typedef struct wf_chars {
-    const char *text; // Never NULL, and not always terminated.
-    size_t length;
-} wf_chars;
-
-// A char[N] that lacks its terminator gives all N bytes, which weft_shape_set_text will not take back.
-wf_chars weft_shape_text(wf_shape shape, const void *value);
+// Never NULL, and not always terminated. A char[N] that lacks its terminator gives all N bytes, which
+// weft_shape_set_text will not take back.
+wf_span weft_shape_text(wf_shape shape, const void *value);
 
 // WEFT_ERROR_OUT_OF_RANGE if a char[N] cannot hold the text and a terminator, or the text has a zero byte for one.
 weft_status weft_shape_set_text(wf_shape shape, void *value, const char *text, size_t length);

@@ -30,16 +30,9 @@ static bool fields_pack_alike(const wf_type *a, const wf_type *b, const wf_type 
     return alike;
 }
 
-static wf_shape without_proxies(wf_shape shape) {
-    while (shape_is_proxy(shape)) {
-        shape = shape_of_element(shape.type);
-    }
-    return shape;
-}
-
 bool weft_shapes_pack_alike(wf_shape a, wf_shape b, const wf_type **known) {
-    a = without_proxies(a);
-    b = without_proxies(b);
+    a = shape_under_proxies(a);
+    b = shape_under_proxies(b);
     const weft_category category = weft_shape_category(a);
     if (category != weft_shape_category(b) || a.count != b.count) {
         return false;

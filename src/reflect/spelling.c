@@ -14,7 +14,7 @@ static wf_likeness likeness_of(wf_span wanted, const char *name, const weft_attr
     return alike ? LIKE_BUT_FOR_CASE : LIKE_NOTHING;
 }
 
-void weft_spelling_offer(wf_spelling *spelling, size_t index, const char *name, const weft_attributes *attributes) {
+static void offer_spelling(wf_spelling *spelling, size_t index, const char *name, const weft_attributes *attributes) {
     const wf_likeness likeness = likeness_of(spelling->wanted, name, attributes);
     if (likeness > spelling->likeness) {
         *spelling = (wf_spelling){spelling->wanted, likeness, index, name, NULL};
@@ -27,10 +27,10 @@ wf_spelling weft_spell_part(const wf_type *type, wf_span name) {
     const weft_component_desc *desc = &type->desc;
     wf_spelling spelling = {.wanted = name};
     for (size_t i = 0; i < desc->field_count && spelling.likeness != LIKE_EXACTLY; i++) {
-        weft_spelling_offer(&spelling, i, desc->fields[i].name, desc->fields[i].attributes);
+        offer_spelling(&spelling, i, desc->fields[i].name, desc->fields[i].attributes);
     }
     for (size_t i = 0; i < desc->enumerator_count && spelling.likeness != LIKE_EXACTLY; i++) {
-        weft_spelling_offer(&spelling, i, desc->enumerators[i].name, desc->enumerators[i].attributes);
+        offer_spelling(&spelling, i, desc->enumerators[i].name, desc->enumerators[i].attributes);
     }
     return spelling;
 }
@@ -56,15 +56,7 @@ wf_spelling weft_spell_type(const wf_types *types, wf_span name) {
     }
     wf_spelling spelling = {.wanted = name};
     for (uint32_t i = 0; i < types->count; i++) {
-        weft_spelling_offer(&spelling, i, types->all[i]->desc.name, types->all[i]->desc.attributes);
+        offer_spelling(&spelling, i, types->all[i]->desc.name, types->all[i]->desc.attributes);
     }
     return spelling;
-}
-
-wf_nearest weft_suggest_type(const wf_types *types, wf_span name) {
-    wf_nearest nearest = {.wanted = name};
-    for (uint32_t i = 0; i < types->count; i++) {
-        weft_nearest_offer(&nearest, types->all[i]->desc.name);
-    }
-    return nearest;
 }

@@ -1,4 +1,4 @@
-// Finding what a name in a text stands for. Start with {.wanted = ...}, and offer each thing that has a name.
+// Finding what a name in a text stands for.
 #ifndef WEFT_SRC_REFLECT_SPELLING_H
 #define WEFT_SRC_REFLECT_SPELLING_H
 
@@ -15,15 +15,12 @@ typedef struct wf_spelling {
     const char *rival; // Another that is as good, if both differ in case.
 } wf_spelling;
 
-void weft_spelling_offer(wf_spelling *spelling, size_t index, const char *name, const weft_attributes *attributes);
-
 // Among the fields or enumerators of a type.
 wf_spelling weft_spell_part(const wf_type *type, wf_span name);
 wf_nearest weft_suggest_part(const wf_type *type, wf_span name);
 
 // Among the types of a table.
 wf_spelling weft_spell_type(const wf_types *types, wf_span name);
-wf_nearest weft_suggest_type(const wf_types *types, wf_span name);
 
 #define AMBIGUOUS_FORMAT "\"%.*s\" could be %s or %s (match the letter case)"
 #define AMBIGUOUS_SHOWN(spelling) SPAN_SHOWN((spelling).wanted), (spelling).name, (spelling).rival

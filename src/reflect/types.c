@@ -1,5 +1,6 @@
 #include "reflect/types.h"
 
+#include "base/utf8.h"
 #include "reflect/describe.h"
 
 #include <inttypes.h>
@@ -65,17 +66,13 @@ const wf_type *weft_types_find_name(const wf_types *types, const char *name) {
     return type && strcmp(type->desc.name, name) == 0 ? type : NULL;
 }
 
-static bool is_spelled(const char *text, const char *name, size_t length) {
-    return strlen(text) == length && memcmp(text, name, length) == 0;
-}
-
 bool weft_is_named(const char *current, const weft_attributes *attributes, const char *name, size_t length) {
     for (const char *const *former = attributes ? attributes->former_names : NULL; former && *former; former++) {
-        if (is_spelled(*former, name, length)) {
+        if (span_is((wf_span){name, length}, *former)) {
             return true;
         }
     }
-    return is_spelled(current, name, length);
+    return span_is((wf_span){name, length}, current);
 }
 
 const wf_type *weft_types_find_former(const wf_types *types, const char *name) {

@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/keymap.h"
 
+#include <float.h>
+
 #include <weft/field.h>
 
 typedef struct wf_type {
@@ -102,6 +104,15 @@ static inline bool field_is_saved(const weft_field_desc *field) {
 
 static inline bool has_range(const weft_attributes *attributes) {
     return attributes && attributes->min < attributes->max;
+}
+
+// A bound such as 0.1 has no float of its own, and must admit the one that it rounds to.
+static inline double bound_as_held(double bound, weft_field_type kind) {
+    return kind == WEFT_TYPE_F32 && bound >= -FLT_MAX && bound <= FLT_MAX ? (float)bound : bound;
+}
+
+static inline bool range_admits(const weft_attributes *range, weft_field_type kind, double number) {
+    return number >= bound_as_held(range->min, kind) && number <= bound_as_held(range->max, kind);
 }
 
 static inline bool kind_is_enum(weft_field_type kind) {

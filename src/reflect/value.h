@@ -54,7 +54,9 @@ static inline weft_status weft_value_merge(const wf_type *type, void *value, con
 weft_status weft_shape_build_many(wf_shape shape, void *to, size_t count, wf_source source, const void *from);
 void weft_shape_release_many(wf_shape shape, void *values, size_t count, weft_entity entity);
 bool weft_shape_equal(wf_shape shape, const void *a, const void *b);
-uint64_t weft_shape_hash(wf_shape shape, const void *value, uint64_t hash);
+
+// Whether they differ in a part that is saved.
+bool weft_shape_differs(wf_shape shape, const void *a, const void *b);
 
 static inline weft_status weft_shape_build(wf_shape shape, void *to, wf_source source, const void *from) {
     return weft_shape_build_many(shape, to, MAX(shape.count, 1), source, from);

@@ -38,7 +38,7 @@ bool weft_widths_find(wf_bytes *widths, const wf_type *type) {
 typedef struct repacker {
     wf_bytes *to;
     wf_cursor from;
-    wf_chars others;
+    wf_span others;
     wf_repacking way;
     size_t next; // The number of the integer that comes next.
     weft_status status;
@@ -54,7 +54,7 @@ static void repack_put(repacker *job, const void *bytes, size_t size) {
 
 static void repack_integer(repacker *job, wf_shape shape) {
     const size_t number = job->next++;
-    const bool wide = number / 8 < job->others.length && (unsigned char)job->others.text[number / 8] >> number % 8 & 1;
+    const bool wide = number / 8 < job->others.size && (unsigned char)job->others.text[number / 8] >> number % 8 & 1;
     const size_t other = wide ? 8 : 4;
     const size_t had = job->way == REPACK_TO_OWN ? other : shape.size,
                  gets = job->way == REPACK_TO_OWN ? shape.size : other;
@@ -113,7 +113,7 @@ static void repack_shape(repacker *job, wf_shape shape) {
     }
 }
 
-weft_status weft_widths_repack(wf_bytes *to, wf_cursor from, const wf_type *type, wf_chars others, wf_repacking way) {
+weft_status weft_widths_repack(wf_bytes *to, wf_cursor from, const wf_type *type, wf_span others, wf_repacking way) {
     repacker job = {.to = to, .from = from, .others = others, .way = way};
     to->size = 0;
     repack_shape(&job, shape_of_type(type));

@@ -14,6 +14,6 @@ typedef enum wf_repacking { REPACK_TO_OWN, REPACK_FROM_OWN } wf_repacking;
 
 // Replaces `to` by the value that `from` holds, taking it between the type's own widths and `others`. Bad bytes are
 // WEFT_ERROR_SYNTAX, and a number that needs more than 32 bits where it gets no more is WEFT_ERROR_OUT_OF_RANGE.
-weft_status weft_widths_repack(wf_bytes *to, wf_cursor from, const wf_type *type, wf_chars others, wf_repacking way);
+weft_status weft_widths_repack(wf_bytes *to, wf_cursor from, const wf_type *type, wf_span others, wf_repacking way);
 
 #endif

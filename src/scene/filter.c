@@ -18,7 +18,7 @@ static bool place_passes(const void *place, const void *context) {
     const wf_test *test = context;
     const wf_probe *probe = &test->probe;
     if (probe->kind == PROBE_TEXT) {
-        const wf_span text = probe_text(probe, place);
+        const wf_span text = weft_shape_text(probe->shape, place);
         if (test->kind == TEST_CONTAINS) {
             return contains_text(text, test->text);
         }

@@ -22,10 +22,6 @@ static bool tests_equality(const wf_test *test) {
     return !(test->accepted & IS_LESS) == !(test->accepted & IS_GREATER);
 }
 
-static bool scan_whole_decimal(wf_decimal *decimal, wf_span text) {
-    return text.size && weft_decimal_scan(decimal, text.text, text.text + text.size) == text.text + text.size;
-}
-
 // Rounded to the field's precision, so that a float that was set to 0.1 equals 0.1.
 static bool bind_real(wf_test *test, wf_scanner *scanner) {
     const wf_span literal = test->literal;
@@ -41,7 +37,7 @@ static bool bind_real(wf_test *test, wf_scanner *scanner) {
         return true;
     }
     wf_decimal decimal;
-    if (!scan_whole_decimal(&decimal, literal)) {
+    if (!decimal_scan_all(&decimal, literal)) {
         return fail_literal(test, scanner, literal, "a number");
     }
     union {
@@ -82,7 +78,7 @@ static bool read_constant(const wf_test *test, wf_scanner *scanner, wf_span name
     if (weft_probe_constant(&test->probe, &nearest, bits)) {
         return true;
     }
-    if (scan_whole_decimal(&decimal, name)) {
+    if (decimal_scan_all(&decimal, name)) {
         return (!decimal.negative && weft_decimal_magnitude(&decimal, bits) == DECIMAL_WHOLE &&
                 *bits <= probe_last_key(&test->probe)) ||
                fail_literal(test, scanner, name, "bits that it can hold");
@@ -116,7 +112,7 @@ static bool read_constants(const wf_test *test, wf_scanner *scanner, uint64_t *b
 
 static bool bind_whole(wf_test *test, wf_scanner *scanner) {
     wf_decimal decimal;
-    if (test->kind == TEST_ORDER && scan_whole_decimal(&decimal, test->literal)) {
+    if (test->kind == TEST_ORDER && decimal_scan_all(&decimal, test->literal)) {
         bind_integer(test, &decimal);
         return true;
     }

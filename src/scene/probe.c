@@ -1,5 +1,7 @@
 #include "scene/probe.h"
 
+#include "reflect/spelling.h"
+
 typedef struct probe_builder {
     wf_probe *probe;
     wf_scanner *scanner;
@@ -70,9 +72,7 @@ static bool resolve_field(probe_builder *builder) {
             enter_field(probe, index);
             return true;
         }
-        for (size_t i = 0; i < type->desc.field_count; i++) {
-            weft_nearest_offer(&nearest, type->desc.fields[i].name);
-        }
+        nearest = weft_suggest_part(type, name);
     }
     (void)SCAN_FAIL(builder->scanner, name, WEFT_ERROR_NOT_FOUND, "%.*s has no field \"%.*s\"",
                     SPAN_SHOWN(resolved_so_far(builder)), SPAN_SHOWN(name));
@@ -183,8 +183,8 @@ bool weft_probe_resolve(wf_probe *probe, const wf_subject *subject, wf_scanner *
 bool weft_probe_constant(const wf_probe *probe, wf_nearest *nearest, uint64_t *bits) {
     const wf_type *type = probe->constants;
     const weft_enumerator *found = type ? weft_enum_by_name(type, nearest->wanted.text, nearest->wanted.size) : NULL;
-    for (size_t i = 0; type && !found && i < type->desc.enumerator_count; i++) {
-        weft_nearest_offer(nearest, type->desc.enumerators[i].name);
+    if (type && !found) {
+        *nearest = weft_suggest_part(type, nearest->wanted);
     }
     *bits = found ? (uint64_t)found->value : 0;
     return found != NULL;

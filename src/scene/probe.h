@@ -106,11 +106,6 @@ FORCE_INLINE uint64_t probe_key(const wf_probe *probe, const void *place) {
     }
 }
 
-static inline wf_span probe_text(const wf_probe *probe, const void *place) {
-    const wf_chars chars = weft_shape_text(probe->shape, place);
-    return (wf_span){chars.text, chars.length};
-}
-
 // By bytes: -1, 0 or 1.
 static inline int span_order(wf_span a, wf_span b) {
     const int order = memcmp(a.text, b.text, MIN(a.size, b.size));

@@ -75,7 +75,7 @@ static bool put_keys(sorted_round *round, wf_slot slot) {
             numbers[part++] = !place;
         }
         if (key->probe.kind == PROBE_TEXT) {
-            texts[part] = place ? probe_text(&key->probe, place) : span_of("");
+            texts[part] = place ? weft_shape_text(key->probe.shape, place) : span_of("");
         } else {
             numbers[part] =
                 place ? probe_key(&key->probe, place) ^ (key->descending ? probe_last_key(&key->probe) : 0) : 0;

@@ -29,7 +29,7 @@ static weft_place show_place(const wf_place *place) {
     } else if (shown.category == WEFT_CATEGORY_SEQUENCE) {
         shown.count = weft_shape_count(shape, place->value);
     } else if (shown.category == WEFT_CATEGORY_TEXT) {
-        shown.count = weft_shape_text(shape, place->value).length;
+        shown.count = weft_shape_text(shape, place->value).size;
     }
     return shown;
 }
