@@ -9,8 +9,8 @@ namespace {
 // The names and layouts of the types that the C side has registered.
 struct Position : bench_vec3 {};
 struct Velocity : bench_vec3 {};
-WEFT_REFLECT(Position, x, y, z);
-WEFT_REFLECT(Velocity, x, y, z);
+WEFT_REFLECT_AS("Position", Position, x, y, z);
+WEFT_REFLECT_AS("Velocity", Velocity, x, y, z);
 
 } // namespace
 

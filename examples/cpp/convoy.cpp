@@ -44,7 +44,7 @@ int main() {
     weft::world world;
     add_rules(world, 4);
 
-    const weft::entity truck = world.prefab<Position, Fuel>("Truck", Velocity{20, 0});
+    const weft::entity truck = world.create_prefab<Position, Fuel>("Truck", Velocity{20, 0});
     const weft::entity convoy = world.create().set_name("convoy");
     truck.instantiate().set_name("scout").set_parent(convoy);
     const weft::entity hauler = truck.instantiate(Fuel{50}, Hold{"Guild", {"salt", "tea"}});
@@ -61,11 +61,11 @@ int main() {
     }
 
     // The C API takes the same objects, and sees into the strings and the vector.
-    weft_transaction_begin(world, "swap a crate");
+    weft::transaction edit(world, "swap a crate");
     weft_path_set_text(world, hauler, "Hold.crates[1]", "silk");
-    weft_transaction_commit(world);
+    edit.commit();
     std::printf("edited: %s\n", hauler.get<Hold>()->crates[1].c_str());
-    weft_undo(world);
+    world.undo();
     std::printf("undone: %s\n", hauler.get<Hold>()->crates[1].c_str());
 }
 

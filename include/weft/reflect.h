@@ -3,6 +3,7 @@
 #define WEFT_REFLECT_H
 
 #include <weft/detail/describe.h>
+#include <weft/detail/global_name.h>
 
 /// WEFT_REFLECT(Type, items...) describes a struct with a one-word name. Up to 64 items, in any order:
 ///
@@ -15,14 +16,14 @@
 ///     WEFT_OPTIONS(.member = x, ...)   members of weft_component_desc, such as .storage and .hooks.destroy
 ///
 /// Members that are not listed are stored all the same, but tools cannot see them.
-#define WEFT_REFLECT(...) WEFT_REFLECT_AS(WEFT_NAME_OF_FIRST_(__VA_ARGS__), __VA_ARGS__)
+#define WEFT_REFLECT(...) WEFT_UNDER_OWN_NAME_(WEFT_REFLECT_AS, , __VA_ARGS__)
 
 /// WEFT_REFLECT_AS("physics.Body", Body, items...) registers under another name, which is a string literal. So do the
-/// other _AS macros.
+/// other _AS macros. In C++, a type that is not in the global namespace needs them.
 #define WEFT_REFLECT_AS(name, ...) WEFT_DEFINE_TYPE_(name, FIELD, WEFT_TYPE_STRUCT, __VA_ARGS__)
 
 /// WEFT_TAG(Tag, items...) declares a component with no value. `Tag` is any identifier; it need not name a type.
-#define WEFT_TAG(...) WEFT_TAG_AS(WEFT_NAME_OF_FIRST_(__VA_ARGS__), __VA_ARGS__)
+#define WEFT_TAG(...) WEFT_UNDER_OWN_NAME_(WEFT_TAG_AS, struct, __VA_ARGS__)
 #define WEFT_TAG_AS(name, ...) WEFT_DEFINE_TAG_(name, WEFT_PP_FIRST_(__VA_ARGS__), __VA_ARGS__)
 
 /// WEFT_ENUM(Type, items...) and WEFT_FLAGS describe an enum, or a typedef of an integer. In the place of fields:
@@ -30,15 +31,15 @@
 ///     ENUMERATOR                                 shown and saved as it is spelled, without a C++ scope
 ///     (ENUMERATOR, "name")                       under another name
 ///     WEFT_ENUMERATOR(enumerator, attributes...) either of those, with attributes
-#define WEFT_ENUM(...) WEFT_ENUM_AS(WEFT_NAME_OF_FIRST_(__VA_ARGS__), __VA_ARGS__)
+#define WEFT_ENUM(...) WEFT_UNDER_OWN_NAME_(WEFT_ENUM_AS, , __VA_ARGS__)
 #define WEFT_ENUM_AS(name, ...) WEFT_DEFINE_TYPE_(name, ENUMERATOR, WEFT_TYPE_ENUM, __VA_ARGS__)
-#define WEFT_FLAGS(...) WEFT_FLAGS_AS(WEFT_NAME_OF_FIRST_(__VA_ARGS__), __VA_ARGS__)
+#define WEFT_FLAGS(...) WEFT_UNDER_OWN_NAME_(WEFT_FLAGS_AS, , __VA_ARGS__)
 #define WEFT_FLAGS_AS(name, ...) WEFT_DEFINE_TYPE_(name, ENUMERATOR, WEFT_TYPE_FLAGS, __VA_ARGS__)
 
 /// WEFT_VECTOR(Name, Element, items...) declares `struct Name { Element *items; uint32_t count, capacity; }`, with a
 /// typedef, and reflects it. The element is a reflected type, weft_entity, weft_string, or a scalar as C or <stdint.h>
 /// spells it.
-#define WEFT_VECTOR(Name, ...) WEFT_VECTOR_AS(#Name, Name, __VA_ARGS__)
+#define WEFT_VECTOR(Name, ...) WEFT_VECTOR_AS(#Name, Name, __VA_ARGS__) WEFT_CHECK_GLOBAL_(#Name, Name)
 #define WEFT_VECTOR_AS(name, Name, ...)                                                                                \
     typedef WEFT_PP_FIRST_(__VA_ARGS__) weft_element_of_##Name;                                                        \
     typedef struct Name {                                                                                              \

@@ -55,6 +55,18 @@ WEFT_API void weft_log(weft_world *world, weft_log_level level, const char *file
 
 #define WEFT_LOG(world, level, ...) weft_log(world, level, __FILE__, __LINE__, __VA_ARGS__)
 
+// For the classes of weft.hpp that own something of a world's. The world sets `world` to NULL before it frees such
+// things: as its end begins if `early` (snapshots, history), and otherwise when the last callback has returned.
+typedef struct weft_tie_ {
+    weft_world *world;
+    struct weft_tie_ *next, **link;
+    bool early;
+} weft_tie_;
+
+WEFT_API void weft_tie_attach_(weft_world *world, weft_tie_ *tie, bool early);
+// Harmless if the world has ended, or the tie is all zeros.
+WEFT_API void weft_tie_detach_(weft_tie_ *tie);
+
 WEFT_END_DECLS_
 
 #endif

@@ -7,11 +7,42 @@
 #include "world/mutate.h"
 #include "world/watch.h"
 
+// Not refused while the world is locked, because a destructor cannot wait. So it may be on any thread.
+void weft_tie_detach_(weft_tie_ *tie) {
+    weft_world *world = tie->world;
+    if (world) {
+        weft_mutex_lock(&world->mutex);
+        *tie->link = tie->next;
+        if (tie->next) {
+            tie->next->link = tie->link;
+        }
+        tie->world = NULL;
+        weft_mutex_unlock(&world->mutex);
+    }
+}
+
+void weft_tie_attach_(weft_world *world, weft_tie_ *tie, bool early) {
+    *tie = (weft_tie_){world, world->ties, &world->ties, early};
+    if (tie->next) {
+        tie->next->link = &tie->next;
+    }
+    world->ties = tie;
+}
+
+static COLD void cut_ties(const weft_world *world, bool all) {
+    for (weft_tie_ *tie = world->ties; tie; tie = tie->next) {
+        if (all || tie->early) {
+            weft_tie_detach_(tie);
+        }
+    }
+}
+
 static COLD void free_world(weft_world *world) {
     wf_heap *heap = &world->heap;
 
     // First, because their contexts may own queries and buffers.
     weft_observers_free(world);
+    cut_ties(world, true);
     weft_buffers_free(world);
     weft_queries_free(world);
     weft_watches_free(world);
@@ -88,6 +119,7 @@ weft_status weft_world_destroy(weft_world *world) {
     // Nothing can be created or recorded from here on, so the hooks cannot keep the world alive.
     world->closing = true;
     if (world->timeline) {
+        cut_ties(world, false);
         world->end_timeline(world);
     }
     world_enter_callback(world);

@@ -63,7 +63,7 @@ struct weft_world {
     bool logging;
     bool avx2, avx2_known; // See weft_world_has_avx2.
 
-    wf_mutex mutex; // Over the allocator, the log and the last error.
+    wf_mutex mutex; // Over the allocator, the log, the last error and the ties.
     wf_heap heap;
     wf_types types;
     // Optional: sees each registration first, and returns true if it has dealt with it. See migrate.h.
@@ -90,6 +90,7 @@ struct weft_world {
     weft_commands *buffers;
     uint64_t next_serial;
     uint64_t dropped_commands;
+    weft_tie_ *ties;
 
     uint64_t epoch; // Goes up when the entities' slots may have changed: by compaction or a restore. Also when a type
                     // is migrated.

@@ -6,14 +6,14 @@ namespace {
 struct Sum {
     int value;
 };
-WEFT_REFLECT(Sum, value);
+WEFT_REFLECT_AS("Sum", Sum, value);
 
 struct Said {
     std::string text;
 };
-WEFT_REFLECT(Said, text);
+WEFT_REFLECT_AS("Said", Said, text);
 
-WEFT_TAG(Bell);
+WEFT_TAG_AS("Bell", Bell);
 
 void drift(Position &position, const Velocity &velocity, const weft_step &step) noexcept {
     position.x += velocity.x * step.dt;
@@ -125,8 +125,10 @@ Test(cpp_system, gives_each_entity_its_own_values_in_every_layout) {
         const weft::world world(desc);
         use_threads(world, 3);
         spawn_movers(world, 700);
-        const weft::entity first = world.prefab<Position>("first", Velocity{3, 4}, Health{1, 1}).share<Velocity>();
-        const weft::entity second = world.prefab<Position>("second", Velocity{5, 6}, Health{2, 2}).share<Health>();
+        const weft::entity first =
+            world.create_prefab<Position>("first", Velocity{3, 4}, Health{1, 1}).share<Velocity>();
+        const weft::entity second =
+            world.create_prefab<Position>("second", Velocity{5, 6}, Health{2, 2}).share<Health>();
         for (int i = 0; i < 600; i++) {
             first.instantiate(Health{i, i});
             second.instantiate(Velocity{static_cast<float>(i), 1});
@@ -196,7 +198,7 @@ VIEW_TEST(cpp_system, one_kind_records_changes_and_the_other_makes_them) {
         });
     ASSERT_OK(weft_checking_enable(world, true));
     ASSERT_DONE(world.progress(0.25f));
-    ASSERT_TRUE(!prey.alive() && hunter.get<Position>()->x == 0.25f);
+    ASSERT_TRUE(!prey.is_alive() && hunter.get<Position>()->x == 0.25f);
 }
 
 VIEW_TEST(cpp_system, the_builder_passes_each_option_on) {
@@ -284,7 +286,7 @@ VIEW_TEST(cpp_observer, is_given_the_value_that_came_changed_or_went) {
     ASSERT_TRUE(world.set(Said{"single"}) && world.set(Health{70, 100}) && world.get<Health>()->current == 50);
     ASSERT_STORY("+early -early +single ");
 
-    const weft::entity prefab = world.prefab("strong", Health{1, 100}).share<Health>();
+    const weft::entity prefab = world.create_prefab("strong", Health{1, 100}).share<Health>();
     ASSERT_TRUE(clamp.enable(false) && prefab.set(Health{90, 100}) && clamp.enable());
     ASSERT_TRUE(prefab.instantiate().get<Health>()->current == 90 && world.last_error());
 }

@@ -2,7 +2,7 @@ cpp_compiler = meson.get_compiler('cpp')
 
 # The example and the benchmark show what the optimiser makes of the templates.
 test('cpp',
-  executable('cpp_test', 'functions_test.cpp', 'shared.c', 'values_test.cpp',
+  executable('cpp_test', 'functions_test.cpp', 'owners_test.cpp', 'shared.c', 'values_test.cpp',
     cpp_args: cpp_compiler.get_supported_arguments('-Wconversion', '-Wshadow'),
     include_directories: test_include,
     override_options: ['optimization=0'],

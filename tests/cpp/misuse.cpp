@@ -41,16 +41,44 @@ namespace ui {
 struct Position {
     float x, y;
 };
-WEFT_REFLECT(Position, x, y);
+WEFT_REFLECT_AS("Position", Position, x, y);
+
+using Id = unsigned;
+WEFT_REFLECT(Id);       // error: Id is not in the global namespace
+WEFT_TAG(Hidden);       // error: Hidden is not in the global namespace
+WEFT_VECTOR(Rows, int); // error: Rows is not in the global namespace
+enum Align { LEFT };
+enum Edges { TOP = 1 };
+struct Focused;
+struct Colour {};
 } // namespace ui
 
+using ui::Align, ui::Edges, ui::Focused;
+WEFT_ENUM(Align, ui::LEFT); // error: Align is not in the global namespace
+WEFT_FLAGS(Edges, ui::TOP); // error: Edges is not in the global namespace
+WEFT_TAG(Focused);          // error: Focused is not in the global namespace
+
+// These are global names for types that are called something else.
+using UiColour = ui::Colour;
+using Colour = std::array<ui::Colour, 1>;
+WEFT_REFLECT(UiColour);
+WEFT_REFLECT(Colour);
+
+namespace {
+struct State {};
+} // namespace
+WEFT_REFLECT(State); // error: State is not in the global namespace
+
 void use(weft::world_view world, weft::entity entity, weft::const_entity seen, Mesh &mesh) {
-    entity.set(Stranger{});             // error: is not reflected
-    entity.get<Frozen>();               // error: a tag has no value: use has
-    entity.set(mesh);                   // error: pass it with std::move
-    entity.add<Mesh>();                 // error: has no default constructor
-    seen.destroy();                     // error: only reads
-    world.prefab("a", std::move(mesh)); // error: of a prefab must be copyable
+    entity.set(Stranger{});                    // error: is not reflected
+    entity.get<Frozen>();                      // error: a tag has no value: use has
+    entity.set(mesh);                          // error: pass it with std::move
+    entity.add<Mesh>();                        // error: has no default constructor
+    seen.destroy();                            // error: only reads
+    world.create_prefab("a", std::move(mesh)); // error: of a prefab must be copyable
+
+    entity.link_with<Position>({}); // Only the world knows what is a relation.
+    entity.link_with<UiColour>({}); // error: a link begins with a weft_entity
 
     entity.has<Position, ui::Position>(); // error: two_types_have_one_name
     entity.has<std::vector<long>, std::vector<long long>, std::vector<int>>();

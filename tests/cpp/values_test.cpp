@@ -43,7 +43,7 @@ WEFT_REFLECT_AS("game.Position", Position, x, y);
 struct Route {
     Position end;
 };
-WEFT_REFLECT(Route, (end, Position));
+WEFT_REFLECT_AS("game.Route", Route, (end, Position));
 
 } // namespace game
 
@@ -55,17 +55,17 @@ struct Mesh {
     std::unique_ptr<int> vertices;
     int detail = 2;
 };
-WEFT_REFLECT(Mesh, detail);
+WEFT_REFLECT_AS("Mesh", Mesh, detail);
 
 struct Model {
     std::vector<Mesh> meshes;
 };
-WEFT_REFLECT(Model, meshes);
+WEFT_REFLECT_AS("Model", Model, meshes);
 
 struct Armour {
     int front = 5, back = 3;
 };
-WEFT_REFLECT(Armour, front, back);
+WEFT_REFLECT_AS("Armour", Armour, front, back);
 
 struct Socket {
     explicit Socket(std::string given) : address(std::move(given)) {
@@ -74,19 +74,19 @@ struct Socket {
     std::string address;
     std::map<int, int> unlisted;
 };
-WEFT_REFLECT(Socket, address);
+WEFT_REFLECT_AS("Socket", Socket, address);
 
 struct Player {};
-WEFT_TAG(Player);
+WEFT_TAG_AS("Player", Player);
 
 enum class Rank : uint8_t { Cadet, Captain };
-WEFT_ENUM(Rank, Rank::Cadet, Rank::Captain);
+WEFT_ENUM_AS("Rank", Rank, Rank::Cadet, Rank::Captain);
 
 struct Item {
     std::string name = "stone";
     int count = 1;
 };
-WEFT_REFLECT(Item, name, WEFT_FIELD(count, WEFT_RANGE(0, 99)));
+WEFT_REFLECT_AS("Item", Item, name, WEFT_FIELD(count, WEFT_RANGE(0, 99)));
 
 struct Ship {
     std::string name;
@@ -96,12 +96,27 @@ struct Ship {
     std::array<std::string, 2> flags;
     Rank rank = Rank::Cadet;
 };
-WEFT_REFLECT(Ship, name, cargo, log, escorts, flags, rank);
+WEFT_REFLECT_AS("Ship", Ship, name, cargo, log, escorts, flags, rank);
 
 struct Follows {
     weft_entity leader;
 };
-WEFT_REFLECT(Follows, leader, WEFT_RELATION(WEFT_DROP_LINK));
+WEFT_REFLECT_AS("Follows", Follows, leader, WEFT_RELATION(WEFT_DROP_LINK));
+
+struct Docked {
+    weft_entity station;
+    std::string bay = "any";
+    int *items = nullptr; // Does not make it a vector.
+};
+WEFT_REFLECT_AS("Docked", Docked, station, bay, WEFT_RELATION(WEFT_DROP_LINK));
+
+struct Worn {
+    weft_entity item;
+    int slot;
+};
+WEFT_REFLECT_AS("Worn", Worn, item, slot);
+WEFT_VECTOR_AS("Wears", Wears, Worn, WEFT_RELATION(WEFT_DROP_LINK));
+WEFT_VECTOR_AS("Likes", Likes, weft_entity, WEFT_RELATION(WEFT_DROP_LINK));
 
 weft::entity launch(weft::world_view world) {
     const weft::entity escort = world.create().set_name("escort");
@@ -128,7 +143,7 @@ Test(cpp_world, owns_moves_and_releases_its_world) {
         weft::world first(desc);
         const weft::entity entity = first.spawn<Anchored>();
         weft::world second = std::move(first);
-        ASSERT_TRUE(entity.alive() && entity.world() == second);
+        ASSERT_TRUE(entity.is_alive() && entity.world() == second);
         second = weft::world(desc);
         ASSERT_TRUE(Anchored::living == 0 && second.entity_count() == 0);
         weft_world *released = second.release();
@@ -157,7 +172,7 @@ VIEW_TEST(cpp_entity, sets_gets_and_removes_in_every_form) {
 
     ASSERT_TRUE(!entity.remove<Frozen>().remove<Item>().has<Frozen>() && entity.clone().has<Armour>());
     ASSERT_TRUE(!entity.modify<Target>() && world.last_error() == WEFT_ERROR_NOT_FOUND);
-    ASSERT_TRUE(!entity.clear().has<Position>() && entity.destroy() && !entity.alive());
+    ASSERT_TRUE(!entity.clear().has<Position>() && entity.destroy() && !entity.is_alive());
     ASSERT_TRUE(entity.destroy() == WEFT_ERROR_STALE_HANDLE);
 }
 
@@ -196,9 +211,9 @@ VIEW_TEST(cpp_entity, a_chain_stops_at_its_first_failure_and_keeps_the_cause) {
 }
 
 VIEW_TEST(cpp_entity, reaches_names_trees_relations_prefabs_and_singletons) {
-    const weft::entity fighter = world.prefab<Enemy>("Fighter", Item{"laser", 2}, Armour{}).share<Item>();
+    const weft::entity fighter = world.create_prefab<Enemy>("Fighter", Item{"laser", 2}, Armour{}).share<Item>();
     world.create().set_name("gun").set_parent(fighter);
-    const weft::entity ace = fighter.variant("Ace", Armour{9, 9});
+    const weft::entity ace = fighter.create_variant("Ace", Armour{9, 9});
     const weft::entity fleet = world.create().set_name("fleet");
     const weft::entity one = ace.instantiate<Player>(Position{1, 2}).set_parent(fleet);
     ASSERT_TRUE(one.prefab() == world.find_prefab("Ace") && one.get<Item>() == fighter.get<Item>());
@@ -222,6 +237,34 @@ VIEW_TEST(cpp_entity, reaches_names_trees_relations_prefabs_and_singletons) {
     world.modify<Item>()->count++;
     ASSERT_TRUE(world.get<Item>()->count == 4 && *world.get<Mesh>()->vertices == 4);
     ASSERT_TRUE(world.remove<Armour>() && !world.has<Armour>());
+}
+
+VIEW_TEST(cpp_entity, gives_reads_and_lists_links_with_their_data) {
+    const weft::entity hero = world.create(), hat = world.create(), boots = world.create();
+    ASSERT_TRUE(hero.link<Docked>(hat).get_link<Docked>(hat)->bay == "any");
+    ASSERT_TRUE(hero.link_with<Docked>({boots, "north"}).link<Docked>(boots).get_link<Docked>(boots)->bay == "north");
+    ASSERT_DONE(hero.link_with<Wears>({hat, 1}).link_with<Wears>({boots, 2}).link_with<Wears>({hat, 3}));
+    ASSERT_TRUE(hero.get_link<Wears>(hat)->slot == 3 && hero.get_link<Wears>(boots)->slot == 2);
+    ASSERT_TRUE(!hero.get_link<Docked>(hat) && *hat.link_with<Likes>(boots).get_link<Likes>(boots) == boots);
+    ASSERT_TRUE(!hero.link_with<Worn>({hat, 1}) && !hero.has<Worn>());
+
+    weft::command_buffer buffer(world);
+    ASSERT_TRUE(buffer.entity(hat).link_with<Wears>({boots, 4}) && buffer.flush());
+    ASSERT_TRUE(hat.get_link<Wears>(boots)->slot == 4);
+    ASSERT_TRUE(hero.targets<Wears>() == std::vector({hat, boots}) && hero.sources<Wears>().empty());
+    ASSERT_TRUE(boots.sources<Wears>() == std::vector({hero, hat}));
+}
+
+VIEW_TEST(cpp_entity, a_loop_over_children_may_destroy_the_next) {
+    const weft::entity root = world.create();
+    weft_entity children[4];
+    ASSERT_DONE(world.create_prefab("child").instantiate_many<Player>(4, children, weft_parent{root}));
+    std::vector<weft_entity> visited;
+    for (const weft::entity child : root.children()) {
+        visited.push_back(child);
+        ASSERT_TRUE(child.has<Player>() && (child != children[0] || world.entity(children[1]).destroy()));
+    }
+    ASSERT_TRUE(visited == std::vector({children[0], children[2], children[3]}));
 }
 
 VIEW_TEST(cpp_hooks, constructors_and_destructors_run_wherever_a_value_goes) {
@@ -276,7 +319,7 @@ VIEW_TEST(cpp_hooks, a_move_only_value_is_moved_in_or_given_back) {
 
 VIEW_TEST(cpp_commands, a_buffer_records_values_of_every_sort) {
     ASSERT_DONE((world.register_types<Mesh, Item, Follows, Player>()));
-    const weft::entity leader = world.spawn<Frozen>(), crate = world.prefab("Crate", Item{});
+    const weft::entity leader = world.spawn<Frozen>(), crate = world.create_prefab("Crate", Item{});
     weft::command_buffer buffer;
     buffer = weft::command_buffer(world);
     ASSERT_DONE(buffer.spawn<Player>(Mesh{std::make_unique<int>(8)}, Item{"map", 1})

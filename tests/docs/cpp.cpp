@@ -10,6 +10,8 @@
 BLOCK("cpp#c");
 #undef main
 BLOCK("cpp#types");
+BLOCK("cpp#types-in-namespaces");
+BLOCK("cpp#relations");
 
 namespace engine {
 struct String {
@@ -34,11 +36,18 @@ int main() {
     weft::world world;
     BLOCK("cpp#entities-and-singletons");
     assert(weft_last_error(world) == WEFT_OK);
+    BLOCK("cpp#relations", 2);
+    assert(hero.get_link<Wears>(boots)->slot == 2 && hero.is_linked<Wears>(hat));
+    BLOCK("cpp#snapshots-and-undo");
+    assert(hero.has<Velocity>() && !hero.name() && weft_redo_count(world) == 1);
+    assert(world.spawn<ai::Alert>(ai::Idle{1}) && weft_component_find(world, "ai.Idle").id);
+    assert(weft_last_error(world) == WEFT_OK);
     BLOCK("cpp#errors");
     assert(weft_last_error(world) == WEFT_ERROR_CYCLE);
     weft_clear_error(world);
 
     BLOCK("cpp#queries");
+    BLOCK("cpp#queries", 2);
     BLOCK("cpp#systems");
     BLOCK("cpp#observers-and-events");
     world.progress(1);

@@ -8,18 +8,18 @@ namespace {
 struct Name {
     std::string text;
 };
-WEFT_REFLECT(Name);
+WEFT_REFLECT_AS("Name", Name);
 
 struct Path {
     std::vector<int> points;
 };
-WEFT_REFLECT(Path, WEFT_OPTIONS(.storage = WEFT_STORAGE_POOLED));
+WEFT_REFLECT_AS("Path", Path, WEFT_OPTIONS(.storage = WEFT_STORAGE_POOLED));
 
 struct Route {
     Name stops[2];
     int fare;
 };
-WEFT_REFLECT(Route, (stops, Name), fare);
+WEFT_REFLECT_AS("Route", Route, (stops, Name), fare);
 
 // A short string points into itself, and a long one to the heap.
 std::string text_for(size_t number) {

@@ -19,7 +19,7 @@ bool set_text(void *value, const char *text, size_t length, void *) {
     }
     return length < 1000;
 }
-WEFT_REFLECT(Text, WEFT_AS_TEXT(get_text, set_text));
+WEFT_REFLECT_AS("Text", Text, WEFT_AS_TEXT(get_text, set_text));
 
 template <class V>
 size_t count_of(const void *value, void *) {
@@ -41,16 +41,17 @@ bool resize(void *value, size_t count, void *) {
 
 #define REFLECT_VECTOR(V, Element)                                                                                     \
     using V = std::vector<Element>;                                                                                    \
-    WEFT_REFLECT(V, WEFT_AS_SEQUENCE(Element, count_of<V>, element_of<V>, resize<V>))
+    WEFT_REFLECT_AS(#V, V, WEFT_AS_SEQUENCE(Element, count_of<V>, element_of<V>, resize<V>))
 
 REFLECT_VECTOR(Texts, Text);
 REFLECT_VECTOR(Crew, weft_entity);
 REFLECT_VECTOR(Healths, Health);
 REFLECT_VECTOR(Unsound, weft_string);
-WEFT_VECTOR(Lines, Text);
+WEFT_VECTOR_AS("Lines", Lines, Text);
 
 enum class Rank : int8_t { Cadet = -1, Captain = 3 };
-WEFT_ENUM(Rank, Rank::Cadet, WEFT_ENUMERATOR(Rank::Captain, WEFT_DESCRIPTION("In charge")), WEFT_DEFAULT(Rank::Cadet));
+WEFT_ENUM_AS("Rank", Rank, Rank::Cadet, WEFT_ENUMERATOR(Rank::Captain, WEFT_DESCRIPTION("In charge")),
+             WEFT_DEFAULT(Rank::Cadet));
 
 // Shown as two fields, and stored as one text.
 struct Address {
@@ -60,7 +61,7 @@ struct AddressParts {
     weft_string street;
     uint8_t number;
 };
-WEFT_REFLECT(AddressParts, street, WEFT_FIELD(number, WEFT_RANGE(0, 9)));
+WEFT_REFLECT_AS("AddressParts", AddressParts, street, WEFT_FIELD(number, WEFT_RANGE(0, 9)));
 
 void split(const void *value, void *proxy, void *) {
     const std::string &joined = static_cast<const Address *>(value)->joined;
@@ -74,7 +75,7 @@ bool join(void *value, const void *proxy, void *) {
         std::string(parts->street.text, parts->street.length) + ":" + std::to_string(parts->number);
     return true;
 }
-WEFT_REFLECT(Address, WEFT_AS_PROXY(AddressParts, split, join));
+WEFT_REFLECT_AS("Address", Address, WEFT_AS_PROXY(AddressParts, split, join));
 
 struct Ship {
     Text name;
@@ -84,10 +85,11 @@ struct Ship {
     Rank rank;
     Address home;
 };
-WEFT_REFLECT(Ship, (name, Text), (log, Texts), (crew, Crew), (hulls, Healths), (rank, Rank), (home, Address));
+WEFT_REFLECT_AS("Ship", Ship, (name, Text), (log, Texts), (crew, Crew), (hulls, Healths), (rank, Rank),
+                (home, Address));
 
 // The same in plain C.
-WEFT_VECTOR(PlainHulls, Health);
+WEFT_VECTOR_AS("PlainHulls", PlainHulls, Health);
 struct PlainShip {
     weft_string name;
     Words log;
@@ -96,7 +98,8 @@ struct PlainShip {
     Rank rank;
     AddressParts home;
 };
-WEFT_REFLECT(PlainShip, name, (log, Words), (crew, Friends), (hulls, PlainHulls), (rank, Rank), (home, AddressParts));
+WEFT_REFLECT_AS("PlainShip", PlainShip, name, (log, Words), (crew, Friends), (hulls, PlainHulls), (rank, Rank),
+                (home, AddressParts));
 
 weft_entity spawn_ship(weft_world *world) {
     ASSERT_OK(WEFT_REGISTER(world, Ship));

@@ -4,6 +4,7 @@
 #ifndef WEFT_CPP_COMMANDS_HPP
 #define WEFT_CPP_COMMANDS_HPP
 
+#include <weft/cpp/owned.hpp>
 #include <weft/cpp/values.hpp>
 
 namespace weft_detail {
@@ -61,7 +62,7 @@ class deferred_entity {
     }
     template <class T>
     deferred_entity remove() const {
-        return chain_for<T>(weft_defer_remove(buffer_, handle_, component<T>()));
+        return change<T>(weft_defer_remove);
     }
     deferred_entity set_name(const char *text) const {
         return record(weft_defer_set_name, text);
@@ -74,19 +75,23 @@ class deferred_entity {
     }
     template <class T>
     deferred_entity link(weft_entity to) const {
-        return record(weft_defer_link, component<T>(), to, nullptr);
+        return change<T>(weft_defer_link, to, nullptr);
+    }
+    template <class T>
+    deferred_entity link_with(const weft_detail::link_of<T> &whole) const {
+        return change<T>(weft_defer_link, weft_detail::target_of(whole), &whole);
     }
     template <class T>
     deferred_entity unlink(weft_entity from) const {
-        return record(weft_defer_unlink, component<T>(), from);
+        return change<T>(weft_defer_unlink, from);
     }
     template <class T>
     deferred_entity override() const {
-        return record(weft_defer_override, component<T>());
+        return change<T>(weft_defer_override);
     }
     template <class T>
     deferred_entity revert() const {
-        return record(weft_defer_revert, component<T>());
+        return change<T>(weft_defer_revert);
     }
 
   private:
@@ -101,15 +106,23 @@ class deferred_entity {
     deferred_entity record(Call call, Arguments... arguments) const {
         return chain(call(buffer_, handle_, arguments...));
     }
+    template <class T, class Call, class... More>
+    deferred_entity change(Call call, More... more) const {
+        return chain_for<T>(call(buffer_, handle_, component<T>(), more...));
+    }
 
     weft_commands *buffer_ = nullptr;
     weft_entity handle_ = {};
 };
 
-/// A buffer that something else owns, such as a system's.
-class commands {
+/// Use it as weft::commands or weft::command_buffer.
+template <class Pointer>
+class basic_commands {
   public:
-    commands(weft_commands *buffer = nullptr) : buffer_(buffer) {
+    basic_commands(Pointer buffer = {}) : buffer_(std::move(buffer)) {
+    }
+    template <class Other, class = std::enable_if_t<std::is_convertible_v<const Other &, Pointer>>>
+    basic_commands(const basic_commands<Other> &other) : buffer_(other) {
     }
     operator weft_commands *() const {
         return buffer_;
@@ -123,13 +136,13 @@ class commands {
     template <class... Defaults, class... Values>
     deferred_entity spawn(Values &&...values) const {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
-        return weft_detail::finish_spawn<deferred_entity>(buffer_, weft_defer_spawn(buffer_, all.items, all.count),
-                                                          std::forward<Values>(values)...);
+        return weft_detail::finish_spawn<deferred_entity, weft_commands>(
+            buffer_, weft_defer_spawn(buffer_, all.items, all.count), std::forward<Values>(values)...);
     }
     template <class... Defaults, class... Values>
     deferred_entity instantiate(weft_entity prefab, Values &&...values) const {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
-        return weft_detail::finish_spawn<deferred_entity>(
+        return weft_detail::finish_spawn<deferred_entity, weft_commands>(
             buffer_, weft_defer_instantiate(buffer_, prefab, all.items, all.count), std::forward<Values>(values)...);
     }
 
@@ -146,26 +159,21 @@ class commands {
     }
 
   protected:
-    weft_commands *buffer_;
+    Pointer buffer_;
 };
 
-/// A buffer of the caller's own, which must not outlive its world. Null if memory ran out.
-/// Commands that have not been flushed when it ends are dropped.
-class command_buffer : public commands {
+/// A view of a buffer that something else owns, such as a system's.
+using commands = basic_commands<weft_commands *>;
+
+/// Owns a buffer, and converts to weft::commands. Null if it could not be created, and once its world has ended.
+/// Commands that have not been flushed when either ends are dropped.
+class command_buffer : public basic_commands<weft_detail::owned<weft_commands *>> {
   public:
     command_buffer() = default;
-    explicit command_buffer(weft_world *owner) : commands(weft_commands_create(owner)) {
-    }
-    command_buffer(command_buffer &&other) noexcept : commands(std::exchange(other.buffer_, nullptr)) {
-    }
-    command_buffer &operator=(command_buffer &&other) noexcept {
-        weft_commands_destroy(std::exchange(buffer_, std::exchange(other.buffer_, nullptr)));
-        return *this;
-    }
-    ~command_buffer() {
-        weft_commands_destroy(buffer_);
+    explicit command_buffer(weft_world *owner) : basic_commands({owner, weft_commands_create}) {
     }
 
+    /// Applies the commands and empties the buffer. A failure does not stop the rest, and the first is returned.
     status flush() const {
         return weft_commands_flush(buffer_);
     }

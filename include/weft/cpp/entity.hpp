@@ -42,12 +42,13 @@ class basic_entity {
     basic_world<World> world() const {
         return world_;
     }
-    bool alive() const {
+    bool is_alive() const {
         return weft_alive(world_, handle_);
     }
     status destroy() const {
         return weft_destroy(target_world(), handle_);
     }
+    /// Returns a copy with its subtree, or null.
     basic_entity clone() const {
         return weft_detail::created<basic_entity>(world_, weft_clone(target_world(), handle_));
     }
@@ -124,11 +125,12 @@ class basic_entity {
     }
 
     class child_range;
-    /// For range-for, whose body may destroy or move the current child.
+    /// For range-for, whose body may destroy or move the current child or the next, but not both.
     child_range children() const {
-        return child_range({world_, weft_first_child(world_, handle_)});
+        return child_range(*this);
     }
 
+    /// Its own switch, whatever its ancestors' are.
     bool is_enabled() const {
         return weft_is_enabled(world_, handle_);
     }
@@ -136,15 +138,26 @@ class basic_entity {
         return chain(weft_enable(target_world(), handle_, enabled));
     }
 
-    // Relations
+    // Relations. A link of T is a T, or if that is a WEFT_VECTOR one of its elements.
 
+    /// A new link has the default data, and one that exists keeps its own.
     template <class T>
     basic_entity link(weft_entity to) const {
-        return chain(known<T>() ? weft_link(target_world(), handle_, component<T>(), to, nullptr) : unknown);
+        return change<T>(weft_link, to, nullptr);
+    }
+    /// `link_with<Wears>({helmet, HEAD})` copies a whole link, whose first member is the target.
+    template <class T>
+    basic_entity link_with(const weft_detail::link_of<T> &whole) const {
+        return change<T>(weft_link, weft_detail::target_of(whole), &whole);
     }
     template <class T>
     basic_entity unlink(weft_entity from) const {
         return change<T>(weft_unlink, from);
+    }
+    /// Null if there is none. Valid until its links of T change; to change the data, call link_with.
+    template <class T>
+    const weft_detail::link_of<T> *get_link(weft_entity to) const {
+        return static_cast<const weft_detail::link_of<T> *>(weft_get_link(world_, handle_, component<T>(), to));
     }
     template <class T>
     bool is_linked(weft_entity to) const {
@@ -154,6 +167,15 @@ class basic_entity {
     template <class T>
     basic_entity target() const {
         return {world_, weft_get_target(world_, handle_, component<T>())};
+    }
+    /// What it links to, and what links to it. Each is a copy, so a loop over it may change the world.
+    template <class T>
+    std::vector<basic_entity> targets() const {
+        return listed(weft_list_targets, component<T>());
+    }
+    template <class T>
+    std::vector<basic_entity> sources() const {
+        return listed(weft_list_sources, component<T>());
     }
 
     // Prefabs. The items are those of world_view::spawn.
@@ -166,9 +188,17 @@ class basic_entity {
             all.known_to(target_world()) ? weft_instantiate(world_, handle_, all.items, all.count) : weft_entity{};
         return weft_detail::finish_spawn<basic_entity>(world_, made, std::forward<Values>(values)...);
     }
+    /// `count` instances, or on failure none. `roots` is null or receives their ids.
+    template <class... Defaults, class... Values>
+    status instantiate_many(size_t count, weft_entity *roots, const Values &...values) const {
+        const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
+        static_assert(decltype(all)::complete, "values that many entities get must be copyable");
+        return all.known_to(target_world()) ? weft_instantiate_many(world_, handle_, count, all.items, all.count, roots)
+                                            : weft_detail::failure(world_);
+    }
     /// Returns a new prefab that follows this one, or null.
     template <class... Defaults, class... Values>
-    basic_entity variant(const char *text, const Values &...values) const {
+    basic_entity create_variant(const char *text, const Values &...values) const {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
         static_assert(decltype(all)::complete, "the values of a prefab must be copyable");
         return weft_detail::created<basic_entity>(
@@ -180,14 +210,17 @@ class basic_entity {
     basic_entity prefab() const {
         return {world_, weft_get_prefab(world_, handle_)};
     }
+    /// On a prefab: whether its instances read its T, or own copies.
     template <class T>
     basic_entity share(bool shared = true) const {
         return change<T>(weft_prefab_share, shared);
     }
+    /// On an instance: takes its own copy of a shared T, so that it can be written.
     template <class T>
     basic_entity override() const {
         return change<T>(weft_override);
     }
+    /// On an instance: makes T what a new instance would have.
     template <class T>
     basic_entity revert() const {
         return change<T>(weft_revert);
@@ -214,6 +247,17 @@ class basic_entity {
     basic_entity change(Call call, More... more) const {
         return chain(known<T>() ? call(target_world(), handle_, component<T>(), more...) : unknown);
     }
+    template <class Call>
+    std::vector<basic_entity> listed(Call call, weft_component relation) const {
+        std::vector<weft_entity> handles(call(world_, handle_, relation, nullptr, 0));
+        call(world_, handle_, relation, handles.data(), handles.size());
+        std::vector<basic_entity> found;
+        found.reserve(handles.size());
+        for (const weft_entity each : handles) {
+            found.emplace_back(world_, each);
+        }
+        return found;
+    }
 
     World *world_ = nullptr;
     weft_entity handle_ = {};
@@ -222,27 +266,36 @@ class basic_entity {
 template <class World>
 class basic_entity<World>::child_range {
   public:
-    explicit child_range(basic_entity first) : child_(first), next_(weft_next_sibling(first.world_, first)) {
-    }
     child_range begin() const {
-        return *this;
+        return at(weft_first_child(parent_.world_, parent_));
     }
     child_range end() const {
-        return child_range({});
+        return child_range(parent_);
     }
     basic_entity operator*() const {
-        return child_;
+        return {parent_.world_, child_};
     }
     child_range &operator++() {
-        return *this = child_range({child_.world_, next_});
+        return *this = at(weft_child_after_(parent_.world_, parent_, child_, next_));
     }
     bool operator!=(const child_range &other) const {
         return child_ != other.child_;
     }
 
   private:
-    basic_entity child_;
-    weft_entity next_;
+    friend class basic_entity;
+
+    explicit child_range(basic_entity above) : parent_(above) {
+    }
+    child_range at(weft_entity child) const {
+        child_range moved(parent_);
+        moved.child_ = child;
+        moved.next_ = weft_next_sibling(parent_.world_, child);
+        return moved;
+    }
+
+    basic_entity parent_;
+    weft_entity child_ = {}, next_ = {};
 };
 
 } // namespace weft

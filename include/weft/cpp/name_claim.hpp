@@ -32,13 +32,13 @@ inline constexpr bool is_vector<std::vector<T>> = true;
 template <uint64_t Name, size_t Size>
 struct name_and_size {};
 
-// A name has no namespace in it, so a world would take a::State and b::State for one type if their fields agreed, and
-// run the destructor of one on the other. The second of them to be used here defines this function again.
+// A world would take two types that were given one name for one type if their fields agreed, and run the destructor of
+// one on the other. The second of them to be used here defines this function again.
 template <class T, class = void>
 struct name_claim {};
 template <class T>
 struct name_claim<T, std::enable_if_t<reflected<T>::name[0] != 0 && !is_vector<T>>> {
-    friend void two_types_have_one_name_so_use_WEFT_REFLECT_AS_or_WEFT_TAG_AS(
+    friend void two_types_have_one_name_so_give_one_of_them_another(
         name_and_size<hash_of_name(reflected<T>::name), size_of_value<T>()>) {
     }
 };

@@ -4,6 +4,7 @@
 
 #include <tuple>
 #include <weft/cpp/call.hpp>
+#include <weft/cpp/owned.hpp>
 
 namespace weft_detail {
 
@@ -85,21 +86,34 @@ class row_iterator {
     uint32_t row_ = 0;
 };
 
-template <class World, class Parameters>
+struct borrowed_query {
+    const weft_world *owner;
+    weft_query handle;
+
+    const weft_world *world() const {
+        return owner;
+    }
+    operator weft_query() const {
+        return handle;
+    }
+};
+
+// `Query` is an owned or a borrowed one.
+template <class Query, class Parameters>
 class query_range;
 
-template <class World, class... Parameters>
-class query_range<World, list<Parameters...>> {
-  public:
-    using parameters = signature<Parameters...>;
+template <class Query, class... Parameters>
+class query_range<Query, list<Parameters...>> {
+    using World = std::remove_pointer_t<decltype(std::declval<Query>().world())>;
 
-    query_range(World *world, weft_query query) : world_(world), handle_(query) {
+  public:
+    explicit query_range(Query query) : query_(std::move(query)) {
     }
 
     /// For range-for: gives the entity and then a value for each term that passes one. Leaving the loop in any way
     /// closes it.
     row_iterator<World, Parameters...> begin() const {
-        return {world_, handle_};
+        return {query_.world(), query_};
     }
     loop_end end() const {
         return {};
@@ -109,9 +123,9 @@ class query_range<World, list<Parameters...>> {
     template <class Function>
     weft::status each(Function &&function) const {
         if constexpr (std::is_invocable_v<Function &, Parameters...>) {
-            return visit<parameters>(world_, handle_, function);
+            return visit<parameters>(query_.world(), query_, function);
         } else if constexpr (std::is_invocable_v<Function &, weft::basic_entity<World>, Parameters...>) {
-            return visit<signature<weft::basic_entity<World>, Parameters...>>(world_, handle_, function);
+            return visit<signature<weft::basic_entity<World>, Parameters...>>(query_.world(), query_, function);
         } else {
             static_assert(never<Function>, "the function must take the query's values in order, with or without the "
                                            "entity first; a const term gives a const reference");
@@ -120,8 +134,9 @@ class query_range<World, list<Parameters...>> {
     }
 
   protected:
-    World *world_;
-    weft_query handle_;
+    using parameters = signature<Parameters...>;
+
+    Query query_;
 };
 
 // A query names `T &` as T.
@@ -143,11 +158,11 @@ template <class... Terms>
 using sorted_terms = sort_terms<filters<>, list<>, Terms...>;
 
 // For one loop.
-struct owned_query {
+struct scoped_query {
     weft_world *world;
     weft_query handle;
 
-    ~owned_query() {
+    ~scoped_query() {
         if (handle.id) {
             weft_query_destroy(world, handle);
         }
@@ -169,56 +184,46 @@ weft_query create_query(weft_world *world, std::initializer_list<weft_term> extr
 
 namespace weft {
 
-/// Owns a query, and must not outlive its world. Its terms, in any order, are `T` (written), `const T`, pointers to
-/// those (optional), and the wrappers and filters of terms.hpp.
+/// Owns a query. Its terms, in any order, are `T` (written), `const T`, pointers to those (optional), and the wrappers
+/// and filters of terms.hpp. It is null if it could not be created, and once its world has ended: range-for then visits
+/// nothing, and `each` fails.
+///
+/// Its loops let the world change, so they are not vectorised. Those of a declared system are.
 template <class... Terms>
-class query
-    : public weft_detail::query_range<weft_world, typename weft_detail::sorted_terms<Terms...>::parameter_list> {
+class query : public weft_detail::query_range<weft_detail::owned<weft_query>,
+                                              typename weft_detail::sorted_terms<Terms...>::parameter_list> {
     using sorted = weft_detail::sorted_terms<Terms...>;
-    using range = weft_detail::query_range<weft_world, typename sorted::parameter_list>;
+    using range = weft_detail::query_range<weft_detail::owned<weft_query>, typename sorted::parameter_list>;
 
   public:
-    query() : range(nullptr, {0}) {
+    query() : range(weft_detail::owned<weft_query>()) {
     }
     /// `extra` are terms that are known only at run time, and pass nothing.
     explicit query(weft_world *owner, std::initializer_list<weft_term> extra = {})
-        : range(owner,
-                weft_detail::create_query<typename sorted::filter_list, typename range::parameters>(owner, extra)) {
-        // A loop over it then leaves the cause as the world's last error.
-        this->world_ = this->handle_.id ? owner : nullptr;
-    }
-    query(query &&other) noexcept : range(std::exchange(other.world_, nullptr), std::exchange(other.handle_, {})) {
-    }
-    query &operator=(query &&other) noexcept {
-        query taken(std::move(other));
-        std::swap(this->world_, taken.world_);
-        std::swap(this->handle_, taken.handle_);
-        return *this;
-    }
-    ~query() {
-        if (this->world_) {
-            weft_query_destroy(this->world_, this->handle_);
-        }
+        : range({owner, weft_detail::create_query<typename sorted::filter_list, typename range::parameters>, extra}) {
     }
 
     operator weft_query() const {
-        return this->handle_;
+        return this->query_;
     }
     explicit operator bool() const {
-        return this->handle_.id != 0;
+        return this->query_.world() != nullptr;
     }
 
+    /// O(pages that may match).
     size_t count() const {
-        return weft_query_count(this->world_, this->handle_);
+        return weft_query_count(this->query_.world(), this->query_);
     }
     bool matches(weft_entity handle) const {
-        return weft_query_matches(this->world_, this->handle_, handle);
+        return weft_query_matches(this->query_.world(), this->query_, handle);
     }
 
-    /// The same loops as by weft_iter_begin_const, for declared systems and other threads. They give a const_entity.
+    /// A view with the same loops as by weft_iter_begin_const, for declared systems and other threads. They give a
+    /// const_entity.
     auto read_only() const & {
         static_assert(!range::parameters::writes, "a read-only loop needs every term to be const");
-        return weft_detail::query_range<const weft_world, typename sorted::parameter_list>(this->world_, this->handle_);
+        return weft_detail::query_range<weft_detail::borrowed_query, typename sorted::parameter_list>(
+            weft_detail::borrowed_query{this->query_.world(), this->query_});
     }
     void read_only() const && = delete;
 };

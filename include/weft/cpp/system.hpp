@@ -19,6 +19,7 @@ class system {
         return handle_.id != 0;
     }
 
+    /// Runs it now, even if it is disabled, and applies its commands. Refused inside a system or callback.
     status run(float dt = 0) const {
         return weft_run_system(world_, handle_, dt);
     }
@@ -135,12 +136,6 @@ namespace weft {
 template <bool Declared, class Filters, class Condition = weft_detail::no_condition>
 class [[nodiscard]] system_builder {
   public:
-    system_builder(weft_world *owner, const weft_system_desc &desc) : world_(owner), desc_(desc), terms_(owner) {
-        for (size_t i = 0; desc.terms && i < desc.term_count; i++) {
-            terms_.add(desc.terms[i]);
-        }
-    }
-
     system_builder phase(weft_phase which) && {
         return std::move(*this).option(&weft_system_desc::phase, which);
     }
@@ -208,7 +203,14 @@ class [[nodiscard]] system_builder {
   private:
     template <bool, class, class>
     friend class system_builder;
+    template <class>
+    friend class basic_world;
 
+    system_builder(weft_world *owner, const weft_system_desc &desc) : world_(owner), desc_(desc), terms_(owner) {
+        for (size_t i = 0; desc.terms && i < desc.term_count; i++) {
+            terms_.add(desc.terms[i]);
+        }
+    }
     system_builder(weft_world *owner, const weft_system_desc &desc, const weft_detail::term_list &terms,
                    Condition condition)
         : world_(owner), desc_(desc), terms_(terms), condition_(std::move(condition)) {

@@ -120,6 +120,26 @@ WEFT_FORCE_INLINE_ weft_component with_default() {
     return weft::component<T>();
 }
 
+// What one link of the relation T is: T itself, or the element of a WEFT_VECTOR. Only that can begin with a pointer.
+template <class T, class = void>
+struct link_type {
+    using type = T;
+};
+template <class T>
+struct link_type<T, std::enable_if_t<std::is_pointer_v<decltype(T::items)> && std::is_standard_layout_v<T>>> {
+    using type = std::conditional_t<offsetof(T, items) == 0, std::remove_pointer_t<decltype(T::items)>, T>;
+};
+template <class T>
+using link_of = typename link_type<T>::type;
+
+template <class Link>
+weft_entity target_of(const Link &link) {
+    static_assert(sizeof(Link) >= sizeof(weft_entity), "a link begins with a weft_entity");
+    weft_entity target;
+    memcpy(&target, static_cast<const void *>(&link), sizeof target);
+    return target;
+}
+
 // The type that a call such as set<T>(first, ...) is about, where T may have been left out.
 template <class T, class First>
 using subject = std::conditional_t<std::is_void_v<T>, bare<First>, T>;

@@ -21,6 +21,7 @@ class basic_world {
         return world_;
     }
 
+    /// Of the last call that failed. Success does not reset it.
     status last_error() const {
         return weft_last_error(world_);
     }
@@ -36,6 +37,7 @@ class basic_world {
 
     // Entities
 
+    /// Pairs a handle with this world. It creates and checks nothing.
     basic_entity<World> entity(weft_entity handle) const {
         return {world_, handle};
     }
@@ -47,6 +49,7 @@ class basic_world {
         const weft_entity made = all.known_to(target()) ? weft_spawn(target(), all.items, all.count) : weft_entity{};
         return weft_detail::finish_spawn<weft::entity>(target(), made, std::forward<Values>(values)...);
     }
+    /// An entity with no components. Prefer spawn where they are known.
     weft::entity create() const {
         return weft_detail::created<weft::entity>(target(), weft_create(target()));
     }
@@ -60,7 +63,7 @@ class basic_world {
     }
     /// Returns a new prefab, or null. `name` may be null.
     template <class... Defaults, class... Values>
-    weft::entity prefab(const char *name, const Values &...values) const {
+    weft::entity create_prefab(const char *name, const Values &...values) const {
         const weft_detail::item_list<weft_detail::list<Defaults...>, Values...> all(values...);
         static_assert(decltype(all)::complete, "the values of a prefab must be copyable");
         return weft_detail::created<weft::entity>(
@@ -70,6 +73,7 @@ class basic_world {
     size_t entity_count() const {
         return weft_entity_count(world_);
     }
+    /// Each gives null, and records no error, if there is none.
     basic_entity<World> find(const char *name) const {
         return entity(weft_find(world_, name));
     }
@@ -130,7 +134,7 @@ class basic_world {
         weft_detail::require_callable<Function>();
         if constexpr (weft_detail::callable<Function>::valid) {
             using Signature = typename weft_detail::callable<Function>::parameters;
-            const weft_detail::owned_query made = {
+            const weft_detail::scoped_query made = {
                 target(), weft_detail::create_query<weft_detail::filters<Filters...>, Signature>(target(), {})};
             return result(made.handle.id && weft_detail::visit<Signature>(target(), made.handle, function) == WEFT_OK);
         } else {
@@ -189,6 +193,15 @@ class basic_world {
         return result(known<T>() && weft_emit(target(), weft_detail::with_default<T>(), nullptr) == WEFT_OK);
     }
 
+    // The history that weft::transaction records
+
+    status undo() const {
+        return weft_undo(target());
+    }
+    status redo() const {
+        return weft_redo(target());
+    }
+
     // Whole scenes. weft_save and weft_load have the options.
 
     status save(const char *path, weft_format format = WEFT_FORMAT_JSON) const {
@@ -197,6 +210,7 @@ class basic_world {
         desc.format = format;
         return weft_save(target(), &desc);
     }
+    /// Adds the file's entities to those that are there.
     status load(const char *path) const {
         weft_load_desc desc = {};
         desc.from.path = path;
