@@ -2,6 +2,12 @@
 // way whichever thread did which page.
 #include "schedule/stage.h"
 
+void weft_partials_free(weft_world *world, wf_body *body) {
+    weft_heap_free(&world->heap, body->partials, body->partial_count * body->partial_size, body->partial_alignment);
+    body->partials = NULL;
+    body->partial_count = 0;
+}
+
 bool weft_partials_reserve(weft_world *world, wf_body *body) {
     const size_t needed = body->query->has_condition ? world->store.page_count : 1;
     if (needed <= body->partial_count) {
@@ -10,7 +16,7 @@ bool weft_partials_reserve(weft_world *world, wf_body *body) {
     const size_t count = MAX(needed, body->partial_count * 2);
     char *partials = weft_heap_allocate_zeroed(&world->heap, count, body->partial_size, body->partial_alignment);
     if (partials) {
-        weft_heap_free(&world->heap, body->partials, body->partial_count * body->partial_size, body->partial_alignment);
+        weft_partials_free(world, body);
         body->partials = partials;
         body->partial_count = count;
     }

@@ -45,6 +45,7 @@ weft_status weft_stage_run(wf_stage *stage);
 
 // Reductions.
 bool weft_partials_reserve(weft_world *world, wf_body *body);
+void weft_partials_free(weft_world *world, wf_body *body);
 void weft_partials_start(const wf_body *body, weft_batch *batch, uint32_t page);
 void weft_partials_combine(weft_world *world, const wf_body *body);
 

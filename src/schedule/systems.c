@@ -1,17 +1,12 @@
 // Adding, removing and listing systems.
 #include "schedule/plan.h"
+#include "schedule/stage.h"
 #include "world/watch.h"
 
 #include <float.h>
 
-static void free_partials(weft_world *world, wf_body *body) {
-    weft_heap_free(&world->heap, body->partials, body->partial_count * body->partial_size, body->partial_alignment);
-    body->partials = NULL;
-    body->partial_count = 0;
-}
-
 static void free_body(weft_world *world, wf_body *body) {
-    free_partials(world, body);
+    weft_partials_free(world, body);
     for (size_t role = 0; role < MASK_ROLES; role++) {
         bitset_free(&body->masks[role], &world->heap);
     }
@@ -47,7 +42,7 @@ void weft_systems_forget(weft_world *world, uint32_t count) {
 
 void weft_systems_trim(weft_world *world) {
     for (uint32_t i = 0; i < world->schedule->system_count; i++) {
-        free_partials(world, &world->schedule->systems[i]->body);
+        weft_partials_free(world, &world->schedule->systems[i]->body);
     }
 }
 

@@ -169,7 +169,8 @@ void weft_index_leave_identity(wf_store *store) {
     set_identity(store, false);
 }
 
-void weft_index_rebuild(wf_store *store) {
+// Starts the search for free indexes afresh.
+static void rebuild_index(wf_store *store) {
     bool identity = true, gap = false;
     forget_free_indexes(store);
     for (uint32_t index = PAGE_ROWS; index / PAGE_ROWS < store->page_count; index++) {
@@ -212,5 +213,5 @@ void weft_index_trim(wf_store *store) {
             weft_page_free(store, number);
         }
     }
-    weft_index_rebuild(store);
+    rebuild_index(store);
 }

@@ -53,16 +53,11 @@ static void take_back_spawn(weft_world *world, const wf_step *step) {
     }
     for (size_t i = step->deed == DEED_SPAWNED ? spawn->count : 0; i-- > 0;) {
         const wf_slot slot = index_locate(&world->store, spawned->entities[i]);
-        const bool ends_page = !i || index_locate(&world->store, spawned->entities[i - 1]).page != slot.page;
         for (const wf_part *part = spawn->parts; part < spawn->parts + spawn->part_count; part++) {
             const bool moved = part->source == SOURCE_MOVE && part->column->type->managed;
             discard_value(world, slot, part->column, moved ? (char *)part->data + i * part->stride : NULL);
         }
         weft_page_retract(&world->store, slot, spawn->ids && spawned->records ? &spawned->records[i] : NULL);
-        // A dead row's pointer in a pooled cell would take the room of a value that an earlier step is to put back.
-        if (ends_page) {
-            weft_page_sweep(&world->store, slot.page);
-        }
         // The bits that it leaves stand for released values, and take room that an earlier step may need back.
         if (!i || index_locate(&world->store, spawned->entities[i - 1]).page != slot.page) {
             weft_page_sweep(&world->store, slot.page);

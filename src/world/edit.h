@@ -92,9 +92,8 @@ void weft_edit_vacate(wf_edit *edit, wf_slot slot);
 void weft_edit_keep(wf_edit *edit, wf_slot slot, const wf_column *column);
 void weft_edit_keep_tree(wf_edit *edit, wf_slot slot);
 
-// weft_add or weft_set, and weft_remove, with all their rules.
+// weft_add or weft_set, with all their rules.
 void weft_edit_set(wf_edit *edit, wf_slot slot, wf_column *column, wf_source source, const void *from);
-void weft_edit_remove(wf_edit *edit, wf_slot slot, wf_column *column);
 
 // A copy of the parts, with room for `spare` more, after those that they require and that neither they nor `given`
 // (which may be none) have. NULL after any failure.

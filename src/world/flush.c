@@ -155,7 +155,6 @@ static weft_status apply_change(flush_job *job, wf_command *command) {
                                  : weft_slot_erase(world, slot, column, COMMAND_NAME);
 }
 
-// Takes the segment's first command, or gives NULL.
 static void apply_segment(flush_job *job, weft_commands *buffer, wf_segment rest) {
     for (wf_command *command; (command = pop_command(&rest));) {
         if (command->op == OP_CANCELLED) {

@@ -17,7 +17,7 @@ void weft_edit_set(wf_edit *edit, wf_slot slot, wf_column *column, wf_source sou
     set_one(edit, slot, column, source, from);
 }
 
-void weft_edit_remove(wf_edit *edit, wf_slot slot, wf_column *column) {
+static void remove_one(wf_edit *edit, wf_slot slot, wf_column *column) {
     if (edit->world->scene) {
         edit->world->scene->erase(edit, slot, column);
     } else {
@@ -57,7 +57,7 @@ weft_status weft_ruled_put(weft_world *world, wf_slot slot, wf_column *column, w
 weft_status weft_ruled_erase(weft_world *world, wf_slot slot, wf_column *column, const char *call) {
     wf_edit edit;
     weft_edit_begin(&edit, world, call);
-    weft_edit_remove(&edit, slot, column);
+    remove_one(&edit, slot, column);
     return weft_edit_end(&edit);
 }
 
@@ -68,7 +68,7 @@ weft_status weft_ruled_clear(weft_world *world, wf_slot slot, const char *call) 
     for (uint32_t i = slot.page->column_count; i-- > 0;) {
         wf_column *column = column_meant(world->store.columns[slot.page->columns[i]]);
         if (!outlasts_clear(world, slot, column)) {
-            weft_edit_remove(&edit, slot, column);
+            remove_one(&edit, slot, column);
         }
     }
     return weft_edit_end(&edit);
