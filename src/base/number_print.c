@@ -73,7 +73,7 @@ FORCE_INLINE uint64_t scale_to_odd(uint64_t value, int twos, int tens) {
     return product.high << (64 - shift) | product.low >> shift | (product.low << (64 - shift) != 0);
 }
 
-// Writes digits * 10^exponent.
+// Writes digits * 10^exponent, which is whole, or else too small for lay_out_fraction.
 static char *lay_out(char *text, uint64_t digits, int exponent) {
     char figures[NUMBER_TEXT_BYTES];
     memset(figures, '0', sizeof figures);
@@ -85,12 +85,7 @@ static char *lay_out(char *text, uint64_t digits, int exponent) {
     // Copies of a fixed size are quicker than exact ones, and the caller has left room.
     if (point > 0 && point <= 21) {
         memcpy(text, figures, 24);
-        if (count <= point) {
-            return text + point;
-        }
-        text[point] = '.';
-        memcpy(text + point + 1, figures + point, 16);
-        return text + count + 1;
+        return text + point;
     }
     if (point <= 0 && point > -6) {
         memcpy(text, "0.000000", 8);
@@ -105,23 +100,45 @@ static char *lay_out(char *text, uint64_t digits, int exponent) {
     return weft_print_i64(text + 1, point - 1);
 }
 
+static inline uint64_t ten_to(int power) {
+    return power_of_five((unsigned)power) << power;
+}
+
+// Writes digits / 10^places, which has a fraction, straight to its place: reading the digits back in order to move them
+// would stall. A leading 1 keeps the fraction's zeros, and the point then replaces it.
+static char *lay_out_fraction(char *text, uint64_t whole, uint64_t digits, int places) {
+    char *const point = weft_print_u64(text, whole);
+    char *end = weft_print_u64(point, digits - whole * ten_to(places) + ten_to(places));
+    *point = '.';
+    while (end[-1] == '0') {
+        end--;
+    }
+    return end;
+}
+
 // Writes mantissa * 2^twos. At the bottom of a binade, the neighbour below is half as far as the one above.
 static char *print_shortest(char *text, uint64_t mantissa, int twos, bool bottom) {
     if (twos <= 0 && twos > -64 && !(mantissa & (((uint64_t)1 << -twos) - 1))) {
         return weft_print_u64(text, mantissa >> -twos);
     }
     // floor(log10(the interval's width)), with a bias that keeps the shifted number positive.
-    const int exponent = ((twos * 315653 - (bottom ? 131008 : 0) + (512 << 20)) >> 20) - 512;
+    int exponent = ((twos * 315653 - (bottom ? 131008 : 0) + (512 << 20)) >> 20) - 512;
     // In quarters. The ends round to this value only if its mantissa is even.
     const uint64_t lowest = scale_to_odd(4 * mantissa - 2 + bottom, twos, -exponent) + (mantissa & 1);
     const uint64_t highest = scale_to_odd(4 * mantissa + 2, twos, -exponent) - (mantissa & 1);
-    const uint64_t round = highest / 40;
-    if (round * 40 >= lowest) {
-        return lay_out(text, round, exponent + 1);
+    uint64_t digits = highest / 40;
+    if (digits * 40 >= lowest) {
+        exponent++;
+    } else {
+        const uint64_t middle = scale_to_odd(4 * mantissa, twos, -exponent);
+        const uint64_t nearest = (middle + 1 + (middle >> 2 & 1)) >> 2;
+        digits = nearest + (nearest * 4 < lowest);
     }
-    const uint64_t middle = scale_to_odd(4 * mantissa, twos, -exponent);
-    const uint64_t nearest = (middle + 1 + (middle >> 2 & 1)) >> 2;
-    return lay_out(text, nearest + (nearest * 4 < lowest), exponent);
+    // The interval of a value with a fraction holds no integer, so the decimal has the same whole part.
+    if (exponent < 0 && exponent >= -19 && (exponent >= -6 || digits >= ten_to(-exponent - 6))) {
+        return lay_out_fraction(text, twos > -64 ? mantissa >> -twos : 0, digits, -exponent);
+    }
+    return lay_out(text, digits, exponent);
 }
 
 static char *put_word(char *text, const char *word) {

@@ -23,8 +23,8 @@ void weft_print_stored(wf_printer *printer, const wf_type *type, const void *val
         const wf_span text = chars.size ? chars : span_of("{}");
         (is_json(type->table->heap, text) ? weft_output_bytes : weft_output_quoted)(printer->output, text.text,
                                                                                     text.size);
-    } else if (base) {
-        weft_print_changes(printer, shape_of_type(type), value, base);
+    } else if (LIKELY(type->desc.kind == WEFT_TYPE_STRUCT)) {
+        weft_print_struct(printer, type, value, base);
     } else {
         weft_print_shape(printer, shape_of_type(type), value);
     }

@@ -6,6 +6,7 @@
 
 #define NUMBERS_A_LINE 16
 #define MOST_ITEMS_INLINE 4
+#define SCALAR_TEXT_BYTES (NUMBER_TEXT_BYTES + 2)
 
 char *weft_print_id(char *text, weft_entity entity) {
     *text = '#';
@@ -68,8 +69,9 @@ static NOINLINE char *quote_word(char *text, char *end) {
     return end + 2;
 }
 
-FORCE_INLINE void print_scalar(wf_output *output, weft_field_type kind, const void *value) {
-    char *const text = output_room(output, NUMBER_TEXT_BYTES + 2), *end;
+// In room for SCALAR_TEXT_BYTES. Returns the end.
+FORCE_INLINE char *spell_scalar(char *text, weft_field_type kind, const void *value) {
+    char *end;
 #define PRINT_AS(T, print)                                                                                             \
     {                                                                                                                  \
         T number;                                                                                                      \
@@ -80,8 +82,7 @@ FORCE_INLINE void print_scalar(wf_output *output, weft_field_type kind, const vo
     switch (kind) {
     case WEFT_TYPE_BOOL:
         memcpy(text, *(const unsigned char *)value ? "true" : "false", 5);
-        output_advance(output, text + (*text == 't' ? 4 : 5));
-        return;
+        return text + (*text == 't' ? 4 : 5);
     case WEFT_TYPE_I8:
         PRINT_AS(int8_t, weft_print_i64)
     case WEFT_TYPE_I16:
@@ -104,7 +105,11 @@ FORCE_INLINE void print_scalar(wf_output *output, weft_field_type kind, const vo
         PRINT_AS(uint8_t, weft_print_u64)
     }
 #undef PRINT_AS
-    output_advance(output, UNLIKELY(end[-1] > '9') ? quote_word(text, end) : end);
+    return UNLIKELY(end[-1] > '9') ? quote_word(text, end) : end;
+}
+
+FORCE_INLINE void print_scalar(wf_output *output, weft_field_type kind, const void *value) {
+    output_advance(output, spell_scalar(output_room(output, SCALAR_TEXT_BYTES), kind, value));
 }
 
 static void print_name(wf_output *output, const char *name, bool bare) {
@@ -150,14 +155,17 @@ static inline bool shape_is_number(wf_shape shape) {
 }
 
 // What most components hold: a few numbers in a row.
-static void print_few_numbers(wf_output *output, wf_shape shape, const char *items) {
-    OUTPUT_LITERAL(output, "[");
-    print_scalar(output, shape.kind, items);
-    for (size_t i = 1; i < shape.count; i++) {
-        OUTPUT_LITERAL(output, ", ");
-        print_scalar(output, shape.kind, items + i * shape.size);
+static void print_few_numbers(wf_output *output, const weft_field_desc *field, const char *items) {
+    char *out = output_room(output, NUMBERS_A_LINE * (SCALAR_TEXT_BYTES + 2));
+    const size_t size = weft_scalar_size(field->type);
+    *out++ = '[';
+    for (size_t left = field->count; left; left--, items += size) {
+        out = spell_scalar(out, field->type, items);
+        memcpy(out, ", ", 2);
+        out += 2;
     }
-    OUTPUT_LITERAL(output, "]");
+    out[-2] = ']';
+    output_advance(output, out - 1);
 }
 
 static void print_sequence(wf_printer *printer, wf_shape shape, const void *value) {
@@ -184,8 +192,10 @@ static void print_sequence(wf_printer *printer, wf_shape shape, const void *valu
     print_close(printer, lines, ']');
 }
 
-// With a `base`, only what differs from it.
-static void print_struct(wf_printer *printer, const wf_type *type, const char *value, const char *base) {
+static void print_changes(wf_printer *printer, wf_shape shape, const void *value, const void *base);
+
+void weft_print_struct(wf_printer *printer, const wf_type *type, const void *fields, const void *base_fields) {
+    const char *value = fields, *base = base_fields;
     const bool broken = printer->breaks_structs;
     size_t lines = 0;
     bool first = true;
@@ -209,9 +219,9 @@ static void print_struct(wf_printer *printer, const wf_type *type, const char *v
             print_scalar(printer->output, field->type, value + at);
         } else if (field->type < WEFT_TYPE_ENTITY && field->type != WEFT_TYPE_CHAR && field->count <= NUMBERS_A_LINE &&
                    !base) {
-            print_few_numbers(printer->output, shape_of_field(type, i), value + at);
+            print_few_numbers(printer->output, field, value + at);
         } else if (base) {
-            weft_print_changes(printer, shape_of_field(type, i), value + at, base + at);
+            print_changes(printer, shape_of_field(type, i), value + at, base + at);
         } else {
             weft_print_shape(printer, shape_of_field(type, i), value + at);
         }
@@ -229,7 +239,7 @@ static NOINLINE void print_proxy(wf_printer *printer, wf_shape shape, const void
 
 void weft_print_shape(wf_printer *printer, wf_shape shape, const void *value) {
     if (LIKELY(shape.kind == WEFT_TYPE_STRUCT && !shape.count)) {
-        print_struct(printer, shape.type, value, NULL);
+        weft_print_struct(printer, shape.type, value, NULL);
         return;
     }
     if (shape_is_proxy(shape)) {
@@ -290,9 +300,9 @@ void weft_print_bare(wf_printer *printer, wf_shape shape, const void *value) {
     }
 }
 
-void weft_print_changes(wf_printer *printer, wf_shape shape, const void *value, const void *base) {
+static void print_changes(wf_printer *printer, wf_shape shape, const void *value, const void *base) {
     if (shape.kind == WEFT_TYPE_STRUCT && !shape.count) {
-        print_struct(printer, shape.type, value, base);
+        weft_print_struct(printer, shape.type, value, base);
         return;
     }
     if (!shape.count || shape_is_chars(shape)) {
@@ -306,7 +316,7 @@ void weft_print_changes(wf_printer *printer, wf_shape shape, const void *value, 
         const void *now = weft_shape_item(shape, value, i), *before = weft_shape_item(shape, base, i);
         if (weft_shape_differs(item, now, before)) {
             weft_output_format(printer->output, "%s\"%zu\": ", separator, i);
-            weft_print_changes(printer, item, now, before);
+            print_changes(printer, item, now, before);
             separator = ", ";
         }
     }

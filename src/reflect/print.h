@@ -20,8 +20,9 @@ void weft_print_shape(wf_printer *printer, wf_shape shape, const void *value);
 // The same, but a text, enum, flags or entity goes without quotes where weft_parse_bare would read it back.
 void weft_print_bare(wf_printer *printer, wf_shape shape, const void *value);
 
-// Only the fields and the elements of fixed arrays in which `value` differs from `base`.
-void weft_print_changes(wf_printer *printer, wf_shape shape, const void *value, const void *base);
+// With a base, only the fields and the elements of fixed arrays that differ from it. For a whole component this is also
+// quicker than weft_print_shape, because it passes no shape.
+void weft_print_struct(wf_printer *printer, const wf_type *type, const void *fields, const void *base_fields);
 
 // "#256" or "#256v3", with no quotes or terminator, in room for ENTITY_TEXT_BYTES. Returns the end.
 #define ENTITY_TEXT_BYTES 64
