@@ -5,6 +5,9 @@ endforeach
 foreach name : ['subproject', 'fetch_content', 'two_files', 'guest_can_fail']
   test(name, find_program(name + '.sh'), args: arguments, kwargs: tooling)
 endforeach
+if host_machine.system() == 'linux' and host_machine.cpu_family() == 'x86_64'
+  test('abi_can_fail', find_program('abi_can_fail.sh'), args: arguments, kwargs: tooling)
+endif
 
 # These two use this build's own libraries, to which instruments would add data and dependencies.
 if get_option('b_sanitize') == 'none' and not get_option('b_coverage') and not get_option('b_lto')

@@ -19,6 +19,7 @@ have() {
     libimgui-dev) pkg-config --exists imgui ;;
     libode-dev) pkg-config --exists ode ;;
     libogre-1.12-dev) pkg-config --exists OGRE-Bites ;;
+    abigail-tools) command -v abidiff ;;
     lua-check) command -v luacheck ;;
     xvfb) command -v Xvfb ;;
     assimp-testmodels) [[ -d /usr/share/assimp/models ]] ;;
@@ -60,5 +61,5 @@ example_packages=(g++ libassimp-dev libcglm-dev libepoxy-dev libimgui-dev libode
     fonts-dejavu-core libegl1 libgl1 libgl1-mesa-dri)
 test_packages=(g++ libcriterion-dev jq locales python3-jsonschema assimp-testmodels xdotool xvfb
     libogre-1.12-dev luajit xauth
-    clang cmake git g++-mingw-w64-x86-64-win32)
+    abigail-tools clang cmake git g++-mingw-w64-x86-64-win32)
 bench_packages=(g++ libbenchmark-dev libcglm-dev)
