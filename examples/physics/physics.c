@@ -45,8 +45,7 @@ static void step_physics(weft_world *world, weft_entity none, void *context) {
 
 static void tear_down(weft_world *world, void *config) {
     simulation *self = config;
-    weft_query_destroy(world, self->body_query);
-    weft_query_destroy(world, self->collider_query);
+    (void)world;
     dJointGroupDestroy(self->joints);
     dSpaceDestroy(self->space);
     dWorldDestroy(self->ode);

@@ -75,11 +75,9 @@ static void note_doubt(weft_log_level level, const char *file, int line, const c
     *(bool *)doubted = true;
 }
 
-// Weft keeps a component that has no description as text, in a field of this name.
 static bool has_undescribed_type(const weft_world *world) {
     for (size_t i = 0; i < weft_component_count(world); i++) {
-        const weft_component_desc *type = weft_component_describe(world, weft_component_at(world, i));
-        if (type->field_count == 1 && strcmp(type->fields[0].name, "weft:json") == 0) {
+        if (weft_component_origin(world, weft_component_at(world, i)) == WEFT_ORIGIN_UNDESCRIBED) {
             return true;
         }
     }

@@ -184,12 +184,7 @@ void renderer_reload(renderer *self) {
 
 static void teardown(weft_world *world, void *config) {
     renderer *self = config;
-    const weft_query queries[] = {self->cameras, self->lights, self->skies};
-    for (size_t i = 0; i < sizeof queries / sizeof queries[0]; i++) {
-        if (queries[i].id) {
-            weft_query_destroy(world, queries[i]);
-        }
-    }
+    (void)world;
     renderer_reload(self);
     free(self->files.project);
 }

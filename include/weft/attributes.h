@@ -19,7 +19,7 @@ typedef struct weft_attributes {
     const char *const *pairs;
     bool read_only; ///< Writes by path are refused.
     bool not_saved; ///< Left out of files and hashes. On a type, it sets `transient`.
-    void *reserved[2];
+    void *reserved[4];
 } weft_attributes;
 
 /// The value of a key among the pairs, or NULL. `attributes` may be NULL.

@@ -44,6 +44,9 @@ WEFT_API const char *weft_version_text(void);
 #define WEFT_STATUS_ENUMERATOR_(name, text) name,
 typedef enum weft_status { WEFT_STATUS_LIST_(WEFT_STATUS_ENUMERATOR_) } weft_status;
 
+// Otherwise an enum would grow with its list, and move the members of structs.
+WEFT_STATIC_ASSERT_(sizeof(weft_status) == 4, "Weft's enums have 32 bits: compile with -fno-short-enums");
+
 /// A few fixed words for a status. Never NULL.
 WEFT_API const char *weft_status_text(weft_status status);
 

@@ -58,12 +58,35 @@ WEFT_API weft_status weft_defer_log(weft_commands *commands, weft_log_level leve
 
 #define WEFT_DEFER_LOG(commands, level, ...) weft_defer_log(commands, level, __FILE__, __LINE__, __VA_ARGS__)
 #define WEFT_DEFER_SPAWN(commands, ...) weft_defer_spawn(commands, WEFT_VALUES_(__VA_ARGS__))
-#define WEFT_DEFER_ADD(commands, entity, T) weft_defer_add(commands, entity, WEFT_COMPONENT(T))
-#define WEFT_DEFER_REMOVE(commands, entity, T) weft_defer_remove(commands, entity, WEFT_COMPONENT(T))
+#define WEFT_DEFER_ADD(commands, entity, T) weft_typed_defer_(weft_defer_add, commands, entity, WEFT_COMPONENT(T), #T)
+#define WEFT_DEFER_REMOVE(commands, entity, T)                                                                         \
+    weft_typed_defer_(weft_defer_remove, commands, entity, WEFT_COMPONENT(T), #T)
 #define WEFT_DEFER_SET(commands, entity, T, ...)                                                                       \
-    weft_defer_set(commands, entity, WEFT_COMPONENT(T), WEFT_TEMPORARY_(T, __VA_ARGS__))
+    weft_typed_defer_set_(commands, entity, WEFT_COMPONENT(T), #T, WEFT_INITIALISED_(T, __VA_ARGS__))
 #define WEFT_DEFER_SET_FROM(commands, entity, T, ...)                                                                  \
-    weft_defer_set(commands, entity, WEFT_COMPONENT(T), WEFT_POINTER_TO_(T, (__VA_ARGS__)))
+    weft_typed_defer_set_(commands, entity, WEFT_COMPONENT(T), #T, WEFT_POINTER_TO_(T, (__VA_ARGS__)))
+
+// For the typed macros: if the buffer's error is that this component is unknown, puts its name into the message.
+WEFT_API void weft_name_unknown_command_(weft_commands *commands, weft_component component, const char *name);
+
+WEFT_FORCE_INLINE_ weft_status weft_typed_recorded_(weft_commands *commands, weft_status status,
+                                                    weft_component component, const char *name) {
+    if (status == WEFT_ERROR_UNKNOWN_COMPONENT) {
+        weft_name_unknown_command_(commands, component, name);
+    }
+    return status;
+}
+
+WEFT_FORCE_INLINE_ weft_status weft_typed_defer_(weft_status (*record)(weft_commands *, weft_entity, weft_component),
+                                                 weft_commands *commands, weft_entity entity, weft_component component,
+                                                 const char *name) {
+    return weft_typed_recorded_(commands, record(commands, entity, component), component, name);
+}
+
+WEFT_FORCE_INLINE_ weft_status weft_typed_defer_set_(weft_commands *commands, weft_entity entity,
+                                                     weft_component component, const char *name, const void *value) {
+    return weft_typed_recorded_(commands, weft_defer_set(commands, entity, component, value), component, name);
+}
 
 WEFT_END_DECLS_
 

@@ -52,7 +52,8 @@ WEFT_API void *weft_singleton_modify(weft_world *world, weft_component component
 /// As in any initialiser, the members that are left out are zero, whatever the default or the old value.
 #define WEFT_ADD(world, entity, T) weft_typed_change_(weft_add, world, entity, WEFT_NAMED_(T))
 #define WEFT_REMOVE(world, entity, T) weft_typed_change_(weft_remove, world, entity, WEFT_NAMED_(T))
-#define WEFT_SET(world, entity, T, ...) weft_typed_set_(world, entity, WEFT_NAMED_(T), WEFT_TEMPORARY_(T, __VA_ARGS__))
+#define WEFT_SET(world, entity, T, ...)                                                                                \
+    weft_typed_set_(world, entity, WEFT_NAMED_(T), WEFT_INITIALISED_(T, __VA_ARGS__))
 #define WEFT_SET_FROM(world, entity, T, ...)                                                                           \
     weft_typed_set_(world, entity, WEFT_NAMED_(T), WEFT_POINTER_TO_(T, (__VA_ARGS__)))
 #define WEFT_HAS(world, entity, T) weft_has(world, entity, WEFT_COMPONENT(T))

@@ -28,6 +28,7 @@ typedef struct weft_conversion_note {
     const char *type;    ///< The struct that has the field, or else the type that is being converted.
     const char *field;   ///< May be NULL.
     const char *message; ///< A whole sentence for a log.
+    void *reserved[4];
 } weft_conversion_note;
 
 /// The callbacks must not change the world, and it refuses them.
@@ -64,10 +65,8 @@ WEFT_API void weft_converter_destroy(weft_converter *converter);
 ///
 /// The default, hooks and attributes are replaced even if the layout is the same. If it is not:
 /// - Values move. The old ones are destroyed, and no observer hears of it. Parts that cannot be copied are moved over;
-/// a
-///   struct that cannot be copied and has itself changed needs `finish`.
-/// - The old handle is WEFT_ERROR_UNKNOWN_COMPONENT. Types that nest the old layout keep it until they are migrated
-/// too.
+///   a struct that cannot be copied and has itself changed needs `finish`.
+/// - The old handle is WEFT_ERROR_UNKNOWN_COMPONENT. Types that nest the old layout keep it until they too migrate.
 /// - Queries and observers go on, with the new handle in their batches and notices. Systems that read or write the type
 ///   are removed, with a warning. Remove observers whose code expects the old layout.
 ///

@@ -88,7 +88,7 @@ WEFT_API size_t weft_list_components(const weft_world *world, weft_entity entity
                    WEFT_PP_CAT_(WEFT_VALUE_PROBE_, WEFT_PP_FIRST_(__VA_ARGS__)))
 #define WEFT_VALUE_PROBE_weft_from_ ~, WEFT_VALUE_FROM_
 #define WEFT_VALUE_FROM_(ignored, T, pointer, stride) {WEFT_COMPONENT(T), WEFT_POINTER_TO_(T, pointer), stride, #T}
-#define WEFT_VALUE_LISTED_0(T, ...) {WEFT_COMPONENT(T), WEFT_TEMPORARY_(T, __VA_ARGS__), 0, #T}
+#define WEFT_VALUE_LISTED_0(T, ...) {WEFT_COMPONENT(T), WEFT_INITIALISED_(T, __VA_ARGS__), 0, #T}
 #define WEFT_VALUE_LISTED_1(T) WEFT_VALUE_ITEM_0(T)
 // clang-format on
 

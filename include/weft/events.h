@@ -34,11 +34,17 @@ typedef struct weft_event_stats {
 WEFT_API weft_status weft_events_get_stats(const weft_world *world, weft_component component, weft_event_stats *stats);
 
 #define WEFT_EMIT(world, T, ...) weft_typed_emit_(world, WEFT_COMPONENT(T), #T, WEFT_TEMPORARY_(T, __VA_ARGS__))
-#define WEFT_DEFER_EMIT(commands, T, ...) weft_defer_emit(commands, WEFT_COMPONENT(T), WEFT_TEMPORARY_(T, __VA_ARGS__))
+#define WEFT_DEFER_EMIT(commands, T, ...)                                                                              \
+    weft_typed_defer_emit_(commands, WEFT_COMPONENT(T), #T, WEFT_TEMPORARY_(T, __VA_ARGS__))
 
 WEFT_INLINE_ weft_status weft_typed_emit_(weft_world *world, weft_component component, const char *name,
                                           const void *value) {
     return weft_typed_status_(world, weft_emit(world, component, value), name);
+}
+
+WEFT_INLINE_ weft_status weft_typed_defer_emit_(weft_commands *commands, weft_component component, const char *name,
+                                                const void *value) {
+    return weft_typed_recorded_(commands, weft_defer_emit(commands, component, value), component, name);
 }
 
 WEFT_END_DECLS_

@@ -1,4 +1,4 @@
-// Modules: named groups of types, systems and observers that come and go together.
+// Modules: named groups of types, systems, observers and queries that come and go together.
 #ifndef WEFT_MODULE_H
 #define WEFT_MODULE_H
 
@@ -39,9 +39,10 @@ typedef struct weft_module_desc {
 /// A failure removes the modules that the call had imported.
 WEFT_API weft_module weft_module_import(weft_world *world, const weft_module_desc *desc, const void *config);
 
-/// Removes the module's systems and observers for good, and calls its teardown. Its phases and types stay, and so do
-/// their values, so no data is lost and importing it again carries on from there.
-/// Refused (WEFT_ERROR_BUSY) while another module depends on it, and inside a system or callback.
+/// Removes the module's systems and observers for good, calls its teardown, and then destroys the queries and sorted
+/// views that its setup made and that remain. Its phases and types stay, and so do their values, so no data is lost and
+/// importing it again carries on from there. Refused (WEFT_ERROR_BUSY) while another module depends on it, while a loop
+/// over one of those queries is open, and inside a system or callback.
 WEFT_API weft_status weft_module_remove(weft_world *world, weft_module module);
 
 /// While a module is disabled, so are its systems and observers, whatever their own setting.

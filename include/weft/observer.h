@@ -31,6 +31,7 @@ typedef struct weft_notice {
     weft_component component; ///< For enter and leave: the one that was added or removed, if one alone was the cause.
     const void *value;        ///< That component's value, or NULL.
     void *context;
+    void *reserved[2];
 } weft_notice;
 
 typedef void (*weft_observer_fn)(weft_world *world, const weft_notice *notice);

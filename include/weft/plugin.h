@@ -1,8 +1,11 @@
 // Plugins: modules in a shared library, which can be replaced while the world runs.
 //
 // A plugin has to call the host's copy of Weft. Either both link the shared libweft, or the host exports its own and
-// the plugin links none. All calls that take a mutable world are refused (WEFT_ERROR_BUSY) inside a loop, system,
-// callback or transaction. With WEFT_NO_LOADER they fail with WEFT_ERROR_PLATFORM.
+// the plugin links none. That copy must have the major version of the headers that the plugin was built with, and at
+// least their minor version (WEFT_ERROR_VERSION).
+//
+// All calls that take a mutable world are refused (WEFT_ERROR_BUSY) inside a loop, system, callback or transaction.
+// With WEFT_NO_LOADER they fail with WEFT_ERROR_PLATFORM.
 #ifndef WEFT_PLUGIN_H
 #define WEFT_PLUGIN_H
 
@@ -67,7 +70,7 @@ WEFT_API weft_status weft_plugin_get_info(const weft_world *world, weft_plugin p
     WEFT_PLUGIN_EXPORT_ uint32_t weft_plugin_entry_(uint32_t host_version, weft_plugin_contents_ *contents);           \
     WEFT_PLUGIN_EXPORT_ uint32_t weft_plugin_entry_(uint32_t host_version, weft_plugin_contents_ *contents) {          \
         static const weft_module_desc *const weft_modules_[] = {WEFT_PLUGIN_NULL_, __VA_ARGS__};                       \
-        if (host_version == WEFT_VERSION) {                                                                            \
+        if (host_version / 10000 == WEFT_VERSION_MAJOR) {                                                              \
             contents->library = weft_version_text();                                                                   \
             contents->modules = weft_modules_ + 1;                                                                     \
             contents->module_count = sizeof weft_modules_ / sizeof weft_modules_[0] - 1;                               \
@@ -76,11 +79,12 @@ WEFT_API weft_status weft_plugin_get_info(const weft_world *world, weft_plugin p
     }                                                                                                                  \
     WEFT_SEMICOLON_
 
-// The entry point's signature is the same in every version, and it touches nothing unless the versions agree.
+// The entry point's signature is the same in every version, and it touches nothing unless the major versions agree.
 typedef struct weft_plugin_contents_ {
     const char *library; // Its address tells which copy of Weft the plugin calls.
     const weft_module_desc *const *modules;
     size_t module_count;
+    void *reserved[5];
 } weft_plugin_contents_;
 
 #ifdef __cplusplus

@@ -7,7 +7,7 @@
 // Editing a prefab (setting, adding or removing a component; attaching, moving, detaching or destroying a node) reaches
 // its instances in the same call, except where they override it. An instance overrides a shared value by having its
 // own, an owned value in each field that differs from the prefab's, and a component or node by having lost it.
-// A field stays overridden when the prefab comes to have the same value, but a file does not keep that.
+// A field stays overridden when the prefab comes to have the same value, over a save and a load too.
 //
 // An entity that is detached, or given a parent that is not part of the same instance, leaves that instance with its
 // subtree. Where it was a prefab nested in the instance's, it is then an instance of that prefab; otherwise it is

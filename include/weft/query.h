@@ -18,6 +18,7 @@ typedef struct weft_query {
 
 /// Returns a query, or null. With no terms it matches every entity that is neither disabled nor a prefab.
 /// A query keeps no list of entities, so it is cheap to create and costs nothing while the world changes.
+/// One that is made in a module's setup goes with that module.
 WEFT_API weft_query weft_query_create(weft_world *world, const weft_term *terms, size_t term_count);
 
 /// `WEFT_QUERY(world, WEFT_WRITE(Position), WEFT_WITHOUT(Frozen))`

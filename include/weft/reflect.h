@@ -13,7 +13,8 @@
 ///     an attribute                     of the type itself
 ///     WEFT_DEFAULT(initialisers...)    the default value
 ///     WEFT_REQUIRES(types...)          components that are added with this one
-///     WEFT_OPTIONS(.member = x, ...)   members of weft_component_desc, such as .storage and .hooks.destroy
+///     WEFT_OPTIONS(.member = x, ...)   members of weft_component_desc, such as .storage and .hooks.destroy;
+///                                      in C also .hooks = {...}
 ///
 /// Members that are not listed are stored all the same, but tools cannot see them.
 #define WEFT_REFLECT(...) WEFT_UNDER_OWN_NAME_(WEFT_REFLECT_AS, , __VA_ARGS__)
@@ -61,7 +62,7 @@
     WEFT_CONTAINER_ITEM_(WEFT_TYPE_OPAQUE_PROXY, Proxy, WEFT_ACCESSOR_(get, get_fn) WEFT_ACCESSOR_(set, set_fn))
 
 #define WEFT_DEFAULT(...) (WEFT_DESCRIBE_DEFAULT_, ~, (__VA_ARGS__))
-#define WEFT_OPTIONS(...) WEFT_PP_REST_OR_(~, ~WEFT_PP_EACH_(WEFT_OPTION_ITEM_, ~, __VA_ARGS__))
+#define WEFT_OPTIONS(...) WEFT_OPTION_ITEMS_(__VA_ARGS__)
 #define WEFT_REQUIRES(...) (WEFT_DESCRIBE_REQUIRED_, ~, (WEFT_PP_EACH_(WEFT_REGISTER_ITEM_, ~, __VA_ARGS__) NULL))
 
 /// WEFT_FIELD((mode, Mode), WEFT_READ_ONLY, WEFT_FORMERLY("state")). weft_attributes says what each means.

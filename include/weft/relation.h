@@ -64,8 +64,9 @@ WEFT_API size_t weft_list_sources(const weft_world *world, weft_entity target, w
 #define WEFT_UNLINK(world, entity, T, target) weft_typed_unlink_(world, entity, WEFT_NAMED_(T), target)
 #define WEFT_GET_TARGET(world, entity, T) weft_get_target(world, entity, WEFT_COMPONENT(T))
 #define WEFT_IS_LINKED(world, entity, T, target) (weft_get_link(world, entity, WEFT_COMPONENT(T), target) != NULL)
-#define WEFT_DEFER_LINK(commands, entity, T, target) weft_defer_link(commands, entity, WEFT_COMPONENT(T), target, NULL)
-#define WEFT_DEFER_UNLINK(commands, entity, T, target) weft_defer_unlink(commands, entity, WEFT_COMPONENT(T), target)
+#define WEFT_DEFER_LINK(commands, entity, T, target) weft_typed_defer_link_(commands, entity, WEFT_NAMED_(T), target)
+#define WEFT_DEFER_UNLINK(commands, entity, T, target)                                                                 \
+    weft_typed_defer_unlink_(commands, entity, WEFT_NAMED_(T), target)
 
 WEFT_INLINE_ weft_status weft_typed_link_(weft_world *world, weft_entity entity, weft_component relation,
                                           const char *name, weft_entity target) {
@@ -75,6 +76,16 @@ WEFT_INLINE_ weft_status weft_typed_link_(weft_world *world, weft_entity entity,
 WEFT_INLINE_ weft_status weft_typed_unlink_(weft_world *world, weft_entity entity, weft_component relation,
                                             const char *name, weft_entity target) {
     return weft_typed_status_(world, weft_unlink(world, entity, relation, target), name);
+}
+
+WEFT_INLINE_ weft_status weft_typed_defer_link_(weft_commands *commands, weft_entity entity, weft_component relation,
+                                                const char *name, weft_entity target) {
+    return weft_typed_recorded_(commands, weft_defer_link(commands, entity, relation, target, NULL), relation, name);
+}
+
+WEFT_INLINE_ weft_status weft_typed_defer_unlink_(weft_commands *commands, weft_entity entity, weft_component relation,
+                                                  const char *name, weft_entity target) {
+    return weft_typed_recorded_(commands, weft_defer_unlink(commands, entity, relation, target), relation, name);
 }
 
 WEFT_API weft_status weft_typed_link_with_(weft_world *world, weft_entity entity, weft_component relation,

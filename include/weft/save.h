@@ -72,7 +72,9 @@ WEFT_API weft_status weft_save_value(weft_world *world, weft_component component
 typedef enum weft_id_mode {
     /// Keep the file's ids if the world has no entities and has never issued any of those ids; otherwise remap.
     WEFT_IDS_AUTO,
-    /// Keep them, or fail with WEFT_ERROR_CONFLICT if one is taken. Old handles may then come back to life.
+    /// Keep them, or fail with WEFT_ERROR_CONFLICT if one is taken or its index has had a later entity. Old handles to
+    /// the file's entities come back to life. With `replace`, later entities are forgotten as by a restore: their ids
+    /// may be issued again, so discard all handles.
     WEFT_IDS_KEEP,
     /// Issue new ids. References follow them, and those to entities that are not in the file become null.
     WEFT_IDS_REMAP
@@ -174,6 +176,16 @@ WEFT_API weft_status weft_load_value(weft_world *world, weft_component component
 /// it. It is for pointing at faults that only the caller can see. Letter case is ignored where no key matches exactly.
 WEFT_API weft_status weft_locate_value(weft_world *world, const weft_source *from, const char *path, size_t *line,
                                        size_t *column);
+
+typedef enum weft_origin {
+    WEFT_ORIGIN_NONE,       ///< The world has no such type.
+    WEFT_ORIGIN_CODE,       ///< It was registered.
+    WEFT_ORIGIN_FILE,       ///< A load made it from a file's description. Registering its name takes it over.
+    WEFT_ORIGIN_UNDESCRIBED ///< The same, but the file had no description, so its one field holds each value's JSON.
+} weft_origin;
+
+/// Where the world's description of a type came from.
+WEFT_API weft_origin weft_component_origin(const weft_world *world, weft_component component);
 
 /// Says that a prefab lives in a file of its own. Scenes then refer to it by that file and its name, and follow later
 /// edits of that file; a save holds the prefab itself only if its root is selected. NULL takes the mark away.

@@ -50,7 +50,8 @@ typedef struct weft_sorted_desc {
     void *reserved[4];
 } weft_sorted_desc;
 
-/// Returns a view that is up to date, or null. The world destroys the views that remain.
+/// Returns a view that is up to date, or null. The world destroys the views that remain, and a module those that its
+/// setup made.
 WEFT_API weft_sorted weft_sorted_create(weft_world *world, const weft_sorted_desc *desc);
 
 /// `WEFT_SORTED(world, "Sprite.depth desc", WEFT_READ(Position), WEFT_WITHOUT(Hidden))`

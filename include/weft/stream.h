@@ -39,6 +39,7 @@ typedef struct weft_destination {
     const char *path;
     weft_buffer *buffer;
     weft_writer writer;
+    void *reserved[2];
 } weft_destination;
 
 /// Where input comes from. Give one of `path`, `bytes` and `reader`.
@@ -48,6 +49,7 @@ typedef struct weft_source {
     size_t size; ///< Of `bytes`.
     weft_reader reader;
     const char *name; ///< What messages call it. Default: the path, or "scene".
+    void *reserved[2];
 } weft_source;
 
 WEFT_END_DECLS_

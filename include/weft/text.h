@@ -15,7 +15,8 @@ WEFT_API weft_status weft_value_get_text(weft_world *world, weft_component compo
                                          const char *path, weft_buffer *text);
 
 /// Writes that part of a value, or on failure nothing. Fields that the text leaves out keep what they have, and a list
-/// gives a vector its length. An entity may also be given by its path or name.
+/// gives a vector its length. An entity may also be given by a path or name that only it has. An id must be that of a
+/// living entity, or one that the part holds already.
 /// A number outside its field's range or with no name in its enum is WEFT_ERROR_OUT_OF_RANGE, and a read-only field is
 /// WEFT_ERROR_READ_ONLY. So that an editor can write back what it has printed, parts that do not change are let
 /// through.
@@ -23,7 +24,7 @@ WEFT_API weft_status weft_value_set_text(weft_world *world, weft_component compo
                                          const char *text);
 
 /// The same for a component of an entity, with whose name the path begins: "Inventory.items[2].count". Writing is done
-/// to a copy that is then set, so it is observed, and overrides a prefab's value.
+/// to a copy that is then set, so it is observed, and overrides a prefab's value. Null gives the singletons.
 WEFT_API weft_status weft_path_get_text(weft_world *world, weft_entity entity, const char *path, weft_buffer *text);
 WEFT_API weft_status weft_path_set_text(weft_world *world, weft_entity entity, const char *path, const char *text);
 

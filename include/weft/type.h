@@ -17,7 +17,8 @@ WEFT_BEGIN_DECLS_
 
 typedef enum weft_field_type {
     WEFT_TYPE_BOOL = 1,
-    /// Alone, a number from 0 to 255 on every platform. `char[N]` is a text of up to N - 1 bytes, ended by a zero.
+    /// Alone, a number from 0 to 255 on every platform. `char[N]` is a text of up to N - 1 bytes, ended by a zero:
+    /// a save cuts and reports one that lacks it. For N bytes of any value, use `uint8_t[N]`.
     WEFT_TYPE_CHAR,
     WEFT_TYPE_I8,
     WEFT_TYPE_I16,
@@ -92,6 +93,8 @@ typedef struct weft_accessors {
     /// is plain bytes, and `set` must accept any entities in it.
     void (*get)(const void *value, void *proxy, void *context);
     bool (*set)(void *value, const void *proxy, void *context);
+
+    void *reserved[4];
 } weft_accessors;
 
 /// How to handle values that own something other than strings and vectors. Each hook is optional. A type with `copy` or
@@ -153,7 +156,7 @@ typedef struct weft_component_desc {
     size_t enumerator_count;
     const weft_accessors *accessors;
 
-    void *reserved[3];
+    void *reserved[8];
 } weft_component_desc;
 
 /// Registers a type, copying the whole description, and returns its handle or null.

@@ -1,6 +1,7 @@
 #include "persist/kept.h"
 
 #include "reflect/containers.h"
+#include "reflect/convert.h"
 #include "schedule/schedule.h"
 
 static const struct {
@@ -117,6 +118,14 @@ weft_status weft_prefab_set_file(weft_world *world, weft_entity prefab, const ch
         weft_kept_put(&edit, KEPT_ORIGINS, origins, count + (added.file.length > 0));
     }
     return weft_edit_end(&edit);
+}
+
+weft_origin weft_component_origin(const weft_world *world, weft_component component) {
+    const wf_column *column = world ? store_column(&world->store, component) : NULL;
+    return !column                     ? WEFT_ORIGIN_NONE
+           : !column->type->foreign    ? WEFT_ORIGIN_CODE
+           : type_is_raw(column->type) ? WEFT_ORIGIN_UNDESCRIBED
+                                       : WEFT_ORIGIN_FILE;
 }
 
 const char *weft_prefab_get_file(const weft_world *world, weft_entity node) {

@@ -4,6 +4,9 @@
 
 weft_status weft_source_read(const weft_source *source, size_t limit, wf_bytes *kept, wf_span *bytes, wf_error *error,
                              const char *call) {
+    if (USES_RESERVED(source)) {
+        return ERROR_SET(error, WEFT_ERROR_INVALID_ARGUMENT, "%s: the source " RESERVED_ADVICE, call);
+    }
     if (!!source->path + !!source->bytes + !!source->reader.read != 1) {
         return ERROR_SET(error, WEFT_ERROR_INVALID_ARGUMENT, "%s: give one of a path, bytes and a reader", call);
     }

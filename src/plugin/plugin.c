@@ -82,8 +82,9 @@ static weft_status enter_build(wf_build *build, wf_plugin_entry_fn entry, wf_err
         return ERROR_SET(error, WEFT_ERROR_NOT_FOUND, "it has no entry point (add WEFT_PLUGIN to one of its files)");
     }
     const unsigned version = entry(WEFT_VERSION, &build->contents);
-    if (version != WEFT_VERSION) {
-        return ERROR_SET(error, WEFT_ERROR_VERSION, "it was built for Weft %u.%u.%u, and the host has %s (rebuild it)",
+    if (!version_serves(WEFT_VERSION, version)) {
+        return ERROR_SET(error, WEFT_ERROR_VERSION,
+                         "it was built for Weft %u.%u.%u, and the host has %s (rebuild it with the host's headers)",
                          version / 10000, version / 100 % 100, version % 100, weft_version_text());
     }
     // A second copy would leave pointers to its own functions all over the world.

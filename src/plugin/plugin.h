@@ -78,4 +78,9 @@ void weft_build_disconnect(weft_world *world, const wf_build *build);
 void weft_builds_evict(weft_world *world);
 void weft_build_free(weft_world *world, wf_build *build);
 
+// Whether a library has all that code built with those headers may use. A patch adds nothing.
+static inline bool version_serves(uint32_t library, uint32_t headers) {
+    return library / 10000 == headers / 10000 && library / 100 >= headers / 100;
+}
+
 #endif

@@ -205,6 +205,9 @@ static weft_status check_enum(weft_component_desc *desc, wf_error *error) {
 static weft_status check_accessors(const weft_component_desc *desc, wf_error *error) {
     const weft_accessors none = {0}, *given = desc->accessors ? desc->accessors : &none;
     const char *missing = NULL;
+    if (USES_RESERVED(given)) {
+        return WRONG(error, "the weft_accessors of %s " RESERVED_ADVICE, desc->name);
+    }
     if (desc->kind == WEFT_TYPE_OPAQUE_TEXT) {
         missing = given->get_text && given->set_text ? NULL : "get_text and set_text";
     } else if (desc->kind == WEFT_TYPE_OPAQUE_SEQUENCE) {

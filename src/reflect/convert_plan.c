@@ -16,7 +16,7 @@ void weft_conversion_report(const wf_conversion *plan, weft_conversion_kind kind
     va_start(arguments, format);
     weft_text_format(message + length, sizeof message - length, format, arguments);
     va_end(arguments);
-    plan->desc.report(&(weft_conversion_note){kind, type, field, message}, plan->desc.context);
+    plan->desc.report(&(weft_conversion_note){kind, type, field, message, {0}}, plan->desc.context);
 }
 
 // Types of two tables are one if their layouts agree, and so does what their values own. What stands in for an

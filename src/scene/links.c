@@ -200,13 +200,15 @@ weft_status weft_defer_link(weft_commands *commands, weft_entity entity, weft_co
     const wf_type *type = column && column->role == ROLE_RELATION && link ? link_type(column->type) : NULL;
     const weft_value data = {.component = type ? type->handle : relation, .data = link};
     const wf_call call = {.apply = apply_link, .entities = {entity, target}, .component = relation, .flag = true};
-    return weft_buffer_record_call(commands, &call, &data, type != NULL, NULL, __func__);
+    // An unknown relation is given as a value, to be refused now like any other command's component.
+    return weft_buffer_record_call(commands, &call, &data, type || !column, NULL, __func__);
 }
 
 weft_status weft_defer_unlink(weft_commands *commands, weft_entity entity, weft_component relation,
                               weft_entity target) {
     const wf_call call = {.apply = apply_link, .entities = {entity, target}, .component = relation};
-    return weft_buffer_record_call(commands, &call, NULL, 0, NULL, __func__);
+    const bool unknown = commands && !store_column(&commands->world->store, relation);
+    return weft_buffer_record_call(commands, &call, &(weft_value){.component = relation}, unknown, NULL, __func__);
 }
 
 static const wf_column *relation_to_read(const weft_world *world, weft_component relation) {

@@ -67,6 +67,29 @@ static void disown_module(weft_world *world, uint64_t id) {
     weft_observers_remove_module(world, id);
 }
 
+static bool loops_over_module(const weft_world *world, uint64_t id) {
+    for (uint32_t i = 0; i < world->queries.count; i++) {
+        const wf_query *query = world->queries.entries[i].object;
+        if (query && query->module == id && query->open_loops) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// One over which a failed setup has left a loop open stays, as the world's.
+static void destroy_module_queries(weft_world *world, uint64_t id) {
+    for (uint32_t i = 0; i < world->queries.count; i++) {
+        wf_query *query = world->queries.entries[i].object;
+        if (query && query->module == id && query->open_loops) {
+            query->module = 0;
+        } else if (query && query->module == id) {
+            handles_remove(&world->queries, (uint64_t)world->queries.entries[i].generation << 32 | i);
+            weft_query_free(world, query);
+        }
+    }
+}
+
 void weft_modules_free(weft_world *world, wf_module *list) {
     for (wf_module *module = list, *next; module; module = next) {
         next = module->next;
@@ -84,6 +107,7 @@ static wf_module *take_out_module(weft_world *world, wf_module *module) {
         module->teardown(world, module->config);
         world_leave_callback(world);
     }
+    destroy_module_queries(world, module->id);
     return module;
 }
 
@@ -283,6 +307,10 @@ weft_status weft_module_remove(weft_world *world, weft_module module) {
     if (dependent) {
         return FAIL(world, WEFT_ERROR_BUSY, "the module %s cannot be removed while %s depends on it",
                     resolve_module(world, module.id)->name, dependent->name);
+    }
+    if (loops_over_module(world, module.id)) {
+        return FAIL(world, WEFT_ERROR_BUSY, "the module %s cannot be removed inside a loop over one of its queries",
+                    resolve_module(world, module.id)->name);
     }
     weft_modules_free(world, take_out_module(world, resolve_module(world, module.id)));
     return WEFT_OK;

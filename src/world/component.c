@@ -115,7 +115,7 @@ static NOINLINE weft_status set_observed(weft_world *world, weft_entity entity, 
         return put_in_entity(world, entity, component, value, SOURCE_COPY, "weft_set");
     }
     char *place = recent->values + row * size;
-    const weft_notice notice = {WEFT_ON_SET, entity, component, place, observer->context};
+    const weft_notice notice = {WEFT_ON_SET, entity, component, place, observer->context, {0}};
     // There was no guard, so there was no callback either.
     world->guards = GUARD_HOLD;
     world->callbacks = 1;

@@ -26,6 +26,9 @@ static weft_status produce_to(weft_writer writer, void *context) {
 weft_status weft_destination_fill(weft_world *world, const weft_destination *to,
                                   weft_status (*produce)(wf_output *output, void *context), void *context,
                                   wf_error *error, const char *call) {
+    if (USES_RESERVED(to)) {
+        return ERROR_SET(error, WEFT_ERROR_INVALID_ARGUMENT, "%s: the destination " RESERVED_ADVICE, call);
+    }
     if (!!to->path + !!to->buffer + !!to->writer.write != 1) {
         return ERROR_SET(error, WEFT_ERROR_INVALID_ARGUMENT, "%s: give one of a path, a buffer and a writer", call);
     }

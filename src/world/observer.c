@@ -7,8 +7,8 @@
 static void call(weft_world *world, const wf_observer *observer, weft_change change, weft_entity entity,
                  const wf_column *column, const void *value) {
     if (observer->active & change) {
-        const weft_notice notice = {change, entity, column ? column->handle : (weft_component){0}, value,
-                                    observer->context};
+        const weft_notice notice = {
+            change, entity, column ? column->handle : (weft_component){0}, value, observer->context, {0}};
         observer->callback(world, &notice);
     }
 }

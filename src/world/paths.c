@@ -26,14 +26,18 @@ static weft_status refuse_path_component(const weft_world *world, const char *pa
                      SPAN_SHOWN(span_of(path)), NEAREST_SHOWN(nearest));
 }
 
+static const void *path_root(const weft_world *world, weft_entity entity, const wf_type *type) {
+    return entity.id ? weft_get(world, entity, type->handle) : weft_singleton_get(world, type->handle);
+}
+
 // A type's name may hold dots, so it is the longest start of the path that names one of the entity's components.
 static weft_status split_path(const weft_world *world, weft_entity entity, const char *path, const wf_type **type,
                               const char **rest, wf_error *error) {
     if (!world || !path) {
         return ERROR_SET(error, WEFT_ERROR_INVALID_ARGUMENT, "the %s is NULL", world ? "path" : "world");
     }
-    if (!index_locate(&world->store, entity).page) {
-        return ERROR_SET(error, WEFT_ERROR_STALE_HANDLE, "the entity is null or has been destroyed");
+    if (entity.id && !index_locate(&world->store, entity).page) {
+        return ERROR_SET(error, WEFT_ERROR_STALE_HANDLE, "the entity has been destroyed");
     }
     const wf_type *lacking = NULL;
     char name[WEFT_MAX_NAME + 1];
@@ -41,15 +45,17 @@ static weft_status split_path(const weft_world *world, weft_entity entity, const
     for (memcpy(name, path, length); length > 0; length--) {
         name[length] = 0;
         *type = strchr(".[", path[length]) ? weft_types_find_name(&world->types, name) : NULL;
-        if (*type && weft_has(world, entity, (*type)->handle)) {
+        if (*type &&
+            (entity.id ? weft_has(world, entity, (*type)->handle) : weft_singleton_has(world, (*type)->handle))) {
             // A dot with no name after it stays, to be refused.
             *rest = path + length + (path[length] == '.' && !strchr(".[", path[length + 1]));
             return WEFT_OK;
         }
         lacking = lacking ? lacking : *type;
     }
-    return lacking ? ERROR_SET(error, WEFT_ERROR_NOT_FOUND, "%.*s: the entity has no %s (add it first)",
-                               SPAN_SHOWN(span_of(path)), lacking->desc.name)
+    return lacking ? ERROR_SET(error, WEFT_ERROR_NOT_FOUND, "%.*s: %s %s (add it first)", SPAN_SHOWN(span_of(path)),
+                               entity.id ? "the entity has no" : "the entity is null, and there is no singleton",
+                               lacking->desc.name)
                    : refuse_path_component(world, path, error);
 }
 
@@ -65,9 +71,9 @@ weft_status weft_entity_path_read(const weft_world *world, weft_entity entity, c
     const wf_type *type = NULL;
     const weft_status status = split_path(world, entity, path, &type, &path, error);
     ASSUME(status != WEFT_OK || type);
-    return status == WEFT_OK ? weft_path_visit(type, (void *)weft_get(world, entity, type->handle), path, false, visit,
-                                               context, error)
-                             : status;
+    return status == WEFT_OK
+               ? weft_path_visit(type, (void *)path_root(world, entity, type), path, false, visit, context, error)
+               : status;
 }
 
 static weft_status edit(weft_world *world, const wf_type *type, void *value, const char *path, wf_place_fn visit,
@@ -96,11 +102,14 @@ static weft_status edit_copy(weft_world *world, weft_entity entity, const wf_typ
                              wf_place_fn visit, void *context, const char *call) {
     wf_scratch scratch;
     void *copy = scratch_take(&scratch, shape_of_type(type));
-    weft_status status = copy ? world_build_value(world, type, copy, SOURCE_COPY, weft_get(world, entity, type->handle))
+    weft_status status = copy ? world_build_value(world, type, copy, SOURCE_COPY, path_root(world, entity, type))
                               : WEFT_ERROR_OUT_OF_MEMORY;
     if (status == WEFT_OK) {
         status = edit(world, type, copy, path, visit, context);
-        status = status == WEFT_OK ? weft_set_moved(world, entity, type->handle, copy) : status;
+        if (status == WEFT_OK) {
+            status = entity.id ? weft_set_moved(world, entity, type->handle, copy)
+                               : weft_singleton_set_moved(world, type->handle, copy);
+        }
         if (status != WEFT_OK) {
             world->guards += GUARD_LOCK;
             weft_value_release(type, copy, WEFT_NULL_ENTITY);
@@ -118,7 +127,7 @@ weft_status weft_entity_path_edit(weft_world *world, weft_entity entity, const c
     const wf_type *type = NULL;
     wf_error error;
     wf_slot slot;
-    weft_status status = check_entity(world, entity, &slot, call);
+    weft_status status = entity.id ? check_entity(world, entity, &slot, call) : check_changeable(world, call);
     if (status != WEFT_OK) {
         return status;
     }
@@ -133,7 +142,7 @@ weft_status weft_entity_path_edit(weft_world *world, weft_entity entity, const c
     if (type->copyable) {
         return edit_copy(world, entity, type, path, visit, context, call);
     }
-    void *value = weft_modify(world, entity, type->handle);
+    void *value = entity.id ? weft_modify(world, entity, type->handle) : weft_singleton_modify(world, type->handle);
     return value ? edit(world, type, value, path, visit, context) : world->error.status;
 }
 

@@ -147,6 +147,7 @@ wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t t
     query->disabled = world->disabled;
     query->store = &world->store;
     query->serial = query->marks.reader = ++world->query_serial;
+    query->module = world->importing;
     query->skips_prefabs = true;
     bool room = bitset_add(&query->signature, &world->heap, world->disabled->index);
     for (uint32_t i = 0; room && i < term_count; i++) {

@@ -19,6 +19,7 @@ typedef struct wf_term {
 
 typedef struct wf_query {
     uint64_t serial; // Never 0, and never used again.
+    uint64_t module; // The one whose setup made it, or 0. It counts only in the world's table of queries.
     uint32_t term_count;
     uint32_t open_loops;
     bool has_all;

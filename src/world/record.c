@@ -18,13 +18,18 @@ static COLD weft_status refuse(weft_commands *buffer, weft_status status, const 
 
 static COLD weft_status refuse_component(weft_commands *buffer, weft_component component, const char *name) {
     wf_error error;
-    weft_types_explain_unknown(&buffer->world->types, component, NULL, &error);
-    const bool told_without_name = buffer->error.status != WEFT_OK && !strcmp(buffer->error.message, error.message);
     weft_types_explain_unknown(&buffer->world->types, component, name, &error);
-    if (told_without_name) {
-        buffer->error = error;
-    }
     return keep_error(buffer, &error);
+}
+
+void weft_name_unknown_command_(weft_commands *commands, weft_component component, const char *name) {
+    if (commands && commands->error.status == WEFT_ERROR_UNKNOWN_COMPONENT) {
+        wf_error nameless;
+        weft_types_explain_unknown(&commands->world->types, component, NULL, &nameless);
+        if (strcmp(commands->error.message, nameless.message) == 0) {
+            weft_types_explain_unknown(&commands->world->types, component, name, &commands->error);
+        }
+    }
 }
 
 FORCE_INLINE weft_status check_buffer(const weft_commands *buffer) {

@@ -116,6 +116,46 @@ function tests.callbacks_may_take_and_return_handles(world)
     equal(link.to, b + 2 ^ 40)
 end
 
+function tests.hooks_loads_and_systems_may_call_back_with_handles(world, Count)
+    local heard = {}
+    local function hear(signature, position)
+        return ffi.cast(signature, function(...)
+            heard[#heard + 1] = select(position, ...)
+        end)
+    end
+    world:despawn(world:spawn(Count{1}))
+    local entity = world:spawn(Count{1}) -- It has a generation, so both halves of the id count.
+
+    local each = hear("weft_entity_fn", 2)
+    local terms = ffi.new("weft_term[2]", {{component = Count.id}, {component = Count.id, match = C.WEFT_MATCH_REDUCE}})
+    local desc = ffi.new("weft_system_desc", {name = "each", terms = terms, term_count = 1, each = each})
+    equal(C.weft_run_system(world.pointer, C.weft_system_add(world.pointer, desc), 1), C.WEFT_OK)
+    equal(table.remove(heard), entity)
+
+    local Total = world:component("Total", "int32_t n")
+    local batch = hear("weft_batch_fn", 1)
+    local combine = hear("void (*)(weft_component, void *, const void *, void *)", 1)
+    terms[1].component = Total.id
+    desc = ffi.new("weft_system_desc", {name = "sum", terms = terms, term_count = 2, batch = batch, combine = combine})
+    equal(C.weft_run_system(world.pointer, C.weft_system_add(world.pointer, desc), 1), C.WEFT_OK)
+    equal(table.remove(heard), Total.id)
+
+    world:save("handles.json")
+    local loaded = hear("void (*)(weft_world *, weft_entity, weft_entity, void *)", 3)
+    desc = ffi.new("weft_load_desc", {from = {path = "handles.json"}, loaded = loaded})
+    equal(C.weft_load(world.pointer, desc, nil), C.WEFT_OK)
+    equal(table.remove(heard), entity)
+
+    local destroy = hear("void (*)(void *, weft_world *, weft_entity, void *)", 3)
+    desc = ffi.new("weft_component_desc", {name = "Socket", size = 4, hooks = {destroy = destroy}})
+    equal(C.weft_add(world.pointer, entity, C.weft_component_register(world.pointer, desc)), C.WEFT_OK)
+    world:despawn(entity)
+    equal(table.remove(heard), entity)
+    for _, callback in ipairs({each, batch, combine, loaded, destroy}) do
+        callback:free()
+    end
+end
+
 function tests.a_loop_may_destroy_what_it_has_yet_to_visit(world, Count)
     local entities, sum = {}, 0
     for i = 1, 600 do

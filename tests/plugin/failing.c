@@ -21,6 +21,7 @@ bool a_bad_file_leaves_the_old_code_running(plugin_rig *rig) {
     const weft_entity ship = load_with_ship(rig);
     REQUIRE(rig_reload(rig, "no_entry") == WEFT_ERROR_NOT_FOUND && rig_take_log(rig, "no entry point") == 1);
     REQUIRE(rig_reload(rig, "other_version") == WEFT_ERROR_VERSION && rig_take_log(rig, "built for Weft 1.99.") == 1);
+    REQUIRE(rig_reload(rig, "other_major") == WEFT_ERROR_VERSION && rig_take_log(rig, "built for Weft 0.") == 1);
     REQUIRE(rig_reload(rig, "own_copy") == WEFT_ERROR_CONFLICT && rig_take_log(rig, "another copy of Weft") == 1);
     REQUIRE(write_file(rig->path, "int main(void) { return 0; }", 28));
     REQUIRE(weft_plugin_reload(rig->world, rig->plugin) == WEFT_ERROR_SYNTAX);
@@ -28,8 +29,9 @@ bool a_bad_file_leaves_the_old_code_running(plugin_rig *rig) {
     REQUIRE(weft_plugin_reload(rig->world, rig->plugin) == WEFT_ERROR_NOT_FOUND &&
             rig_take_log(rig, "no such file") == 1);
     REQUIRE(runs_edition(rig, ship, 1) && rig->ledger.teardowns == 0);
-    REQUIRE(rig_info(rig).failures == 5 && rig_info(rig).reloads == 0);
+    REQUIRE(rig_info(rig).failures == 6 && rig_info(rig).reloads == 0);
 
+    REQUIRE_OK(rig_reload(rig, "other_patch"));
     REQUIRE_OK(rig_reload(rig, "empty"));
     REQUIRE(runs_edition(rig, ship, 0) && rig_info(rig).module_count == 0);
     for (int edition = 1; edition <= 2; edition++) {

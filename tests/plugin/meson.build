@@ -14,6 +14,8 @@ plugin_builds = {
   'empty': {'link_args': plugin_linker.get_supported_link_arguments('-Wl,-z,nodelete')},
   'no_entry': {'c_args': ['-DNO_ENTRY']},
   'other_version': {'c_args': ['-DOTHER_VERSION']},
+  'other_major': {'c_args': ['-DOTHER_MAJOR']},
+  'other_patch': {'c_args': ['-DOTHER_PATCH']},
   'own_copy': {'link_with': [weft_static], 'link_args': plugin_linker.get_supported_link_arguments('-Wl,-Bsymbolic')},
 }
 test_plugins = []
@@ -49,7 +51,7 @@ if not on_windows and criterion_dep.found()
   test('plugin',
     executable('plugin_test', 'plugin_test.c',
       c_args: '-DPLUGIN_FOLDER="@0@"'.format(meson.current_build_dir()),
-      include_directories: test_include,
+      include_directories: [test_include, weft_private_include],
       link_with: [plugin_scenarios, support, invariants_standard],
       link_whole: weft_static,
       export_dynamic: true,

@@ -115,3 +115,23 @@ WORLD_TEST(defaults, of_the_outer_type_replace_the_nested_ones) {
     cr_assert(elite->health.current == 5 && elite->health.max == 6);
     ASSERT_OK(weft_value_destroy(world, WEFT_COMPONENT(Elite), elite));
 }
+
+static bool construct_ticket(void *value, void *context) {
+    *(int *)value += *(const int *)context;
+    return true;
+}
+
+static int ticket_step = 5;
+
+typedef struct Ticket {
+    int number;
+} Ticket;
+WEFT_REFLECT(Ticket, number, WEFT_DEFAULT(2),
+             WEFT_OPTIONS(.hooks = {.construct = construct_ticket, .context = &ticket_step}),
+             WEFT_OPTIONS(.transient = true));
+
+WORLD_TEST(macros, options_may_give_the_hooks_in_braces) {
+    ASSERT_OK(WEFT_REGISTER(world, Ticket));
+    ASSERT_EQUAL(WEFT_GET(world, WEFT_SPAWN(world, Ticket), Ticket)->number, 7);
+    ASSERT_TRUE(weft_component_describe(world, WEFT_COMPONENT(Ticket))->transient);
+}

@@ -209,3 +209,48 @@ WORLD_TEST(module, the_order_of_its_systems_goes_with_it) {
     ASSERT_MADE(weft_module_import(world, &ordered, &WEFT_ON_RENDER));
     ASSERT_FRAME(0, "ab");
 }
+
+static struct {
+    weft_query query, parsed, destroyed_by_hand;
+    weft_sorted view;
+} made;
+
+static weft_status set_up_queries(weft_world *world, void *config) {
+    made.query = WEFT_QUERY(world, WEFT_READ(Position));
+    made.parsed = weft_query_parse(world, "Position.x < 5", NULL);
+    made.destroyed_by_hand = WEFT_QUERY(world, WEFT_READ(Position));
+    made.view = WEFT_SORTED(world, "Position.x", WEFT_READ(Position));
+    ASSERT_TRUE(made.query.id && made.parsed.id && made.view.id);
+    return ((settings *)config)->outcome;
+}
+
+static void tear_down_queries(weft_world *world, void *config) {
+    (void)config;
+    tell("%zu", weft_query_count(world, made.query));
+    ASSERT_OK(weft_query_destroy(world, made.destroyed_by_hand));
+}
+
+static const weft_module_desc seeker = {
+    .name = "seeker", .setup = set_up_queries, .teardown = tear_down_queries, .config_size = sizeof(settings)};
+
+static void assert_queries_gone(weft_world *world) {
+    ASSERT_FAILS(weft_query_destroy(world, made.query), WEFT_ERROR_STALE_HANDLE);
+    ASSERT_FAILS(weft_query_destroy(world, made.parsed), WEFT_ERROR_STALE_HANDLE);
+    ASSERT_FAILS(weft_sorted_destroy(world, made.view), WEFT_ERROR_STALE_HANDLE);
+}
+
+WORLD_TEST(module, owns_the_queries_and_views_that_its_setup_made) {
+    spawn_numbered(world, NULL, 3);
+    const weft_module module = import(&seeker, NULL);
+    const weft_query hosts = WEFT_QUERY(world, WEFT_READ(Position));
+    WEFT_EACH (world, made.query, it) {
+        ASSERT_FAILS(weft_module_remove(world, module), WEFT_ERROR_BUSY);
+    }
+    ASSERT_OK(weft_module_remove(world, module));
+    ASSERT_STORY("3");
+    assert_queries_gone(world);
+
+    ASSERT_REFUSED(weft_module_import(world, &seeker, &(settings){"", WEFT_ERROR_IO}).id, WEFT_ERROR_IO);
+    assert_queries_gone(world);
+    ASSERT_EQUAL(weft_query_count(world, hosts), 3);
+}

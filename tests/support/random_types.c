@@ -53,7 +53,7 @@ static bool capsule_set(void *value, const void *proxy, void *context) {
 }
 
 static const weft_accessors capsule_accessors = {capsule_text,   capsule_set_text, capsule_count, capsule_element,
-                                                 capsule_resize, capsule_get,      capsule_set};
+                                                 capsule_resize, capsule_get,      capsule_set,   {0}};
 
 static size_t scalar_size(weft_field_type type) {
     static const uint8_t sizes[] = {0, 1, 1, 1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 8, sizeof(weft_string)};

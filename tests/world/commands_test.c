@@ -175,3 +175,19 @@ WORLD_TEST(commands, a_hook_may_use_the_world_but_not_the_buffer_being_flushed) 
     ASSERT_OK(weft_commands_flush(flushing));
     cr_assert(WEFT_HAS(world, entity, Frozen) && !WEFT_HAS(world, entity, Enemy));
 }
+
+#define ASSERT_NAMES_STRANGER(call)                                                                                    \
+    (ASSERT_STATUS(call, WEFT_ERROR_UNKNOWN_COMPONENT),                                                                \
+     ASSERT_FAILS(weft_commands_flush(commands), WEFT_ERROR_UNKNOWN_COMPONENT), assert_message_names("Stranger"))
+
+WORLD_TEST(commands, typed_macros_name_a_type_that_is_not_registered) {
+    weft_commands *commands = weft_commands_create(world);
+    const weft_entity entity = weft_create(world);
+    ASSERT_NAMES_STRANGER(WEFT_DEFER_ADD(commands, entity, Stranger));
+    ASSERT_NAMES_STRANGER(WEFT_DEFER_REMOVE(commands, entity, Stranger));
+    ASSERT_NAMES_STRANGER(WEFT_DEFER_SET(commands, entity, Stranger, 1));
+    ASSERT_NAMES_STRANGER(WEFT_DEFER_SET_FROM(commands, entity, Stranger, &(Stranger){1}));
+    ASSERT_NAMES_STRANGER(WEFT_DEFER_EMIT(commands, Stranger, 1));
+    ASSERT_NAMES_STRANGER(WEFT_DEFER_LINK(commands, entity, Stranger, entity));
+    ASSERT_NAMES_STRANGER(WEFT_DEFER_UNLINK(commands, entity, Stranger, entity));
+}

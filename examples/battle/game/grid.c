@@ -155,9 +155,4 @@ static weft_status set_up(weft_world *world, void *config) {
     return ready ? WEFT_OK : weft_last_error(world);
 }
 
-static void tear_down(weft_world *world, void *config) {
-    weft_query_destroy(world, *(weft_query *)config);
-}
-
-const weft_module_desc grid_module = {
-    .name = "battle.grid", .setup = set_up, .teardown = tear_down, .config_size = sizeof(weft_query)};
+const weft_module_desc grid_module = {.name = "battle.grid", .setup = set_up, .config_size = sizeof(weft_query)};

@@ -9,15 +9,10 @@
 
 namespace weft_detail {
 
-// A buffer knows a type that is not registered only by its handle. A spawn of it is refused for the same cause, and
-// brings the name for the message.
+// A buffer knows a type that is not registered only by its handle.
 template <class T>
 weft_status recorded(weft_commands *buffer, weft_status result) {
-    if (result == WEFT_ERROR_UNKNOWN_COMPONENT) {
-        const weft_value named = {weft::component<T>(), nullptr, 0, reflected<std::remove_cv_t<T>>::name};
-        weft_defer_spawn(buffer, &named, 1);
-    }
-    return result;
+    return weft_typed_recorded_(buffer, result, weft::component<T>(), reflected<std::remove_cv_t<T>>::name);
 }
 
 } // namespace weft_detail

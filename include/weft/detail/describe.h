@@ -35,11 +35,29 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
     enumerator->value = value;
 }
 
+#ifndef __cplusplus
+// Takes each member that is not zero.
+WEFT_FORCE_INLINE_ void weft_describe_options_(weft_component_desc *desc, const weft_component_desc *options) {
+#define WEFT_TAKE_(member) (desc->member = options->member ? options->member : desc->member)
+    WEFT_TAKE_(name), WEFT_TAKE_(size), WEFT_TAKE_(alignment), WEFT_TAKE_(fields), WEFT_TAKE_(field_count);
+    WEFT_TAKE_(hooks.construct), WEFT_TAKE_(hooks.copy), WEFT_TAKE_(hooks.move), WEFT_TAKE_(hooks.destroy);
+    WEFT_TAKE_(hooks.context), WEFT_TAKE_(default_value), WEFT_TAKE_(storage), WEFT_TAKE_(transient);
+    WEFT_TAKE_(relation), WEFT_TAKE_(required), WEFT_TAKE_(required_count), WEFT_TAKE_(attributes), WEFT_TAKE_(kind);
+    WEFT_TAKE_(element_type), WEFT_TAKE_(element.id), WEFT_TAKE_(enumerators), WEFT_TAKE_(enumerator_count);
+    WEFT_TAKE_(accessors);
+#undef WEFT_TAKE_
+}
+#endif
+
 // clang-format off
 #define WEFT_NAME_OF_FIRST_(...) WEFT_PP_TEXT_(WEFT_PP_FIRST_(__VA_ARGS__))
 #define WEFT_REGISTER_ITEM_(ignored, n, T) weft_register_of_##T,
 #define WEFT_REGISTER_LIST_(...) WEFT_LIST_(weft_register_fn_, WEFT_PP_EACH_(WEFT_REGISTER_ITEM_, ~, __VA_ARGS__) NULL)
 #define WEFT_REGISTER_FIRST_(T) if (!(weft_register_of_##T)(weft_world_).id) { return WEFT_LITERAL_(weft_component, 0); }
+
+// The address of a value with these initialisers, which a type may rewrite through its probe.
+#define WEFT_INITIALISED_(T, ...) \
+    WEFT_TEMPORARY_(T, WEFT_PP_PROBE_(WEFT_PP_UNPACK_, WEFT_PP_CAT_(WEFT_INITIALISE_PROBE_, T))(__VA_ARGS__))
 
 // `part` is what the type is made of: FIELD or ENUMERATOR.
 #define WEFT_DEFINE_TYPE_(name, part, kind, ...) WEFT_DEFINE_SIZED_(name, part, kind, WEFT_PP_FIRST_(__VA_ARGS__), __VA_ARGS__)
@@ -153,8 +171,14 @@ WEFT_INLINE_ void weft_describe_enumerator_(weft_enumerator *enumerator, const c
 #define WEFT_DESCRIBE_NOTHING_(T, ignored)
 #define WEFT_DESCRIBE_DEFAULT_(T, ...) \
     WEFT_CHECK_DEFAULT_(T) const T weft_default_ = {__VA_ARGS__}; weft_desc_.default_value = &weft_default_;
+#ifdef __cplusplus
+#define WEFT_OPTION_ITEMS_(...) WEFT_PP_REST_OR_(~, ~WEFT_PP_EACH_(WEFT_OPTION_ITEM_, ~, __VA_ARGS__))
 #define WEFT_OPTION_ITEM_(ignored, n, option) , (WEFT_DESCRIBE_OPTION_, ~, (option))
 #define WEFT_DESCRIBE_OPTION_(T, option) weft_desc_ option;
+#else
+#define WEFT_OPTION_ITEMS_(...) (WEFT_DESCRIBE_OPTIONS_, ~, (__VA_ARGS__))
+#define WEFT_DESCRIBE_OPTIONS_(T, ...) weft_describe_options_(&weft_desc_, &(const weft_component_desc){__VA_ARGS__});
+#endif
 #define WEFT_DESCRIBE_REQUIRED_(T, ...) \
     const weft_register_fn_ weft_requirers_[] = {__VA_ARGS__}; \
     weft_component weft_required_[sizeof weft_requirers_ / sizeof *weft_requirers_]; \
