@@ -3,6 +3,7 @@
 
 #include "persist/descriptions.h"
 #include "reflect/parse.h"
+#include "scene/names.h"
 #include "world/host_buffer.h"
 #include "world/paths.h"
 
@@ -103,30 +104,43 @@ weft_status weft_entity_get_text(weft_world *world, weft_entity entity, weft_buf
 typedef struct wf_text_edit {
     weft_world *world;
     const char *text;
+    const wf_place *place; // As it was before the edit.
 } wf_text_edit;
 
+static bool is_another(weft_entity entity, void *sought) {
+    return entity.id != ((const weft_entity *)sought)->id;
+}
+
+static bool place_refers_to(const wf_place *place, weft_entity entity) {
+    const wf_shape shape = place->shape;
+    bool found = false;
+    for (size_t i = 0; !found && i < MAX(shape.count, 1); i++) {
+        const char *item = (const char *)place->value + i * shape.size;
+        found = shape.type ? !weft_value_visit_entities(shape.type, item, is_another, &entity)
+                           : memcmp(item, &entity, sizeof entity) == 0;
+    }
+    return found;
+}
+
 static bool refer_in_world(wf_parser *parser, wf_span label, const char *at, weft_entity *entity) {
-    weft_world *world = parser->context;
+    const wf_text_edit *edit = parser->context;
     if (!label.size) {
-        return true;
+        char id[ENTITY_TEXT_BYTES];
+        *weft_print_id(id, *entity) = '\0';
+        return weft_alive(edit->world, *entity) || place_refers_to(edit->place, *entity) ||
+               weft_json_fail(parser->json, at, WEFT_ERROR_NOT_FOUND,
+                              "no living entity has the id %s (write null for none)", id);
     }
-    wf_bytes path = {.heap = &world->heap};
+    wf_bytes path = {.heap = &edit->world->heap};
     const bool copied = weft_bytes_append(&path, label.text, label.size) && weft_bytes_append(&path, "", 1);
-    size_t count = 0;
-    if (copied) {
-        count = weft_find_all(world, path.data, entity, 1);
-        if (!count) {
-            *entity = weft_find_path(world, WEFT_NULL_ENTITY, path.data + (*path.data == '/'));
-            count = entity->id != 0;
-        }
-    }
+    const size_t count = copied ? weft_find_typed(edit->world, path.data, entity) : 0;
     weft_bytes_free(&path);
     if (!copied) {
         return weft_json_out_of_memory(parser->json);
     }
-    return count == 1 ||
-           weft_json_fail(parser->json, at, WEFT_ERROR_NOT_FOUND, "%s entity is named \"%.*s\" (give its path or id)",
-                          count ? "more than one" : "no", SPAN_SHOWN(label));
+    return count == 1 || weft_json_fail(parser->json, at, count ? WEFT_ERROR_CONFLICT : WEFT_ERROR_NOT_FOUND,
+                                        "%s entity is named \"%.*s\" (give its path or id)",
+                                        count ? "more than one" : "no", SPAN_SHOWN(label));
 }
 
 static const char *changed_read_only(const wf_place *place, const void *old);
@@ -164,12 +178,13 @@ static const char *changed_read_only(const wf_place *place, const void *old) {
     return changed;
 }
 
-static weft_status parse_text(const wf_text_edit *edit, const wf_place *place, void *value, wf_error *error) {
+static weft_status parse_text(wf_text_edit *edit, const wf_place *place, void *value, wf_error *error) {
+    edit->place = place;
     wf_json json;
     wf_parser parser = {.json = &json,
                         .subject = place->name ? place->name : "the element",
                         .refer = refer_in_world,
-                        .context = edit->world,
+                        .context = edit,
                         .editing = true,
                         .checks_ranges = true,
                         .range = place->range,
@@ -220,13 +235,13 @@ weft_status weft_value_set_text(weft_world *world, weft_component component, voi
     if (world && !text) {
         return FAIL_ARGUMENT(world, "%s: the text is NULL", __func__);
     }
-    return weft_value_path_edit(world, component, value, path ? path : "", set_place, &(wf_text_edit){world, text},
-                                __func__);
+    return weft_value_path_edit(world, component, value, path ? path : "", set_place,
+                                &(wf_text_edit){world, text, NULL}, __func__);
 }
 
 weft_status weft_path_set_text(weft_world *world, weft_entity entity, const char *path, const char *text) {
     if (world && !text) {
         return FAIL_ARGUMENT(world, "%s: the text is NULL", __func__);
     }
-    return weft_entity_path_edit(world, entity, path, set_place, &(wf_text_edit){world, text}, __func__);
+    return weft_entity_path_edit(world, entity, path, set_place, &(wf_text_edit){world, text, NULL}, __func__);
 }

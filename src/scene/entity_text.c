@@ -1,23 +1,27 @@
 #include "scene/entity_text.h"
 
-#include "base/number.h"
-#include "world/world.h"
+#include "reflect/parse.h"
+#include "reflect/print.h"
+#include "scene/names.h"
 
 // So that a keystroke stays quick in a world of any size.
 #define MOST_NAMES_OFFERED 10000
 
-static weft_entity entity_at_digits(const wf_store *store, const char *digits) {
-    wf_decimal decimal;
-    uint64_t index = 0;
-    const char *end = digits + strlen(digits);
-    if (weft_decimal_scan(&decimal, digits, end) != end || decimal.negative ||
-        weft_decimal_magnitude(&decimal, &index) != DECIMAL_WHOLE || index < PAGE_ROWS || index > UINT32_MAX) {
-        return WEFT_NULL_ENTITY;
+static bool entity_from_id(const weft_world *world, wf_scanner *scanner, wf_span written, const char *text,
+                           weft_entity *entity) {
+    *entity = WEFT_NULL_ENTITY;
+    if (weft_parse_id(span_of(text), entity) && weft_alive(world, *entity)) {
+        return true;
     }
-    const wf_page *page = index_page(store, (uint32_t)index);
-    return page && !record_is_dead(page->records[index % PAGE_ROWS])
-               ? make_id((uint32_t)index, id_generation(page->records[index % PAGE_ROWS]))
-               : WEFT_NULL_ENTITY;
+    char other[ENTITY_TEXT_BYTES] = "";
+    const wf_page *page = id_index(*entity) >= PAGE_ROWS ? index_page(&world->store, id_index(*entity)) : NULL;
+    if (page && !record_is_dead(page->records[id_index(*entity) % PAGE_ROWS])) {
+        const uint32_t generation = id_generation(page->records[id_index(*entity) % PAGE_ROWS]);
+        *weft_print_id(other, make_id(id_index(*entity), generation)) = '\0';
+    }
+    return SCAN_FAIL(scanner, written, WEFT_ERROR_NOT_FOUND, "no living entity has the id %.*s%s%s%s",
+                     SPAN_SHOWN(span_of(text)), *other ? " (the one with that index is " : "", other,
+                     *other ? ")" : "");
 }
 
 static void offer_entity_names(const wf_store *store, wf_nearest *nearest) {
@@ -38,20 +42,18 @@ static void offer_entity_names(const wf_store *store, wf_nearest *nearest) {
 bool weft_entity_from_text(const weft_world *world, wf_scanner *scanner, wf_span written, const char *text,
                            weft_entity *entity) {
     if (*written.text == '#') {
-        *entity = entity_at_digits(&world->store, text + 1);
-        return entity->id || SCAN_FAIL(scanner, written, WEFT_ERROR_NOT_FOUND, "no living entity has the index %.*s",
-                                       SPAN_SHOWN(span_of(text + 1)));
+        return entity_from_id(world, scanner, written, text, entity);
     }
-    const size_t count = weft_find_all(world, text, entity, 1);
+    const size_t count = weft_find_typed(world, text, entity);
     if (count > 1) {
-        return SCAN_FAIL(scanner, written, WEFT_ERROR_CONFLICT,
-                         "%zu entities are named \"%.*s\" (give a path such as /ship/gun, or an index such as #%u)",
-                         count, SPAN_SHOWN(span_of(text)), (unsigned)id_index(*entity));
+        char id[ENTITY_TEXT_BYTES];
+        *weft_print_id(id, *entity) = '\0';
+        return SCAN_FAIL(
+            scanner, written, WEFT_ERROR_CONFLICT,
+            "several entities have the name or path \"%.*s\" (give a path that only one has, or an id such as %s)",
+            SPAN_SHOWN(span_of(text)), id);
     }
-    if (!count) {
-        *entity = weft_find_path(world, WEFT_NULL_ENTITY, text + (*text == '/'));
-    }
-    if (entity->id) {
+    if (count) {
         return true;
     }
     const char *slash = strrchr(text, '/');

@@ -4,7 +4,7 @@
 
 #include "scene/scanner.h"
 
-// Takes a name that one entity has, a path from the roots, or '#' and an index. `written` is how it stands in the
+// Takes a name or a path from the roots that one entity has, or a living id. `written` is how it stands in the
 // scanner's text, and `text` is that without quotes.
 bool weft_entity_from_text(const weft_world *world, wf_scanner *scanner, wf_span written, const char *text,
                            weft_entity *entity);

@@ -73,7 +73,8 @@ WORLD_TEST(diff, covers_everything_that_the_hash_does) {
     ASSERT_CHANGE_READS(weft_insert_child(b.world, b.right, b.ship, b.left),
                         "# (Ship): children[0] is # in a and # in b;");
     ASSERT_CHANGE_READS(WEFT_OVERRIDE(b.world, b.ship, Health), "# (Ship): Health is borrowed in a and owned in b;");
-    ASSERT_CHANGE_READS(WEFT_SET(b.world, b.prefab, Health, 6, 10), "# (Ship): Health.current is 5 in a and 6 in b;");
+    ASSERT_CHANGE_READS(WEFT_SET(b.world, b.prefab, Health, 6, 10),
+                        "# (Ship\\#): Health.current is 5 in a and 6 in b;");
     ASSERT_CHANGE_READS(weft_enable(b.world, b.rock, false), "#: weft.Disabled is only in b;#: weft.Off is only in b;");
     ASSERT_CHANGE_READS(WEFT_SINGLETON_SET(b.world, Position, 1, 2),
                         "singleton: Position is only in b, as {\"x\": 1, \"y\": 2};");

@@ -38,6 +38,7 @@ JSON_TEST(text, every_kind_of_field_is_printed_and_set) {
                 "[{'name': 'stone', 'count': 2, 'maker': null}, {'name': 'lamp', 'count': 1, 'maker': null}]");
     ASSERT_SETS("items", "[{maker: smith}]", "[{'name': 'stone', 'count': 2, 'maker': '#512'}]");
     ASSERT_EQUAL(WEFT_GET(world, bag, Bag)->items.items[0].maker.id, smith.id);
+    WEFT_MODIFY(world, bag, Bag)->ticket = (Ticket){7, 300};
     ASSERT_SETS("ticket", "#300v7", "#300v7");
     ASSERT_SETS("ticket", "null", "null");
 }
@@ -64,7 +65,7 @@ JSON_TEST(text, a_name_that_two_entities_have_is_refused) {
     ASSERT_OK(weft_set_name(world, bag, "twin"));
     ASSERT_SETS("ticket", "/twin", "#256");
     ASSERT_MADE(weft_clone(world, bag));
-    ASSERT_WONT_SET(".ticket", "twin", WEFT_ERROR_NOT_FOUND, "more than one");
+    ASSERT_WONT_SET(".ticket", "twin", WEFT_ERROR_CONFLICT, "more than one");
 }
 
 JSON_TEST(text, a_refused_text_changes_nothing_and_says_why) {
@@ -139,4 +140,17 @@ JSON_TEST(text, each_allocation_may_fail) {
         ASSERT_STATUS(status, WEFT_ERROR_OUT_OF_MEMORY);
         ASSERT_EQUAL(weft_world_hash(world), before);
     }
+}
+
+JSON_TEST(text, the_null_entity_stands_for_the_singletons) {
+    const weft_entity none = {0};
+    int number = 0;
+    ASSERT_FAILS(WEFT_PATH_WRITE(world, none, "Health.max", &number), WEFT_ERROR_NOT_FOUND);
+    assert_message_names("no singleton Health");
+    ASSERT_OK(WEFT_SINGLETON_ADD(world, Health));
+    ASSERT_OK(WEFT_PATH_WRITE(world, none, "Health.max", &(double){7}));
+    ASSERT_OK(weft_path_set_text(world, none, "Health.current", "3"));
+    ASSERT_OK(WEFT_PATH_READ(world, none, "Health.max", &number));
+    ASSERT_TRUE(number == 7 && WEFT_SINGLETON_GET(world, Health)->current == 3);
+    ASSERT_SHOWS(world, none, "Health", "{'current': 3, 'max': 7}");
 }

@@ -127,6 +127,59 @@ SCENE_TEST(names, a_path_passes_through_the_nameless_by_index_and_is_cut_like_sn
     }
 }
 
+SCENE_TEST(names, a_path_leads_to_its_own_entity_among_namesakes) {
+    const weft_entity prefab = grow_prefab("ship(gun gun mast)"), ship = WEFT_INSTANTIATE(world, prefab);
+    char path[64], expected[64];
+    weft_get_path(world, in(ship, "mast"), path, sizeof path);
+    ASSERT_TEXT(path, "ship/mast");
+    weft_get_path(world, in(ship, "gun"), path, sizeof path);
+    (void)snprintf(expected, sizeof expected, "ship/gun\\#%u", (uint32_t)in(ship, "gun").id);
+    ASSERT_TEXT(path, expected);
+    memcpy(strstr(path, "gun"), "gum", 3);
+    ASSERT_NULL_ENTITY(weft_find_path(world, WEFT_NULL_ENTITY, path));
+
+    // Enough siblings for the index of names to be asked.
+    const weft_entity dock = grow("dock(a b c d e f g h i j(k) j(l) m(a a))");
+    ASSERT_MADE(WEFT_INSTANTIATE(world, prefab));
+    ASSERT_MADE(WEFT_INSTANTIATE(world, prefab, (weft_parent, dock)));
+    ASSERT_SAME(weft_find_path(world, dock, "j/l"), the("l"));
+    weft_entity all[64];
+    const size_t count = weft_list_entities(world, all, COUNT_OF(all));
+    ASSERT_EQUAL(count, 33);
+    for (size_t i = 0; i < count; i++) {
+        weft_get_path(world, all[i], path, sizeof path);
+        ASSERT_SAME(weft_find_path(world, WEFT_NULL_ENTITY, path), all[i]);
+    }
+}
+
+SCENE_TEST(names, a_query_or_a_text_refuses_an_ambiguous_path_and_a_dead_id) {
+    const weft_entity dead = WEFT_SPAWN(world, Target);
+    ASSERT_OK(weft_destroy(world, dead));
+    const weft_entity heir = WEFT_SPAWN(world, (Target, dead));
+    ASSERT_TRUE(weft_entity_index(dead) == 256 && weft_entity_index(heir) == 256);
+    ASSERT_REFUSED(weft_query_parse(world, "Target.entity == #256", NULL).id, WEFT_ERROR_NOT_FOUND);
+    assert_message_names("#256v2");
+    ASSERT_MADE(weft_query_parse(world, "Target.entity == #256v2", NULL));
+    ASSERT_OK(weft_path_set_text(world, heir, "Target", "{entity: '#256'}"));
+    ASSERT_OK(weft_path_set_text(world, heir, "Target.entity", "#256"));
+    ASSERT_OK(weft_path_set_text(world, heir, "Target.entity", "#256v2"));
+    ASSERT_FAILS(weft_path_set_text(world, heir, "Target.entity", "#256"), WEFT_ERROR_NOT_FOUND);
+
+    grow("ship(gun mast oar oar)");
+    grow("ship(gun)");
+    grow_prefab("ship(mast)");
+    static const char *const ambiguous[] = {"ship/gun", "/ship", "ship/oar"};
+    for (size_t i = 0; i < COUNT_OF(ambiguous); i++) {
+        char text[64];
+        (void)snprintf(text, sizeof text, "Targets(%s)", ambiguous[i]);
+        ASSERT_REFUSED(weft_query_parse(world, text, NULL).id, WEFT_ERROR_CONFLICT);
+        ASSERT_FAILS(weft_path_set_text(world, heir, "Target.entity", ambiguous[i]), WEFT_ERROR_CONFLICT);
+    }
+    ASSERT_MADE(weft_query_parse(world, "Targets(ship/mast)", NULL));
+    ASSERT_OK(weft_path_set_text(world, heir, "Target.entity", "ship/mast"));
+    ASSERT_SAME(WEFT_GET(world, heir, Target)->entity, the("mast"));
+}
+
 SCENE_TEST(names, an_instance_shares_its_name_until_it_has_its_own) {
     const weft_entity prefab = grow_prefab("orc(axe)"), variant = WEFT_VARIANT(world, prefab, NULL);
     const weft_entity plain = WEFT_INSTANTIATE(world, variant), chief = WEFT_INSTANTIATE(world, prefab);
@@ -154,6 +207,16 @@ SCENE_TEST(names, a_deferred_name_is_copied_when_it_is_recorded) {
 
 SCENE_TEST(names, a_name_can_be_an_item_of_a_spawn) {
     ASSERT_TEXT(weft_get_name(world, WEFT_SPAWN(world, WEFT_NAME("Hero"))), "Hero");
+    ASSERT_TEXT(weft_get_name(world, WEFT_SPAWN(world, (weft_name, WEFT_STRING("Squire")))), "Squire");
+    const weft_entity knight = WEFT_SPAWN(world, (weft_name, "Knight"), Position);
+    ASSERT_SAME(the("Knight"), knight);
+    char text[] = "Rook";
+    ASSERT_OK(WEFT_SET(world, knight, weft_name, text));
+    ASSERT_SAME(the("Rook"), knight);
+    weft_commands *commands = weft_commands_create(world);
+    ASSERT_OK(WEFT_DEFER_SET(commands, knight, weft_name, "Pawn"));
+    ASSERT_OK(weft_commands_flush(commands));
+    ASSERT_SAME(the("Pawn"), knight);
 }
 
 SCENE_TEST(names, a_string_is_formatted_at_any_length_and_from_itself) {

@@ -258,8 +258,8 @@ WORLD_TEST(query_text, points_at_a_wrong_name_and_suggests_the_nearest) {
     ASSERT_SUGGESTS("Targets(`mothershp`)", NOT_FOUND, "mothership");
     ASSERT_SUGGESTS("Targets('mothership/`gnu`')", NOT_FOUND, "gun");
     ASSERT_WRONG("`Zzzzzzzz`", UNKNOWN_COMPONENT, "no component");
-    ASSERT_WRONG("Targets(`gun`)", CONFLICT, "2 entities");
-    ASSERT_WRONG("Targets(`#9999999`)", NOT_FOUND, "index");
+    ASSERT_WRONG("Targets(`gun`)", CONFLICT, "several entities");
+    ASSERT_WRONG("Targets(`#9999999`)", NOT_FOUND, "has the id");
 }
 
 WORLD_TEST(query_text, points_at_wrong_syntax_and_types) {

@@ -186,12 +186,10 @@ static void verify_descent(scene_model *m, kind k) {
     verify_soundness(m);
 }
 
-// A namesake may be found instead, but then it has the same path.
 static void verify_path(scene_model *m, const node *n) {
-    char path[512], again[sizeof path];
+    char path[512];
     if (weft_get_path(m->world, n->entity, path, sizeof path) < sizeof path) {
-        weft_get_path(m->world, weft_find_path(m->world, WEFT_NULL_ENTITY, path), again, sizeof again);
-        (void)CHECK(m, strcmp(path, again) == 0);
+        (void)CHECK(m, weft_same(weft_find_path(m->world, WEFT_NULL_ENTITY, path), n->entity));
     }
 }
 
