@@ -1,5 +1,6 @@
 // Spawning a load's entities, all of a breed at once and with default values. A breed is a set of components and a
 // prefab.
+#include "base/nearest.h"
 #include "base/sort.h"
 #include "persist/loading.h"
 
@@ -66,6 +67,20 @@ static void inherit_all(wf_breeder *breeder, const wf_node *node) {
     }
 }
 
+static COLD void report_unshared(const wf_breeder *breeder, const wf_node *node, const wf_item *item, bool has) {
+    const char *name = item->type->name, *verb = item->claim == CLAIM_SHARED ? "shared" : "owned";
+    const char *at = node->document->format == WEFT_FORMAT_JSON && !node->document->copies ? item->data : NULL;
+    wf_nearest nearest = {.wanted = span_of(name)};
+    for (uint32_t i = 0; !has && i < breeder->trait_count; i++) {
+        if (trait_of(breeder, breeder->traits[i].column)) {
+            weft_nearest_offer(&nearest, breeder->traits[i].column->type->desc.name);
+        }
+    }
+    weft_document_note(
+        node->document, at, WEFT_NOTE_DROPPED, "%s is listed as %s, but %s, so that was ignored" NEAREST_FORMAT, name,
+        verb, has ? "a tag or relation is always copied" : "the node does not have it", NEAREST_SHOWN(nearest));
+}
+
 static void apply_claim(wf_breeder *breeder, const wf_node *node, const wf_item *item) {
     wf_column *column = item->type->column;
     const unsigned has = trait_of(breeder, column);
@@ -87,6 +102,8 @@ static void apply_claim(wf_breeder *breeder, const wf_node *node, const wf_item 
         set_trait(breeder, column, 0);
     } else if (shareable && has) {
         set_trait(breeder, column, item->claim == CLAIM_SHARED ? HAS_OWN | HAS_SHARES : HAS_OWN);
+    } else if (!type_is_wefts(column->type) && (!has || item->claim == CLAIM_SHARED)) {
+        report_unshared(breeder, node, item, has);
     }
 }
 
@@ -110,13 +127,18 @@ static void apply_items(wf_breeder *breeder, const wf_node *node) {
         more |= item->claim > CLAIM_OVERRIDE || item->type->adds_required;
     }
     for (const wf_item *item = node->items; more && item != end; item++) {
-        if (item->type->column && item->claim > CLAIM_OVERRIDE) {
+        if (item->type->column && item->claim == CLAIM_WITHOUT) {
             apply_claim(breeder, node, item);
         }
     }
     for (const wf_item *item = node->items; more && item != end; item++) {
         if (item->type->column && item->type->adds_required) {
             add_required_traits(breeder, item);
+        }
+    }
+    for (const wf_item *item = node->items; more && item != end; item++) {
+        if (item->type->column && item->claim > CLAIM_WITHOUT) {
+            apply_claim(breeder, node, item);
         }
     }
 }

@@ -2,16 +2,17 @@
 #include "persist/loading.h"
 #include "store/page.h"
 
+#include <inttypes.h>
+
 // What the store's directories take for each page below the highest, with a few dozen components.
 #define BYTES_FOR_A_PAGE 1024
 
-// Whether this world has issued the id, or a later one of its index.
-static bool was_issued(const wf_store *store, weft_entity id) {
-    const uint32_t number = id_index(id) / PAGE_ROWS;
-    const wf_page *page = index_page(store, id_index(id));
-    return id_generation(id) <= (page ? id_generation(page->records[id_index(id) % PAGE_ROWS])
-                                 : number < store->floor_capacity ? store->floors[number]
-                                                                  : 0);
+// No id of that index with a higher generation has been issued.
+static uint32_t latest_generation(const wf_store *store, uint32_t index) {
+    const wf_page *page = index_page(store, index);
+    return page                                        ? id_generation(page->records[index % PAGE_ROWS])
+           : index / PAGE_ROWS < store->floor_capacity ? store->floors[index / PAGE_ROWS]
+                                                       : 0;
 }
 
 static bool is_possible(weft_entity id) {
@@ -22,11 +23,16 @@ typedef struct wf_id_survey {
     const wf_store *store;
     uint32_t highest;
     bool usable;
+    weft_entity outdated; // Null, or one whose index has had a later entity.
 } wf_id_survey;
 
 static inline void survey_id(wf_id_survey *survey, weft_entity id) {
     survey->highest = MAX(survey->highest, id_index(id));
-    survey->usable &= is_possible(id) && (survey->store->page_count == 1 || !was_issued(survey->store, id));
+    const uint32_t latest = survey->store->page_count == 1 ? 0 : latest_generation(survey->store, id_index(id));
+    survey->usable &= is_possible(id) && id_generation(id) > latest;
+    if (UNLIKELY(id_generation(id) < latest) && is_possible(id)) {
+        survey->outdated = id;
+    }
 }
 
 static void give_fresh_id(wf_loading *loading, wf_node *node) {
@@ -47,7 +53,7 @@ static void give_fresh_id(wf_loading *loading, wf_node *node) {
 void weft_loading_choose_ids(wf_loading *loading) {
     const wf_store *store = &loading->world->store;
     const weft_id_mode mode = loading->desc->ids;
-    wf_id_survey survey = {store, 0, true};
+    wf_id_survey survey = {.store = store, .usable = true};
     if (mode == WEFT_IDS_REMAP || (mode == WEFT_IDS_AUTO && !loading->was_empty)) {
         return;
     }
@@ -67,6 +73,14 @@ void weft_loading_choose_ids(wf_loading *loading) {
     loading->highest_affordable = (uint32_t)MIN(pages, MAX_PAGES - 1) * PAGE_ROWS;
     if (mode == WEFT_IDS_KEEP && survey.highest > loading->highest_affordable) {
         weft_loading_afford(loading, UINT64_MAX);
+    }
+    // Its index would go on from there, and issue again ids that the host may still hold.
+    if (mode == WEFT_IDS_KEEP && survey.outdated.id && !loading->desc->replace) {
+        weft_document_fail(loading->main, NULL, WEFT_ERROR_CONFLICT,
+                           "the id of entity %" PRIu32 " cannot be kept, because a later entity has had its index "
+                           "(remap the ids, or replace the world)",
+                           id_index(survey.outdated));
+        return;
     }
     const bool empty_file = !loading->main->first && !loading->main->first_block;
     loading->keeps_ids = mode == WEFT_IDS_KEEP || empty_file ||

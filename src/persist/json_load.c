@@ -171,8 +171,11 @@ static void read_names(wf_scene_reader *reader, const char *key, wf_claim claim)
     }
     for (wf_json_list items = json_enter(json); weft_json_item(json, &items) && expect(reader, JSON_STRING, key);) {
         const char *at = json->at;
-        if (weft_json_text(json, &name)) {
-            add_item(reader, weft_document_type(reader->document, name, at), claim);
+        wf_item *item = weft_json_text(json, &name)
+                            ? add_item(reader, weft_document_type(reader->document, name, at), claim)
+                            : NULL;
+        if (item && claim != CLAIM_WITHOUT) {
+            item->data = at;
         }
     }
 }

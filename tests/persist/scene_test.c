@@ -101,9 +101,22 @@ FORMAT_TEST(scene, ids_that_the_world_has_issued_are_kept_only_on_request) {
     ASSERT_OK(weft_destroy(world, old));
     LOAD(world, saved);
     ASSERT_TRUE(!loaded.kept_ids && !weft_alive(world, old));
-    ASSERT_OK(weft_destroy(world, loaded.root));
-    ASSERT_OK(load_with(world, saved, (weft_load_desc){.ids = WEFT_IDS_KEEP}));
+    ASSERT_OK(load_with(world, saved, (weft_load_desc){.ids = WEFT_IDS_KEEP, .replace = true}));
     ASSERT_TRUE(weft_alive(world, old));
+}
+
+FORMAT_TEST(scene, keeping_ids_lowers_no_generation_of_a_world_that_goes_on) {
+    const weft_entity old = WEFT_SPAWN(world, Position);
+    const weft_buffer *saved = save(world);
+    ASSERT_OK(weft_destroy(world, old));
+    ASSERT_OK(load_with(world, saved, (weft_load_desc){.ids = WEFT_IDS_KEEP}));
+    ASSERT_OK(weft_destroy(world, old));
+    const weft_entity later = WEFT_SPAWN(world, Position);
+    ASSERT_EQUAL(weft_entity_index(later), weft_entity_index(old));
+    ASSERT_OK(weft_destroy(world, later));
+    ASSERT_FAILS(load_with(world, saved, (weft_load_desc){.ids = WEFT_IDS_KEEP}), WEFT_ERROR_CONFLICT);
+    ASSERT_MADE(WEFT_SPAWN(world, Position));
+    ASSERT_TRUE(!weft_alive(world, old) && !weft_alive(world, later));
 }
 
 typedef struct Limits {

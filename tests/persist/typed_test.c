@@ -223,3 +223,38 @@ JSON_TEST(typed, what_has_no_effect_is_reported) {
                                  (weft_load_desc){0}),
                   WEFT_ERROR_CYCLE);
 }
+
+JSON_TEST(typed, a_type_tells_where_its_description_came_from) {
+    LOAD_TEXT(world, "{'types': {'Stranger': {'fields': {'number': 'i32'}}},"
+                     " 'entities': [{'components': {'Stranger': [1], 'Mystery': {'a': 1}}}]}");
+    ASSERT_EQUAL(weft_component_origin(world, weft_component_find(world, "Stranger")), WEFT_ORIGIN_FILE);
+    ASSERT_EQUAL(weft_component_origin(world, weft_component_find(world, "Mystery")), WEFT_ORIGIN_UNDESCRIBED);
+    ASSERT_EQUAL(weft_component_origin(world, (weft_component){0}), WEFT_ORIGIN_NONE);
+    ASSERT_OK(WEFT_REGISTER(world, Stranger));
+    ASSERT_EQUAL(weft_component_origin(world, WEFT_COMPONENT(Stranger)), WEFT_ORIGIN_CODE);
+}
+
+JSON_TEST(typed, a_source_or_destination_must_not_use_its_reserved_members) {
+    const weft_load_desc load = {.from = {.bytes = "{}", .size = 2, .reserved = {world}}};
+    ASSERT_FAILS(weft_load(world, &load, NULL), WEFT_ERROR_INVALID_ARGUMENT);
+    const weft_save_desc save = {.to = {.buffer = new_buffer(), .reserved = {world}}};
+    ASSERT_FAILS(weft_save(world, &save), WEFT_ERROR_INVALID_ARGUMENT);
+}
+
+JSON_TEST(typed, a_name_in_a_list_of_shared_components_must_be_one_that_the_node_has) {
+    ASSERT_TEXT_FAILS(world, "{entities: [{prefab: true, components: {Health: {}}, shared: ['Helth']}]}",
+                      WEFT_ERROR_UNKNOWN_COMPONENT,
+                      "a.json:1:63: there is no component \"Helth\" (did you mean \"Health\"?)");
+    // Once a world has kept a type of that name, it is no longer unknown.
+    const char *const text =
+        "{entities: [{prefab: true, components: {Health: {}, Enemy: {}}, shared: ['Helth', 'Big', 'Enemy']}]}";
+    ASSERT_LOADED(world, load_text_with(world, text, (weft_load_desc){.allow_misspelt = true}));
+    fixture.story[0] = '\0';
+    LOAD_TEXT(world, text);
+    ASSERT_TOLD(
+        "Helth is listed as shared, but the node does not have it, so that was ignored (did you mean \"Health\"?)");
+    ASSERT_TOLD("Big is listed as shared, but the node does not have it");
+    ASSERT_TOLD("Enemy is listed as shared, but a tag or relation is always copied");
+    ASSERT_FAILS(load_text_with(world, text, (weft_load_desc){.strict = true}), WEFT_ERROR_DATA_LOSS);
+    assert_message_names("a.json:1:74:");
+}
