@@ -159,14 +159,16 @@ static void write_head(delta_job *job, uint64_t base, uint64_t state) {
                  weft_put_u64(head, weft_checksum(0, head->data, head->size)));
 }
 
-// Either hash follows from the other.
+// Either hash follows from the other, unless that one is outdated.
 static void settle_hashes(weft_snapshot *from, weft_snapshot *to, uint64_t gain) {
     if (from && !from->hashed) {
-        from->hash = to->hashed ? to->hash - gain : weft_image_hash(&from->image);
+        from->hash = to->hashed && !to->outdated ? to->hash - gain : weft_image_hash(&from->image);
         from->hashed = true;
     }
-    to->hash = (from ? from->hash : 0) + gain;
-    to->hashed = true;
+    if (!to->hashed) {
+        to->hash = from && from->outdated ? weft_image_hash(&to->image) : (from ? from->hash : 0) + gain;
+        to->hashed = true;
+    }
 }
 
 static void encode(delta_job *job, weft_snapshot *from, weft_snapshot *to) {

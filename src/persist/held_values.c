@@ -113,7 +113,7 @@ static void renew_snapshot(wf_renewal *job, weft_snapshot *snapshot) {
         each_value_run(image, adopt_value_run, job);
         const wf_holder outgoing = snapshot->holder;
         snapshot->holder = job->holder;
-        snapshot->hashed = false;
+        snapshot->outdated = snapshot->hashed;
         job->holder = outgoing;
     }
     weft_holder_release(&job->holder);

@@ -234,7 +234,7 @@ static weft_status update(weft_snapshot *snapshot, const char *call) {
     snapshot->image = image;
     snapshot->block = take.block;
     snapshot->block_size = size;
-    snapshot->hashed = false;
+    snapshot->hashed = snapshot->outdated = false;
     return WEFT_OK;
 }
 

@@ -112,6 +112,7 @@ struct weft_snapshot {
     wf_multimap index; // The scene's.
     uint64_t hash;     // Like weft_entities_hash, once a delta has needed it.
     bool hashed;
+    bool outdated; // A reload has converted its values since. The hash stays, because replicas know the state by it.
 };
 
 // Taking an image goes over the world three times in the same way: to copy what may fail, to measure, and to write.

@@ -85,6 +85,28 @@ bool values_with_hooks_pass_to_the_new_code(plugin_rig *rig) {
     return check_holders(rig, &all);
 }
 
+static weft_status send_to_self(plugin_rig *rig, weft_snapshot *from, weft_snapshot *to) {
+    weft_buffer delta = {0};
+    weft_status status = weft_delta_write(from, to, (weft_destination){.buffer = &delta});
+    status = status == WEFT_OK ? weft_delta_apply(rig->world, delta.data, delta.size, NULL) : status;
+    weft_buffer_free(&delta);
+    return status;
+}
+
+// The world is the replica of its own snapshots, whose values the reload converts.
+bool deltas_go_on_after_a_reload(plugin_rig *rig) {
+    weft_world *world = rig->world;
+    const weft_entity ship = weft_create(world);
+    REQUIRE(rig_load(rig, "game1") == WEFT_OK && put_cargo(rig, ship, 1));
+    weft_snapshot *first = weft_snapshot_create(world);
+    REQUIRE(put_cargo(rig, ship, 2));
+    weft_snapshot *second = weft_snapshot_create(world);
+    REQUIRE_OK(send_to_self(rig, NULL, first));
+    REQUIRE_OK(rig_reload(rig, "game2"));
+    REQUIRE_OK(send_to_self(rig, first, second));
+    return has_cargo(rig, weft_delta_local(world, ship), 2);
+}
+
 bool values_with_hooks_outlive_their_code(plugin_rig *rig) {
     // The types go from the code, or the code goes, and then perhaps comes back.
     for (int way = 0; way < 4; way++) {

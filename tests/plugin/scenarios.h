@@ -21,6 +21,7 @@
     X(misuse_is_refused)                                                                                               \
     X(values_with_hooks_pass_to_the_new_code)                                                                          \
     X(values_with_hooks_outlive_their_code)                                                                            \
+    X(deltas_go_on_after_a_reload)                                                                                     \
     X(values_that_would_be_lost_stop_an_unload)                                                                        \
     X(values_that_cannot_be_copied_are_handed_over)                                                                    \
     X(pending_commands_delay_a_migration)                                                                              \
