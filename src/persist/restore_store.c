@@ -339,10 +339,10 @@ void weft_restore_store(wf_restore *restore) {
         for (uint32_t k = 0; k < from->cell_count && column->size; k++) {
             fill_values(restore, column, from->type, &from->cells[k], column_open_cell(column, from->cells[k].page));
         }
-        // The cells of values that were left out kept the others in their places.
-        for (uint32_t k = 0; k < from->cell_count && !from->type->copyable; k++) {
-            weft_cell_settle(store, column, store->pages[from->cells[k].page],
-                             column_open_cell(column, from->cells[k].page));
+        // The cells of values that were left out kept the others in their places. And a type that has come to destroy
+        // its values since must have no bit in a dead row.
+        for (uint32_t k = 0; k < from->cell_count && (!from->type->copyable || column->type->destroys); k++) {
+            weft_cell_keep_living(store, column, store->pages[from->cells[k].page]);
         }
     }
     for (uint32_t i = 0; i < store->column_count; i++) {

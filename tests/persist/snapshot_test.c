@@ -186,3 +186,18 @@ WORLD_TEST(snapshot, a_system_that_was_added_since_starts_afresh) {
         ASSERT_OK(weft_snapshot_restore(snapshot));
     }
 }
+
+WORLD_TEST(snapshot, a_type_that_has_gained_a_destroy_hook_comes_back_without_its_dead_rows) {
+    const weft_field_desc payload = {.name = "payload", .type = WEFT_TYPE_U64};
+    weft_component_desc desc = {.name = "Late", .size = sizeof(uint64_t), .fields = &payload, .field_count = 1};
+    weft_entity ships[2];
+    ASSERT_OK(weft_spawn_many(world, 2, &(weft_value){.component = weft_component_register(world, &desc)}, 1, ships));
+    ASSERT_OK(weft_destroy(world, ships[0]));
+    const weft_snapshot *snapshot = weft_snapshot_create(world);
+    desc.size = sizeof(Owned);
+    desc.hooks = owned_hooks(&fixture.ledger);
+    ASSERT_MADE(weft_component_migrate(world, &desc, NULL));
+    ASSERT_OK(weft_snapshot_restore(snapshot));
+    assert_sound(world);
+    ASSERT_EQUAL(fixture.ledger.live, 1);
+}
