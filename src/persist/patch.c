@@ -29,7 +29,8 @@ static wf_slot subject_slot(const weft_world *world, const wf_patch_subject *sub
 }
 
 // What comes goes in before what leaves goes out, so that a value which turns from owned to shared is never missing.
-static void change_components(wf_edit *edit, const wf_patch_subject *subject) {
+static void change_components(const wf_patch *patch, const wf_patch_subject *subject) {
+    wf_edit *edit = patch->edit;
     const wf_slot slot = subject_slot(edit->world, subject);
     if (!slot.page || !subject->item_count) {
         return;
@@ -42,7 +43,7 @@ static void change_components(wf_edit *edit, const wf_patch_subject *subject) {
     }
     for (const wf_patch_item *item = subject->items; item < end; item++) {
         if (!item->present && item->column->shares_of) {
-            weft_edit_unshare(edit, slot, item->column->shares_of, NULL);
+            weft_patch_stop_sharing(patch, slot, item->column->shares_of);
         }
     }
     for (const wf_patch_item *item = subject->items; item < end; item++) {
@@ -123,7 +124,7 @@ static void make_room(const wf_patch *patch, weft_entity entity) {
 
 void weft_patch_apply(wf_edit *edit, wf_patch_subject *subjects, size_t count) {
     weft_world *world = edit->world;
-    wf_patch patch = {edit, subjects, count, NULL, 1};
+    wf_patch patch = {.edit = edit, .subjects = subjects, .count = count, .mask = 1};
     while (patch.mask < 2 * count) {
         patch.mask = 2 * patch.mask + 1;
     }
@@ -132,9 +133,12 @@ void weft_patch_apply(wf_edit *edit, wf_patch_subject *subjects, size_t count) {
         return;
     }
     fill_table(&patch);
+    if (scene_to_read(world)) {
+        weft_patch_keep_lent(&patch);
+    }
     const weft_entity *old_parents = scene_to_read(world) ? weft_patch_lift(&patch) : NULL;
     EACH_SUBJECT (&patch, subject, FATE_STAYS) {
-        change_components(edit, subject);
+        change_components(&patch, subject);
     }
     EACH_SUBJECT (&patch, subject, FATE_BORN) {
         make_room(&patch, subject->entity);
@@ -161,4 +165,5 @@ void weft_patch_apply(wf_edit *edit, wf_patch_subject *subjects, size_t count) {
             weft_edit_destroy(edit, subject->entity);
         }
     }
+    weft_multimap_free(&patch.borrowers, &world->heap);
 }

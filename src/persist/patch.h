@@ -5,6 +5,7 @@
 #ifndef WEFT_SRC_PERSIST_PATCH_H
 #define WEFT_SRC_PERSIST_PATCH_H
 
+#include "base/multimap.h"
 #include "world/edit.h"
 
 typedef struct wf_patch_item {
@@ -46,9 +47,16 @@ typedef struct wf_patch {
     size_t count;
     uint32_t *table; // An index plus one, or 0.
     size_t mask;
+    wf_multimap borrowers; // By column and entity: an index into `lent`.
+    const void **lent;
 } wf_patch;
 
 wf_patch_subject *weft_patch_find(const wf_patch *patch, weft_entity entity);
+
+// A removal's observers are given the value that was borrowed, which the patch may have replaced by then. So the first
+// call copies those, before any change, for the second to hand over when it takes a share away.
+void weft_patch_keep_lent(wf_patch *patch);
+void weft_patch_stop_sharing(const wf_patch *patch, wf_slot slot, wf_column *column);
 
 // Takes those that move out of their lists. Returns their old parents, for weft_patch_place.
 const weft_entity *weft_patch_lift(const wf_patch *patch);

@@ -164,7 +164,58 @@ void weft_patch_evict(wf_edit *edit, wf_slot slot) {
     weft_patch_vacate(edit, slot);
 }
 
-static void settle_borrowers(wf_edit *edit, wf_slot node, wf_column *column, uint32_t depth) {
+static void note_borrowers(wf_patch *patch, wf_slot slot, const wf_column *column, uint32_t lent, uint32_t depth) {
+    wf_edit *edit = patch->edit;
+    weft_world *world = edit->world;
+    const wf_key key = key_of(column, 0);
+    if (weft_multimap_find(&patch->borrowers, key, slot_entity(slot).id)) {
+        return;
+    }
+    wf_entry *entry = weft_multimap_add(&patch->borrowers, &world->heap, key, slot_entity(slot).id);
+    if (!entry) {
+        weft_edit_fail_memory(edit);
+        return;
+    }
+    entry->data = lent;
+    weft_entity *instances;
+    const size_t count = depth < WEFT_MAX_PREFAB_DEPTH ? weft_instances_gather(edit, slot_entity(slot), &instances) : 0;
+    for (size_t i = 0; i < count && edit_ok(edit); i++) {
+        if (slot_borrows(column, slot_of(world, instances[i]))) {
+            note_borrowers(patch, slot_of(world, instances[i]), column, lent, depth + 1);
+        }
+    }
+}
+
+void weft_patch_keep_lent(wf_patch *patch) {
+    wf_edit *edit = patch->edit;
+    const weft_world *world = edit->world;
+    size_t items = 0;
+    for (size_t i = 0; i < patch->count; i++) {
+        items += patch->subjects[i].fate == FATE_STAYS ? patch->subjects[i].item_count : 0;
+    }
+    uint32_t count = 0;
+    for (const wf_patch_subject *subject = patch->subjects; subject < patch->subjects + patch->count; subject++) {
+        const wf_slot slot = subject->fate == FATE_STAYS ? locate(world, subject->entity) : (wf_slot){0};
+        for (size_t k = 0; slot.page && k < subject->item_count && edit_ok(edit); k++) {
+            const wf_column *column = column_meant(subject->items[k].column);
+            const bool wanted = column->watch && column->shares && column->size && column->type->copyable &&
+                                slot_has(column, slot) && (is_prefab(world, slot) || slot_borrows(column, slot));
+            if (wanted && (patch->lent || (patch->lent = EDIT_NEW(edit, const void *, items)))) {
+                patch->lent[count] =
+                    weft_edit_temporary(edit, column->type, SOURCE_COPY, slot_value(&world->store, column, slot));
+                note_borrowers(patch, slot, column, count++, 0);
+            }
+        }
+    }
+}
+
+void weft_patch_stop_sharing(const wf_patch *patch, wf_slot slot, wf_column *column) {
+    const wf_entry *entry = weft_multimap_find(&patch->borrowers, key_of(column, 0), slot_entity(slot).id);
+    weft_edit_unshare(patch->edit, slot, column, entry ? patch->lent[entry->data] : NULL);
+}
+
+static void settle_borrowers(const wf_patch *patch, wf_slot node, wf_column *column, uint32_t depth) {
+    wf_edit *edit = patch->edit;
     const weft_world *world = edit->world;
     weft_entity *instances;
     const size_t count = depth < WEFT_MAX_PREFAB_DEPTH ? weft_instances_gather(edit, slot_entity(node), &instances) : 0;
@@ -180,9 +231,9 @@ static void settle_borrowers(wf_edit *edit, wf_slot node, wf_column *column, uin
             weft_edit_put(edit, slot, column, SOURCE_COPY, column_value(column, node));
         }
         if (!lends) {
-            weft_edit_unshare(edit, slot, column, NULL);
+            weft_patch_stop_sharing(patch, slot, column);
         }
-        settle_borrowers(edit, slot, column, depth + 1);
+        settle_borrowers(patch, slot, column, depth + 1);
     }
 }
 
@@ -217,7 +268,8 @@ static void keep_trees_uniform(wf_edit *edit, const wf_patch_subject *subject) {
 }
 
 // An instance that comes back may find that its prefab has gone, or no longer lends what it borrowed.
-static void fit_to_prefab(wf_edit *edit, wf_slot slot) {
+static void fit_to_prefab(const wf_patch *patch, wf_slot slot) {
+    wf_edit *edit = patch->edit;
     const weft_world *world = edit->world;
     const weft_entity prefab = instance_at(world, slot).prefab;
     const wf_slot node = locate(world, prefab);
@@ -237,7 +289,7 @@ static void fit_to_prefab(wf_edit *edit, wf_slot slot) {
         if (offered && column->type->copyable) {
             weft_edit_put(edit, slot, column, SOURCE_COPY, offered);
         }
-        weft_edit_unshare(edit, slot, column, NULL);
+        weft_patch_stop_sharing(patch, slot, column);
     }
 }
 
@@ -246,7 +298,7 @@ static void check_nesting(const wf_patch *patch, const wf_patch_subject *subject
     const weft_entity parent = subject->moved && is_prefab(world, slot) ? parent_at(world, slot) : WEFT_NULL_ENTITY;
     const wf_patch_subject *above = parent.id ? weft_patch_find(patch, parent) : NULL;
     if (parent.id && !(above && above->moved && weft_get_parent(world, parent).id)) {
-        weft_prefab_check_not_held(patch->edit, subject->entity, parent);
+        weft_prefab_check_not_held(patch->edit, subject->entity, parent, is_dying, (void *)patch);
     }
 }
 
@@ -258,14 +310,14 @@ void weft_patch_settle_prefabs(const wf_patch *patch) {
         keep_trees_uniform(edit, subject);
         const wf_slot slot = subject->fate != FATE_DIES ? locate(world, subject->entity) : (wf_slot){0};
         if (slot.page) {
-            fit_to_prefab(edit, slot);
+            fit_to_prefab(patch, slot);
             check_nesting(patch, subject, slot);
         }
         for (size_t k = 0; slot.page && subject->fate == FATE_STAYS && k < subject->item_count; k++) {
             const wf_patch_item *item = &subject->items[k];
             wf_column *column = column_meant(item->column);
             if (column->shares && is_prefab(world, slot)) {
-                settle_borrowers(edit, slot, column, 0);
+                settle_borrowers(patch, slot, column, 0);
             } else if (column->role == ROLE_PREFAB && !item->present &&
                        !weft_instances_visit(world, subject->entity, is_dying, (void *)patch)) {
                 EDIT_FAIL(edit, WEFT_ERROR_BUSY,

@@ -11,7 +11,7 @@ void weft_world_forget_past(weft_world *world) {
         weft_instances_tidy(world, WEFT_NULL_ENTITY);
     }
     if (timeline && timeline->history) {
-        timeline->rewind_history(world, (wf_bookmark){0, ++timeline->now.tick});
+        timeline->rewind_history(world, (wf_bookmark){.position = ++timeline->now.tick});
     }
 }
 

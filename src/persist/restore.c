@@ -46,6 +46,10 @@ weft_status weft_snapshot_restore(const weft_snapshot *snapshot) {
         restore.next_in = restore.incoming.first;
         restore.next_out = restore.outgoing.first;
         weft_restore_store(&restore);
+        // The image has on no list the indexes that were kept for history which has gone since.
+        if (world->timeline->now.keepers != snapshot->image.bookmark.keepers) {
+            weft_index_rebuild(&world->store);
+        }
         if (index) {
             weft_multimap_copy(index, &snapshot->index);
         }

@@ -9,6 +9,7 @@
 // What a snapshot knows of the history.
 typedef struct wf_bookmark {
     uint64_t tick, position;
+    uint64_t keepers; // The records that keep an index from being reused.
 } wf_bookmark;
 
 typedef struct wf_timeline {

@@ -53,6 +53,7 @@ static void release_record(weft_world *world, wf_record *record) {
     }
     if (record->keeps) {
         weft_index_let_go(&world->store, id_index(record->entity));
+        world->timeline->now.keepers--;
     }
 }
 
@@ -142,11 +143,27 @@ static weft_status keep_entity(weft_world *world, wf_recording *recording, wf_sl
     return status;
 }
 
+// A death takes the root out of its parent's list, and cannot be refused any more.
+static weft_status keep_neighbours(weft_world *world, wf_recording *recording, wf_slot slot) {
+    const weft_entity parent = parent_at(world, slot);
+    if (!parent.id) {
+        return WEFT_OK;
+    }
+    const wf_family *own = family_at(world, slot);
+    const weft_entity neighbours[] = {parent, family_at(world, slot_of(world, parent))->first, own->previous,
+                                      own->next};
+    weft_status status = WEFT_OK;
+    for (size_t i = 0; i < COUNT_OF(neighbours) && status == WEFT_OK && neighbours[i].id; i++) {
+        status = keep_component(world, recording, slot_of(world, neighbours[i]), scene_of(world)->families);
+    }
+    return status;
+}
+
 static weft_status keep_tree(weft_world *world, wf_recording *recording, wf_slot slot) {
     if (!scene_to_read(world)) {
         return keep_entity(world, recording, slot);
     }
-    weft_status status = WEFT_OK;
+    weft_status status = keep_neighbours(world, recording, slot);
     const weft_entity root = slot_entity(slot);
     for (weft_entity node = root; node.id && status == WEFT_OK;) {
         // What has been kept whole was kept with its subtree.
@@ -184,6 +201,7 @@ static void will_die(weft_world *world, wf_slot slot) {
         if (life && life->present && !life->keeps) {
             life->keeps = true;
             world->store.keepers[id_index(life->entity)]++;
+            world->timeline->now.keepers++;
         }
     }
 }

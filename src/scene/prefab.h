@@ -126,7 +126,9 @@ void weft_prefab_unmake(wf_edit *edit, wf_slot root);
 void weft_prefab_move(wf_edit *edit, wf_slot slot, weft_entity parent, weft_entity before);
 
 // Fails the edit if the subtree, under that node, would make its prefab hold itself.
-void weft_prefab_check_not_held(wf_edit *edit, weft_entity root, weft_entity parent);
+// `leaves` is NULL, or tells the nodes that are about to die, which do not count.
+void weft_prefab_check_not_held(wf_edit *edit, weft_entity root, weft_entity parent, wf_instance_fn leaves,
+                                void *context);
 
 weft_status weft_prefab_check_destroy(weft_world *world, wf_slot slot, const char *call);
 weft_status weft_prefab_check_destroy_many(weft_world *world, const weft_entity *entities, size_t count,

@@ -122,6 +122,8 @@ typedef struct holding {
     wf_edit *edit;
     wf_multimap tops;
     weft_entity top; // That of the tree which must not be reached.
+    wf_instance_fn leaves;
+    void *context;
 } holding;
 
 static const wf_key tops_key = {0, 0};
@@ -129,11 +131,13 @@ static const wf_key tops_key = {0, 0};
 // Gives false if the subtree has an instance of the forbidden tree.
 static bool note_sources(holding *search, weft_entity root, weft_entity parent) {
     weft_world *world = search->edit->world;
-    EACH_NODE (world, root, node) {
+    bool stays = true;
+    for (weft_entity node = root; node.id; node = weft_tree_next(world, node, root, stays)) {
+        stays = !search->leaves || !search->leaves(world, slot_of(world, node), search->context);
         // The other nodes of an instance derive from the same tree as its root, if that comes along.
         const wf_instance instance = instance_at(world, slot_of(world, node));
         const weft_entity above = node.id == root.id ? WEFT_NULL_ENTITY : parent_at(world, slot_of(world, node));
-        if (!locate(world, instance.prefab).page ||
+        if (!stays || !locate(world, instance.prefab).page ||
             (above.id && instance_at(world, slot_of(world, above)).root.id == instance.root.id)) {
             continue;
         }
@@ -151,9 +155,10 @@ static bool note_sources(holding *search, weft_entity root, weft_entity parent) 
 }
 
 // It goes by the prefabs as they are, not by what the subtree has kept of them, as a file does.
-void weft_prefab_check_not_held(wf_edit *edit, weft_entity root, weft_entity parent) {
+void weft_prefab_check_not_held(wf_edit *edit, weft_entity root, weft_entity parent, wf_instance_fn leaves,
+                                void *context) {
     weft_world *world = edit->world;
-    holding search = {.edit = edit};
+    holding search = {.edit = edit, .leaves = leaves, .context = context};
     bool apart = note_sources(&search, root, parent);
     // Entries move as more are added, but keep their numbers and their order.
     for (const wf_entry *entry = multimap_first(&search.tops, tops_key); apart && entry && edit_ok(edit);) {
@@ -254,7 +259,7 @@ void weft_prefab_move(wf_edit *edit, wf_slot slot, weft_entity parent, weft_enti
         check_unused(edit, entity, "to nest it, instantiate it there");
     }
     if (parent.id && !within) {
-        weft_prefab_check_not_held(edit, entity, parent);
+        weft_prefab_check_not_held(edit, entity, parent, NULL, NULL);
     }
     if (was_prefab && old.id && !within) {
         check_not_under_instance(edit, entity, parent);

@@ -169,8 +169,7 @@ void weft_index_leave_identity(wf_store *store) {
     set_identity(store, false);
 }
 
-// Starts the search for free indexes afresh.
-static void rebuild_index(wf_store *store) {
+void weft_index_rebuild(wf_store *store) {
     bool identity = true, gap = false;
     forget_free_indexes(store);
     for (uint32_t index = PAGE_ROWS; index / PAGE_ROWS < store->page_count; index++) {
@@ -213,5 +212,5 @@ void weft_index_trim(wf_store *store) {
             weft_page_free(store, number);
         }
     }
-    rebuild_index(store);
+    weft_index_rebuild(store);
 }

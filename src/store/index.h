@@ -83,7 +83,10 @@ bool weft_index_bury(wf_store *store, weft_entity entity);
 // Ends `identity`, for as long as some entity is away from its index or some index is retired.
 void weft_index_leave_identity(wf_store *store);
 
-// Frees the pages that neither hold an entity nor record one, and regains `identity` if the records allow it.
+// Frees the pages that neither hold an entity nor record one, and rebuilds.
 void weft_index_trim(wf_store *store);
+
+// Starts the search for free indexes afresh, and regains `identity` if the records allow it.
+void weft_index_rebuild(wf_store *store);
 
 #endif

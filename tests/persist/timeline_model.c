@@ -60,8 +60,7 @@ static weft_status persevere(chaos *state, bool failing, call_fn call, void *arg
         heap_fail(&state->heap, allowed, SIZE_MAX);
         const weft_status status = call(state, argument);
         heap_recover(&state->heap);
-        if (status != WEFT_ERROR_OUT_OF_MEMORY ||
-            strstr(weft_last_error_message(state->world), "history has been cleared")) {
+        if (status != WEFT_ERROR_OUT_OF_MEMORY) {
             return status;
         }
         REQUIRE(state, weft_world_hash(state->world) == before);

@@ -307,3 +307,60 @@ WORLD_TEST(undo, a_prefab_comes_back_with_its_file) {
     ASSERT_OK(weft_redo(world));
     cr_assert_str_eq(weft_prefab_get_file(world, prefab), "ship.json");
 }
+
+WORLD_TEST(undo, one_that_destroys_a_child_keeps_the_history_whichever_allocation_fails) {
+    ASSERT_OK(weft_scene_register(world));
+    // Each number of records makes another of them the one that needs memory.
+    for (size_t others = 0; others < 20; others++) {
+        const weft_entity fleet = weft_create(world);
+        WEFT_SPAWN(world, (weft_parent, fleet));
+        TRANSACT(NULL, WEFT_SPAWN(world, (weft_parent, fleet)); spawn_numbered(world, NULL, others));
+        const uint64_t before = weft_world_hash(world);
+        for (size_t allowed = 0;; allowed++) {
+            heap_fail(&fixture.heap, allowed, SIZE_MAX);
+            const weft_status status = weft_undo(world);
+            heap_recover(&fixture.heap);
+            if (status == WEFT_OK) {
+                break;
+            }
+            ASSERT_TRUE(weft_world_hash(world) == before && weft_undo_count(world) == others + 1);
+        }
+        ASSERT_OK(weft_redo(world));
+    }
+}
+
+static void tell_health(weft_world *world, const weft_notice *notice) {
+    (void)world;
+    tell("%d ", notice->value ? ((const Health *)notice->value)->current : -1);
+}
+
+WORLD_TEST(undo, observers_are_given_the_shared_value_that_an_instance_loses) {
+    const weft_entity prefab = WEFT_PREFAB(world, "Ship");
+    ASSERT_MADE(WEFT_INSTANTIATE(world, prefab));
+    TRANSACT(NULL, WEFT_SET(world, prefab, Health, 7, 7); WEFT_SHARE(world, prefab, Health));
+    ASSERT_MADE(WEFT_INSTANTIATE(world, prefab));
+    ASSERT_MADE(WEFT_OBSERVE(world, WEFT_ON_REMOVE, tell_health, NULL, Health));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_STORY("7 7 7 ");
+}
+
+WORLD_TEST(undo, a_nested_prefab_that_it_destroys_closes_no_cycle) {
+    const weft_entity ship = WEFT_PREFAB(world, "Ship"), gun = WEFT_PREFAB(world, "Gun");
+    const weft_entity nested = WEFT_INSTANTIATE(world, gun, (weft_parent, ship));
+    TRANSACT(NULL, ASSERT_OK(weft_destroy(world, nested));
+             ASSERT_MADE(WEFT_INSTANTIATE(world, ship, (weft_parent, gun))));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_TRUE(weft_same(weft_first_child(world, ship), nested) && !weft_first_child(world, gun).id);
+    ASSERT_OK(weft_redo(world));
+}
+
+WORLD_TEST(undo, a_restore_frees_the_indexes_that_were_kept_for_history_which_has_gone) {
+    weft_entity ships[3];
+    spawn_numbered(world, ships, COUNT_OF(ships));
+    TRANSACT(NULL, weft_destroy(world, ships[1]));
+    weft_create(world);
+    const weft_snapshot *snapshot = weft_snapshot_create(world);
+    ASSERT_OK(weft_history_clear(world));
+    ASSERT_OK(weft_snapshot_restore(snapshot));
+    ASSERT_EQUAL(weft_entity_index(weft_create(world)), weft_entity_index(ships[1]));
+}
