@@ -1,6 +1,7 @@
 # Criterion passes a test that leaks unless the leak aborts it, and UBSan carries on unless it is told to halt.
 test_env = environment({
   'ASAN_OPTIONS': 'abort_on_error=1:detect_leaks=1',
+  'TSAN_OPTIONS': 'abort_on_error=1:halt_on_error=1',
   'UBSAN_OPTIONS': 'abort_on_error=1:halt_on_error=1:print_stacktrace=1',
 })
 test_include = include_directories('.', 'support')
@@ -28,29 +29,57 @@ determinism = static_library('determinism',
   include_directories: [weft_include, test_include],
   dependencies: threads_dep)
 
-# Criterion does not start under ThreadSanitizer, so such a build has this test alone, with few seeds: each is slow.
-determinism_program = executable('determinism', 'determinism/main.c',
-  link_with: [determinism, support],
-  dependencies: [weft_dep, threads_dep])
-if get_option('b_sanitize').contains('thread')
-  test('races', determinism_program, args: ['101', '2'], env: {'TSAN_OPTIONS': 'halt_on_error=1'}, timeout: 300)
-  subdir_done()
-endif
+finds_races = get_option('b_sanitize').contains('thread')
 
 # The same library with generations that run out and tiny slabs, chunks and thresholds, to reach the rare paths.
 # What those get wrong shows under the sanitizers, so only a build for debugging pays for a second library.
 # It is made from the two generated files, so that they are tested too.
 weft_tiny_dep = dependency('', required: false)
-if get_option('debug')
+if get_option('debug') and not finds_races
   tiny_args = ['-DWEFT_TINY_LIMITS']
+  weft_tiny = static_library('weft_tiny', weft_amalgamation,
+    c_args: weft_c_args + tiny_args + '-DWEFT_EXPOSE_INTERNALS',
+    build_by_default: false,
+    dependencies: weft_link_deps)
   weft_tiny_dep = declare_dependency(
-    link_with: static_library('weft_tiny', weft_amalgamation,
-      c_args: weft_c_args + tiny_args + '-DWEFT_EXPOSE_INTERNALS',
-      build_by_default: false,
-      dependencies: weft_link_deps),
+    link_with: weft_tiny,
     compile_args: tiny_args + weft_feature_args,
     include_directories: weft_include,
     dependencies: weft_link_deps)
+endif
+
+scene_model = static_library('scene_model',
+  'model/scene/kinds.c',
+  'model/scene/operations.c',
+  'model/scene/runner.c',
+  'model/scene/tree.c',
+  'model/scene/values.c',
+  'model/scene/verify.c',
+  'model/scene/watchers.c',
+  'model/scene/ways.c',
+  include_directories: [weft_include, test_include])
+
+if not get_option('portable_tests')
+  foreach name, library : {'standard': weft_dep, 'tiny': weft_tiny_dep}
+    if library.found()
+      set_variable('invariants_' + name,
+        static_library('invariants_' + name, 'support/invariants.c', 'support/invariants_scene.c',
+          include_directories: [weft_private_include, test_include],
+          dependencies: library))
+    endif
+  endforeach
+  if get_option('loader') and get_option('files') and get_option('threads') and not on_windows
+    subdir('soak')
+  endif
+endif
+
+# Criterion does not start under ThreadSanitizer, so such a build has only the soak and this, with few seeds.
+determinism_program = executable('determinism', 'determinism/main.c',
+  link_with: [determinism, support],
+  dependencies: [weft_dep, threads_dep])
+if finds_races
+  test('races', determinism_program, args: ['101', '2'], env: {'TSAN_OPTIONS': 'halt_on_error=1'}, timeout: 300)
+  subdir_done()
 endif
 
 # Nor does this depend on Criterion.
@@ -67,15 +96,9 @@ model = static_library('model',
   'model/scenario.c',
   'model/scenario_scene.c',
   'model/scenario_schedule.c',
-  'model/scene/kinds.c',
-  'model/scene/operations.c',
-  'model/scene/runner.c',
-  'model/scene/tree.c',
-  'model/scene/values.c',
-  'model/scene/verify.c',
-  'model/scene/watchers.c',
   'model/verify.c',
   'model/world_operations.c',
+  link_with: scene_model,
   include_directories: [weft_include, test_include])
 
 fixture = static_library('fixture', 'support/fixture.c',
@@ -141,10 +164,7 @@ foreach variant_name, variant : variants
   if not variant['library'].found()
     continue
   endif
-  invariants = static_library('invariants_' + variant_name, 'support/invariants.c', 'support/invariants_scene.c',
-    include_directories: [weft_private_include, test_include],
-    dependencies: variant['library'])
-  set_variable('invariants_' + variant_name, invariants)
+  invariants = get_variable('invariants_' + variant_name)
   executable('scene_model_' + variant_name, 'model/scene/main.c',
     include_directories: test_include,
     link_with: [model, invariants, support],

@@ -76,8 +76,11 @@ static uint64_t add_entities(uint64_t digest, const weft_world *world, bool in_p
     for (size_t i = 0; i < count; i++) {
         digest = digest_add(digest, entities[i].id);
         size_t held = weft_list_components(world, entities[i], components, type_count);
+        // In any order: a failed call may sweep dead rows from the page, and with them a component, which reorders it.
+        const uint64_t start = digest;
         for (size_t k = 0; k < held; k++) {
-            digest = add_value(digest, world, components[k], weft_get(world, entities[i], components[k]), in_place);
+            const void *value = weft_get(world, entities[i], components[k]);
+            digest += add_value(in_place ? start : digest, world, components[k], value, in_place);
         }
     }
     free(components);

@@ -38,6 +38,13 @@ run_tests() {
     failed=$((failed + ${counts#* }))
 }
 
+choose_launcher() {
+    # Older runtimes of ThreadSanitizer crash at the start where the kernel randomises many bits of an address.
+    if setarch -R true 2>/dev/null; then
+        launcher=(setarch -R)
+    fi
+}
+
 command_test() {
     need "${build_packages[@]}" "${example_packages[@]}" "${test_packages[@]}"
     [[ -z $werror ]] || need "${bench_packages[@]}"
@@ -49,10 +56,7 @@ command_test() {
     export ASAN_OPTIONS=abort_on_error=1${ASAN_OPTIONS:+:$ASAN_OPTIONS}
     export UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1:print_stacktrace=1${UBSAN_OPTIONS:+:$UBSAN_OPTIONS}
     run_tests build_sanitized --no-suite tooling --timeout-multiplier 4
-    # Older runtimes of ThreadSanitizer crash at the start where the kernel randomises many bits of an address.
-    if setarch -R true 2>/dev/null; then
-        launcher=(setarch -R)
-    fi
+    choose_launcher
     run_tests build_threads --timeout-multiplier 4
     printf '\n%d passed, %d failed\n' "$passed" "$failed"
     ((failed == 0 && passed > 0))

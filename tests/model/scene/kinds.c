@@ -1,17 +1,6 @@
 // The kinds of component, and their values in the reference and in the world.
 #include "state.h"
 
-typedef struct Pair {
-    int a, b;
-} Pair;
-WEFT_REFLECT(Pair, a, b, WEFT_DEFAULT(1, 2));
-
-typedef struct Wide {
-    _Alignas(64) int a;
-    int b;
-} Wide;
-WEFT_REFLECT(Wide, a, b, WEFT_OPTIONS(.storage = WEFT_STORAGE_POOLED));
-
 typedef Pair Needy;
 WEFT_REFLECT(Needy, a, b, WEFT_REQUIRES(Pair));
 
@@ -38,18 +27,15 @@ WEFT_REFLECT(Crate, target, note);
 WEFT_VECTOR(Friends, weft_entity, WEFT_RELATION(WEFT_DROP_LINK));
 WEFT_VECTOR(Cargo, Crate, WEFT_RELATION(WEFT_DESTROY_SOURCE));
 
-WEFT_TAG(Tag);
-WEFT_TAG(Ballast);
-
 const kind_desc scene_kinds[KIND_COUNT + 1] = {
     [KIND_NAME] = {.fields = 1},
     [KIND_PAIR] = {.fields = 2},
     [KIND_WIDE] = {.fields = 2},
-    [KIND_NEEDY] = {.fields = 2},
+    [KIND_NEEDY] = {.fields = 2, .guest = "Needy"},
     [KIND_TEXT] = {.fields = 2},
     [KIND_OWNED] = {.fields = 1},
     [KIND_AIM] = {.fields = 1, .aim = AIM_FIELD},
-    [KIND_DOCKED] = {.fields = 1, .aim = AIM_ONE},
+    [KIND_DOCKED] = {.fields = 1, .aim = AIM_ONE, .guest = "Docked"},
     [KIND_SERVES] = {.fields = 1, .aim = AIM_ONE, .fatal = true},
     [KIND_FRIENDS] = {.aim = AIM_MANY},
     [KIND_CARGO] = {.aim = AIM_MANY, .link_data = true, .fatal = true},
@@ -65,7 +51,49 @@ bool register_kinds(scene_model *m) {
     memcpy(m->components, components, sizeof components);
     m->ballast_tag = WEFT_COMPONENT(Ballast);
     return owned_register(m->world, &m->ledger, "Owned", WEFT_STORAGE_AUTO).id &&
-           WEFT_REGISTER(m->world, Wide, Needy, Text, Aim, Tag, Docked, Serves, Friends, Cargo, Ballast) == WEFT_OK;
+           WEFT_REGISTER(m->world, Pair, Wide, Text, Aim, Tag, Serves, Friends, Cargo, Ballast, Cue) == WEFT_OK;
+}
+
+bool register_guests(scene_model *m) {
+    return WEFT_REGISTER(m->world, Needy, Docked) == WEFT_OK;
+}
+
+void find_guests(scene_model *m) {
+    for (kind k = 0; k < KIND_COUNT; k++) {
+        m->components[k] =
+            scene_kinds[k].guest ? weft_component_find(m->world, scene_kinds[k].guest) : m->components[k];
+    }
+}
+
+// Asked each time, because observers run while a reload changes it.
+static const weft_component_desc *guest_layout(const scene_model *m, kind k) {
+    return weft_component_describe(m->world, weft_component_find(m->world, scene_kinds[k].guest));
+}
+
+// Which of a value's numbers a guest's field holds, or -1.
+static int number_in(const weft_field_desc *field) {
+    return strcmp(field->name, "a") == 0 ? 0 : strcmp(field->name, "b") == 0 ? 1 : -1;
+}
+
+static void write_guest(const weft_component_desc *layout, const value *v, unsigned char *to) {
+    memcpy(to, layout->default_value, layout->size);
+    for (const weft_field_desc *field = layout->fields; field < layout->fields + layout->field_count; field++) {
+        void *at = to + field->offset;
+        if (number_in(field) >= 0 && field->type == WEFT_TYPE_F64) {
+            *(double *)at = v->numbers[number_in(field)];
+        } else if (number_in(field) >= 0) {
+            *(int *)at = v->numbers[number_in(field)];
+        }
+    }
+}
+
+static void read_guest(const weft_component_desc *layout, const unsigned char *from, value *v) {
+    for (const weft_field_desc *field = layout->fields; field < layout->fields + layout->field_count; field++) {
+        const void *at = from + field->offset;
+        if (number_in(field) >= 0) {
+            v->numbers[number_in(field)] = field->type == WEFT_TYPE_F64 ? (int)*(const double *)at : *(const int *)at;
+        }
+    }
 }
 
 value default_value(kind k) {
@@ -106,10 +134,15 @@ void *value_to_world(scene_model *m, kind k, const value *v, room *into) {
         }
         *(weft_vector *)to = (weft_vector){items, v->count, 0};
     } else if (scene_kinds[k].aim != AIM_NONE) {
-        ((Aim *)to)->target = entity_of(m, v->links[0].target);
         ((Aim *)to)->a = a;
     } else {
         *(Pair *)to = (Pair){a, b};
+    }
+    if (scene_kinds[k].guest) {
+        write_guest(guest_layout(m, k), v, to);
+    }
+    if (scene_kinds[k].aim == AIM_FIELD || scene_kinds[k].aim == AIM_ONE) {
+        ((Aim *)to)->target = entity_of(m, v->links[0].target);
     }
     return k == KIND_TAG ? NULL : to;
 }
@@ -123,7 +156,7 @@ static int number_of_text(weft_string text) {
 }
 
 // Leaves the targets null, and writes their entities instead.
-static value read_value(kind k, const void *from, weft_entity *targets) {
+static value read_value(const scene_model *m, kind k, const void *from, weft_entity *targets) {
     value v = {0};
     if (k == KIND_NAME || k == KIND_TEXT) {
         const Words words = k == KIND_TEXT ? ((const Text *)from)->b : (Words){0};
@@ -146,12 +179,15 @@ static value read_value(kind k, const void *from, weft_entity *targets) {
     } else if (k != KIND_TAG) {
         memcpy(v.numbers, from, sizeof v.numbers);
     }
+    if (scene_kinds[k].guest) {
+        read_guest(guest_layout(m, k), from, &v);
+    }
     return v;
 }
 
 value value_from_world(scene_model *m, kind k, const void *from) {
     weft_entity targets[MAX_LINKS] = {{0}};
-    value v = read_value(k, from, targets);
+    value v = read_value(m, k, from, targets);
     for (size_t i = 0; i < MAX_LINKS; i++) {
         const node *target = node_of(m, targets[i]);
         v.links[i].target = target ? target->self : weft_alive(m->world, targets[i]) ? REF_DEAD : 0;
@@ -159,9 +195,9 @@ value value_from_world(scene_model *m, kind k, const void *from) {
     return v;
 }
 
-uint64_t digest_of_value(kind k, const void *from) {
+uint64_t digest_of_value(const scene_model *m, kind k, const void *from) {
     weft_entity targets[MAX_LINKS] = {{0}};
-    const value v = read_value(k, from, targets);
+    const value v = read_value(m, k, from, targets);
     uint64_t digest = digest_add(digest_add(v.count, (uint64_t)v.numbers[0]), (uint64_t)v.numbers[1]);
     for (size_t i = 0; i < MAX_LINKS; i++) {
         digest = digest_add(digest_add(digest, targets[i].id), (uint64_t)v.links[i].data);

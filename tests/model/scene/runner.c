@@ -1,15 +1,10 @@
-// Runs the sequence: picks each call, makes it in one of several ways, and has the result verified.
+// Runs the sequence: picks each call, has it made, and has the result verified.
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "state.h"
-#include "support/digest.h"
 
 enum { STEPS_BETWEEN_LOOK_UPS = 12 };
-
-static bool has_failed(const scene_model *m) {
-    return m->result.model.failure[0] != '\0';
-}
 
 void scene_fail(scene_model *m, const char *what, const char *file, int line) {
     if (!has_failed(m)) {
@@ -47,7 +42,7 @@ static const operation *pick_operation(scene_model *m) {
         for (size_t ticket = roll(m, total), left = (op = scene_operations)->weight; ticket >= left;) {
             left += (++op)->weight;
         }
-        if (!(op->grows && crowded) && !(op->idle && m->meddling)) {
+        if (!(op->grows && crowded) && !(op->idle && (m->meddling || m->in_frame || in_transaction(m)))) {
             return op;
         }
     }
@@ -104,7 +99,7 @@ static void adopt_nodes(scene_model *m) {
 }
 
 void meddle(scene_model *m) {
-    if (m->mode != SCENE_MEDDLING || m->meddling == 3 || (m->meddling && roll(m, 6))) {
+    if (m->mode != SCENE_MEDDLING || m->meddling == NO_MEDDLING || (m->meddling && roll(m, 6))) {
         return;
     }
     m->meddling++;
@@ -118,88 +113,11 @@ void meddle(scene_model *m) {
     m->meddling--;
 }
 
-static uint64_t fingerprint(const scene_model *m) {
-    const uint64_t state = digest_add(world_digest_in_place(m->world), weft_world_hash(m->world));
-    return digest_add(digest_add(state, m->ledger.live), m->notices);
-}
-
-// Each attempt gets one step further than the last, and the first that meets no failure counts.
-static weft_status perform_despite_failures(scene_model *m, const operation *op, call *c, bool hooks, bool cold) {
-    const uint64_t before = fingerprint(m);
-    for (size_t successes = 0;; successes++) {
-        const size_t refusals = m->heap.refusals;
-        m->ledger.fail_in = hooks ? successes + 1 : 0;
-        heap_fail(&m->heap, successes, hooks ? 0 : m->step % 2 ? 1 : SIZE_MAX);
-        const weft_status status = op->perform(m, c);
-        heap_recover(&m->heap);
-        const bool failed = hooks ? !m->ledger.fail_in : m->heap.refusals != refusals;
-        m->ledger.fail_in = 0;
-        if (status != (hooks ? WEFT_ERROR_HOOK_FAILED : WEFT_ERROR_OUT_OF_MEMORY) || !CHECK(m, failed) ||
-            !CHECK(m, fingerprint(m) == before)) {
-            return status;
-        }
-        m->result.failed_calls++;
-        verify_soundness(m);
-        (void)CHECK(m, !cold || weft_trim(m->world) == WEFT_OK);
-    }
-}
-
-static weft_status perform(scene_model *m, const operation *op, call *c, bool in_loop) {
-    const bool failing = roll(m, 3) == 0, hooks = roll(m, 5) == 0;
-    // Without its spare memory, the world has to allocate.
-    (void)CHECK(m, !failing || in_loop || weft_trim(m->world) == WEFT_OK);
-    return failing && m->mode == SCENE_FAILING ? perform_despite_failures(m, op, c, hooks, !in_loop)
-                                               : op->perform(m, c);
-}
-
-// A command that names the dead is dropped without an error.
-static weft_status perform_as_command(scene_model *m, const operation *op, call *c) {
-    const uint64_t dropped = weft_commands_dropped(m->world);
-    const weft_status recorded = op->record(m, c), status = weft_commands_flush(m->commands);
-    (void)CHECK(m, recorded == WEFT_OK || recorded == WEFT_ERROR_STALE_HANDLE);
-    (void)CHECK(m, status == WEFT_OK || weft_commands_dropped(m->world) == dropped + 1);
-    for (size_t i = 0; i < MAX_MADE; i++) {
-        const weft_entity *aim = weft_get(m->world, m->ballast[i], m->components[KIND_AIM]);
-        c->made[i] = aim ? *aim : WEFT_NULL_ENTITY;
-    }
-    return status == WEFT_OK && weft_commands_dropped(m->world) != dropped ? WEFT_ERROR_STALE_HANDLE : status;
-}
-
-// The call comes at a random point of a loop, which must visit once what matches both before and after it.
-static weft_status perform_in_loop(scene_model *m, const operation *op, call *c) {
-    const weft_term terms[] = {{.component = m->ballast_tag, .match = WEFT_MATCH_NONE},
-                               {.component = m->components[roll(m, 2) ? c->kinds[0] : KIND_NAME],
-                                .match = roll(m, 3) ? WEFT_MATCH_ALL : WEFT_MATCH_NONE},
-                               {.component = m->components[KIND_PAIR], .match = WEFT_MATCH_PARENT}};
-    const weft_query query = weft_query_create(m->world, terms, 2 + roll(m, 2));
-    weft_entity due[MAX_NODES];
-    size_t count = 0;
-    WEFT_EACH (m->world, query, it) {
-        due[count++] = it.entity;
-    }
-    weft_iter it = weft_iter_begin(m->world, query);
-    size_t turn = roll(m, count + 1);
-    for (size_t i = 0; i < turn; i++) {
-        (void)CHECK(m, weft_iter_next(&it) && it.entity.id == due[i].id);
-    }
-    const weft_status status = perform(m, op, c, true);
-    for (; turn < count; turn++) {
-        if (weft_query_matches(m->world, query, due[turn]) && CHECK(m, weft_iter_next(&it))) {
-            (void)CHECK(m, it.entity.id == due[turn].id);
-            (void)CHECK(m, weft_batch_value(it.batch, 1, it.row) == weft_get(m->world, it.entity, terms[1].component));
-        }
-    }
-    (void)CHECK(m, !weft_iter_next(&it));
-    weft_iter_end(&it);
-    (void)CHECK(m, weft_query_destroy(m->world, query) == WEFT_OK);
-    return status;
-}
-
-static void copy_reference(reference *to, const reference *from) {
+void copy_reference(reference *to, const reference *from) {
     memcpy(to, from, offsetof(reference, nodes) + from->used * sizeof(node));
 }
 
-static void make_call(scene_model *m, const operation *op, call *c) {
+static void make_call(scene_model *m, const operation *op, call *c, way_fn how) {
     reference *r = &m->now;
     copy_reference(&m->saved, r);
     op->expect(r, c);
@@ -212,11 +130,8 @@ static void make_call(scene_model *m, const operation *op, call *c) {
     if (expected == WEFT_ERROR_LIMIT) {
         return;
     }
-    const size_t way = roll(m, 5);
     weft_clear_error(m->world);
-    const weft_status status = way == 0 && op->record && c->other != REF_DEAD ? perform_as_command(m, op, c)
-                               : way == 1 && !op->idle                        ? perform_in_loop(m, op, c)
-                                                                              : perform(m, op, c, false);
+    const weft_status status = how(m, op, c);
     if (status != expected) {
         char what[100];
         (void)snprintf(what, sizeof what, "\"%s\", not \"%s\"", weft_status_text(status), weft_status_text(expected));
@@ -230,12 +145,12 @@ static void make_call(scene_model *m, const operation *op, call *c) {
     }
 }
 
-static void operate(scene_model *m) {
+void operate(scene_model *m, way_fn how) {
     const operation *op = pick_operation(m);
     call c;
     m->operation = op->name;
     prepare(m, op, &c);
-    make_call(m, op, &c);
+    make_call(m, op, &c, how);
     release(m, &c);
     bind_nodes(m);
     if (!has_failed(m)) {
@@ -244,12 +159,12 @@ static void operate(scene_model *m) {
 }
 
 // The first few stay, for commands to leave ids in.
-static void shift_ballast(scene_model *m) {
+void shift_ballast(scene_model *m) {
     const size_t wanted = MAX_MADE + roll(m, roll(m, 2) ? 20 : MAX_BALLAST - MAX_MADE);
     const weft_value values[] = {{.component = m->ballast_tag}, {.component = m->components[KIND_PAIR]}};
     const size_t value_count = 1 + roll(m, 2), meddling = m->meddling;
     m->operation = "ballast";
-    m->meddling = 3;
+    m->meddling = NO_MEDDLING;
     while (m->ballast_count < wanted) {
         (void)CHECK(m, (m->ballast[m->ballast_count++] = weft_spawn(m->world, values, value_count)).id != 0);
     }
@@ -266,18 +181,18 @@ static void take_step(scene_model *m) {
         shift_ballast(m);
     }
     if (roll(m, m->mode == SCENE_MEDDLING ? 10 : m->options.steps / 8 + 1) == 0) {
-        m->meddling = 3;
+        m->meddling = NO_MEDDLING;
         start_watching(m, (kind)roll(m, KIND_COUNT));
         m->meddling = 0;
     }
     if (m->mode == SCENE_MEDDLING) {
         meddle(m);
-        m->meddling = 3;
+        m->meddling = NO_MEDDLING;
         (void)CHECK(m, roll(m, 100) || weft_compact(m->world) == WEFT_OK);
         m->meddling = 0;
         verify_soundness(m);
     } else {
-        operate(m);
+        operate(m, perform_in_any_way);
     }
     if (!has_failed(m)) {
         verify_watchers(m);
@@ -288,7 +203,7 @@ static void take_step(scene_model *m) {
     }
 }
 
-static void finish(scene_model *m) {
+void scene_close(scene_model *m) {
     m->operation = "shutdown";
     m->meddling = 1;
     if (CHECK(m, weft_world_destroy(m->world) == WEFT_OK)) {
@@ -308,11 +223,7 @@ static void finish(scene_model *m) {
     }
 }
 
-scene_result scene_model_run(model_options options, scene_mode mode) {
-    scene_model *m = calloc(1, sizeof *m);
-    if (!m) {
-        abort();
-    }
+void scene_open(scene_model *m, model_options options, scene_mode mode) {
     m->options = options;
     m->mode = mode;
     m->random = options.seed;
@@ -321,10 +232,19 @@ scene_result scene_model_run(model_options options, scene_mode mode) {
     m->commands = weft_commands_create(m->world);
     m->grave = weft_create(m->world);
     (void)CHECK(m, m->commands && register_kinds(m) && weft_destroy(m->world, m->grave) == WEFT_OK);
+}
+
+scene_result scene_model_run(model_options options, scene_mode mode) {
+    scene_model *m = calloc(1, sizeof *m);
+    if (!m) {
+        abort();
+    }
+    scene_open(m, options, mode);
+    (void)CHECK(m, register_guests(m));
     for (; m->step < options.steps && !has_failed(m); m->step++) {
         take_step(m);
     }
-    finish(m);
+    scene_close(m);
     const scene_result result = m->result;
     free(m);
     return result;

@@ -1,7 +1,7 @@
 // What the parts of the scene model share.
 //
 // To add an operation, write its functions in operations.c and list them in the table there. The runner sees to
-// commands, open loops, failures and verification. A new kind of component is a row in kinds.c.
+// commands, open loops, failures and verification. A new kind of component is a row in kinds.c. The soak gets both.
 #ifndef TESTS_SCENE_STATE_H
 #define TESTS_SCENE_STATE_H
 
@@ -9,6 +9,7 @@
 #include "support/heap.h"
 #include "support/owned.h"
 #include "support/random.h"
+#include "types.h"
 
 enum { MAX_NODES = 512, MAX_LINKS = 5, MAX_GIVEN = 3, MAX_MADE = 3, MAX_BALLAST = 700, NAME_COUNT = 5 };
 
@@ -36,6 +37,8 @@ typedef struct kind_desc {
     aim aim;
     bool link_data;
     bool fatal; ///< The death of a target destroys the source.
+    /// The name of a type that the soak's plugin owns. Its numbers are the int or double fields `a` and `b`, anywhere.
+    const char *guest;
 } kind_desc;
 
 /// Names a node of the reference, and is never given out twice. 0 is null.
@@ -65,12 +68,13 @@ typedef struct node {
     ref parent, first, next;
     ref prefab, root;
     slot slots[KIND_COUNT + 1];
-    uint8_t pins[KIND_COUNT + 1]; ///< A bit for each number, and one for the links.
+    uint8_t pins[KIND_COUNT + 1]; ///< A bit for each number, one for the links, and one for an indivisible value.
 } node;
 
 typedef struct reference {
     weft_status status; ///< The first failure of the operation; WEFT_ERROR_LIMIT if it outgrows the reference.
     size_t used, living;
+    bool indivisible[KIND_COUNT + 1]; ///< The type has hooks, so that all its numbers count as one field.
     node nodes[MAX_NODES];
 } reference;
 
@@ -112,6 +116,10 @@ typedef struct watcher {
     weft_query changed, removed, matching;
 } watcher;
 
+typedef enum way { WAY_CALL, WAY_COMMAND, WAY_LOOP, WAY_OBSERVER, WAY_COUNT } way;
+
+enum { MAX_OPERATIONS = 32, NO_MEDDLING = 3 };
+
 typedef struct scene_model {
     model_options options;
     scene_mode mode;
@@ -119,7 +127,10 @@ typedef struct scene_model {
     uint64_t random;
     size_t step;
     const char *operation;
-    size_t successes[32];
+    size_t successes[MAX_OPERATIONS], failures[MAX_OPERATIONS], ways[WAY_COUNT];
+    size_t injected;   ///< Attempts in which an allocation or a copy was made to fail, whether or not the call did.
+    bool keeps_copies; ///< Values may live outside the world's entities, as in a snapshot.
+    bool in_frame;     ///< Systems are writing values in place.
 
     weft_world *world;
     weft_commands *commands;
@@ -132,7 +143,8 @@ typedef struct scene_model {
 
     watcher watchers[KIND_COUNT];
     mirror *mirrors;
-    size_t mirror_count, notices, meddling;
+    size_t mirror_count, notices;
+    size_t meddling; ///< How many random calls are running, one inside the other, or NO_MEDDLING.
 
     reference now, saved;
 } scene_model;
@@ -151,6 +163,8 @@ typedef struct operation {
     bool grows, idle;                               ///< It makes entities; it cannot run in a loop or callback.
 } operation;
 
+typedef weft_status (*way_fn)(scene_model *m, const operation *op, call *c);
+
 /// Ends with a row of zeros.
 extern const operation scene_operations[];
 
@@ -166,18 +180,43 @@ void scene_fail(scene_model *m, const char *what, const char *file, int line);
 size_t roll(scene_model *m, size_t bound);
 ref pick_node(scene_model *m, need wanted);
 void meddle(scene_model *m);
+void copy_reference(reference *to, const reference *from);
+/// Makes the world, with all types but the guests. `m` is zeroed.
+void scene_open(scene_model *m, model_options options, scene_mode mode);
+/// Ends the world, and checks that it leaves nothing behind.
+void scene_close(scene_model *m);
+/// Makes one random call through `how`, unless the reference has no room for it, and verifies the nodes.
+void operate(scene_model *m, way_fn how);
+void shift_ballast(scene_model *m);
+
+static inline bool has_failed(const scene_model *m) {
+    return m->result.model.failure[0] != '\0';
+}
+
+// ways.c
+
+bool in_transaction(const scene_model *m);
+weft_status perform_in_any_way(scene_model *m, const operation *op, call *c);
+/// For a call inside a loop, callback or system.
+weft_status perform_inside(scene_model *m, const operation *op, call *c);
+bool can_record(const operation *op, const call *c);
+/// What the immediate call would have returned. `dropped` is the world's count from before the recording.
+weft_status outcome_of_command(scene_model *m, call *c, uint64_t dropped, weft_status recorded, weft_status flushed);
 
 // kinds.c
 
 extern const kind_desc scene_kinds[KIND_COUNT + 1];
 extern const char *const scene_names[NAME_COUNT];
 bool register_kinds(scene_model *m);
+bool register_guests(scene_model *m);
+/// Looks up the handles of the guests, which change with their layouts.
+void find_guests(scene_model *m);
 value default_value(kind k);
 value pick_value(scene_model *m, kind k);
 /// NULL for a tag.
 void *value_to_world(scene_model *m, kind k, const value *v, room *into);
 value value_from_world(scene_model *m, kind k, const void *from);
-uint64_t digest_of_value(kind k, const void *from);
+uint64_t digest_of_value(const scene_model *m, kind k, const void *from);
 bool values_equal(const value *a, const value *b);
 /// Of the first link to the target, or the count.
 size_t position_of(const value *v, ref target);
@@ -254,6 +293,10 @@ void verify_soundness(scene_model *m);
 void start_watching(scene_model *m, kind k);
 /// For a write in place, of which observers do not hear.
 void excuse_observers(scene_model *m, kind k);
+/// For a restore, of which they hear no details.
+void remake_mirrors(scene_model *m);
+/// 0 if the entity lacks the component.
+uint64_t digest_at(const scene_model *m, weft_entity entity, kind k);
 void verify_watchers(scene_model *m);
 void finish_watching(scene_model *m);
 

@@ -87,7 +87,10 @@ static bool follows(uint8_t *pins, size_t field, const void *own, const void *ol
     return !(*pins >> field & 1);
 }
 
-static value merged(value own, const value *old, const value *fresh, uint8_t *pins) {
+static value merged(value own, const value *old, const value *fresh, uint8_t *pins, bool indivisible) {
+    if (indivisible) {
+        return follows(pins, 3, &own, old, fresh, sizeof own) ? *fresh : own;
+    }
     for (size_t i = 0; i < COUNT_OF(own.numbers); i++) {
         if (follows(pins, i, &own.numbers[i], &old->numbers[i], &fresh->numbers[i], sizeof(int))) {
             own.numbers[i] = fresh->numbers[i];
@@ -111,7 +114,7 @@ static slot followed(reference *r, node *n, kind k, const offer *before) {
         return own;
     }
     if (fresh.present && !is_lent(&fresh)) {
-        return (slot){true, own.shares, merged(own.value, &old.value, &fresh.value, &n->pins[k])};
+        return (slot){true, own.shares, merged(own.value, &old.value, &fresh.value, &n->pins[k], r->indivisible[k])};
     }
     return !n->pins[k] && values_equal(&own.value, &old.value) ? taken(r, n, k, &fresh) : own;
 }

@@ -93,7 +93,7 @@ void verify_nodes(scene_model *m) {
         }
         owned += n->slots[KIND_OWNED].owns;
     }
-    (void)CHECK(m, m->ledger.live == owned);
+    (void)CHECK(m, m->ledger.live == owned || (m->keeps_copies && m->ledger.live > owned));
 }
 
 void verify_soundness(scene_model *m) {

@@ -17,14 +17,17 @@ static mirror *mirror_of(scene_model *m, weft_entity entity) {
     return &m->mirrors[index];
 }
 
-static uint64_t digest_at(const scene_model *m, weft_entity entity, kind k) {
+uint64_t digest_at(const scene_model *m, weft_entity entity, kind k) {
     const weft_component component = m->components[k];
-    return weft_has(m->world, entity, component) ? digest_of_value(k, weft_get(m->world, entity, component)) : 0;
+    return weft_has(m->world, entity, component) ? digest_of_value(m, k, weft_get(m->world, entity, component)) : 0;
 }
 
 static void observe(weft_world *world, const weft_notice *notice) {
     const watcher *w = notice->context;
     scene_model *m = w->model;
+    if (!notice->entity.id) {
+        return;
+    }
     mirror *known = mirror_of(m, notice->entity);
     uint64_t *observed = &known->observed[w->kind];
     m->notices++;
@@ -32,14 +35,14 @@ static void observe(weft_world *world, const weft_notice *notice) {
         (void)CHECK(m, known->entered[w->kind] == (notice->change == WEFT_ON_LEAVE));
         known->entered[w->kind] = notice->change == WEFT_ON_ENTER;
     } else if (notice->change == WEFT_ON_REMOVE) {
-        // A callback may have changed the value just before it went.
-        const uint64_t last = digest_of_value(w->kind, notice->value);
-        (void)CHECK(m, *observed && (*observed == last || m->mode == SCENE_MEDDLING));
+        // A callback or a system may have changed the value just before it went.
+        const uint64_t last = digest_of_value(m, w->kind, notice->value);
+        (void)CHECK(m, *observed && (*observed == last || m->mode == SCENE_MEDDLING || m->in_frame));
         *observed = 0;
     } else {
         (void)CHECK(m, (notice->change == WEFT_ON_ADD) == !*observed);
         (void)CHECK(m, notice->value == weft_get(world, notice->entity, notice->component));
-        *observed = digest_of_value(w->kind, notice->value);
+        *observed = digest_of_value(m, w->kind, notice->value);
     }
     meddle(m);
 }
@@ -78,9 +81,7 @@ static void each_entity(scene_model *m, const watcher *w, void (*visit)(scene_mo
     weft_entity *entities = calloc(count + 1, sizeof *entities);
     weft_list_entities(m->world, entities, count);
     for (size_t i = 0; entities && i < count; i++) {
-        if (!weft_has(m->world, entities[i], m->ballast_tag)) {
-            visit(m, w, entities[i]);
-        }
+        visit(m, w, entities[i]);
     }
     free(entities);
 }
@@ -96,7 +97,27 @@ void excuse_observers(scene_model *m, kind k) {
     }
 }
 
+static void copy_to_mirror(scene_model *m, const watcher *all, weft_entity entity) {
+    mirror *known = mirror_of(m, entity);
+    for (const watcher *w = all; w < all + KIND_COUNT; w++) {
+        if (w->active) {
+            known->observed[w->kind] = known->tracked[w->kind] = digest_at(m, entity, w->kind);
+            known->entered[w->kind] = weft_query_matches(m->world, w->matching, entity);
+        }
+    }
+}
+
+void remake_mirrors(scene_model *m) {
+    for (size_t i = 0; i < m->mirror_count; i++) {
+        m->mirrors[i] = (mirror){0};
+    }
+    each_entity(m, m->watchers, copy_to_mirror);
+}
+
 static void compare_mirror(scene_model *m, const watcher *all, weft_entity entity) {
+    if (weft_has(m->world, entity, m->ballast_tag)) {
+        return;
+    }
     const mirror *known = mirror_of(m, entity);
     for (const watcher *w = all; w < all + KIND_COUNT; w++) {
         const uint64_t digest = w->active ? digest_at(m, entity, w->kind) : 0;
