@@ -124,7 +124,7 @@ variants = {
                 'scene/hierarchy_test.c', 'scene/names_test.c', 'scene/prefab_test.c', 'scene/reacting_test.c',
                 'scene/relation_test.c', 'scene/required_test.c', 'scene/scale_test.c', 'scene/stage.c'],
       'schedule': ['schedule/arguments_test.c', 'schedule/avx2_test.c', 'schedule/checking_test.c',
-                   'schedule/clock_test.c', 'schedule/events_test.c', 'schedule/module_test.c',
+                   'schedule/clock_test.c', 'schedule/events_test.c', 'schedule/holes_test.c', 'schedule/module_test.c',
                    'schedule/order_test.c', 'schedule/phases_test.c', 'schedule/profile_test.c',
                    'schedule/sharing_test.c', 'schedule/steady_test.c', 'schedule/system_test.c', 'schedule/terms_test.c',
                    'schedule/threads_test.c'],

@@ -318,3 +318,20 @@ VIEW_TEST(cpp_observer, its_lambda_may_remove_it_and_is_released_afterwards) {
     ASSERT_TRUE(holders() == 0 && once.remove() == WEFT_ERROR_STALE_HANDLE);
     ASSERT_TRUE((!world.observe<WEFT_ON_ENTER, weft::without<Frozen>>([held = token] {}) && holders() == 0));
 }
+
+Test(cpp_system, passes_over_the_holes_between_long_runs) {
+    const weft::world world;
+    std::vector<weft::entity> entities;
+    entities.reserve(700);
+    for (int i = 0; i < 700; i++) {
+        entities.push_back(world.spawn(Position{0, 0}, Velocity{1, 0}));
+    }
+    for (size_t i = 0; i < entities.size(); i += 29) {
+        entities[i].remove<Velocity>();
+    }
+    world.system("step").each([](Position &position, const Velocity &velocity) { position.x += velocity.x; });
+    ASSERT_DONE(world.progress(1));
+    for (size_t i = 0; i < entities.size(); i++) {
+        ASSERT_EXACTLY(entities[i].get<Position>()->x, i % 29 ? 1 : 0);
+    }
+}

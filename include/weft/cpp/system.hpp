@@ -60,6 +60,14 @@ struct system_loops<Closure, Signature, list<Parameters...>> {
     using Function = decltype(Closure::function);
 
     template <layout Layout>
+    WEFT_FLATTEN_FURTHER_ static void visit(Function &function, const weft_step &step, const weft_entity *entities,
+                                            const weft_column *end, size_t row,
+                                            typename parameter_of<Parameters>::stored *...arrays) {
+        const system_site<const weft_world> site = {{step.world, entities[row]}, &step};
+        (void)Signature::template call_on_arrays<Layout>(function, site, end, row, arrays...);
+    }
+
+    template <layout Layout>
     WEFT_FLATTEN_FURTHER_ static void walk(Function &function, const weft_step &given, const weft_batch *batch,
                                            typename parameter_of<Parameters>::stored *...arrays) {
         const weft_step step = given;
@@ -67,18 +75,29 @@ struct system_loops<Closure, Signature, list<Parameters...>> {
         const weft_column *const end = batch->columns + batch->column_count;
         for (size_t first = 0; first < WEFT_PAGE_ROWS; first += 64) {
             uint64_t bits = batch->mask[first / 64];
-            if (Layout != layout::regular && bits == UINT64_MAX) {
+            if (bits == UINT64_MAX) {
                 for (size_t bit = 0; bit < 64; bit++) {
-                    const system_site<const weft_world> site = {{step.world, entities[first + bit]}, &step};
-                    (void)Signature::template call_on_arrays<Layout>(function, site, end, first + bit, arrays...);
+                    visit<Layout>(function, step, entities, end, first + bit, arrays...);
                 }
-                continue;
-            }
-            WEFT_UNROLL_
-            for (uint32_t left = weft_count_bits_(bits); left; left--, bits &= bits - 1) {
-                const size_t row = first + weft_lowest_bit_(bits);
-                const system_site<const weft_world> site = {{step.world, entities[row]}, &step};
-                (void)Signature::template call_on_arrays<Layout>(function, site, end, row, arrays...);
+            } else if (Layout != layout::regular && weft_has_long_runs_(bits)) {
+                while (bits) {
+                    const size_t start = weft_lowest_bit_(bits);
+                    if (static_cast<uint8_t>(bits >> start) == UINT8_MAX) {
+                        bits ^= uint64_t{UINT8_MAX} << start;
+                        WEFT_SHORT_LOOP_
+                        for (size_t bit = 0; bit < 8; bit++) {
+                            visit<Layout>(function, step, entities, end, first + start + bit, arrays...);
+                        }
+                    } else {
+                        bits &= bits - 1;
+                        visit<Layout>(function, step, entities, end, first + start, arrays...);
+                    }
+                }
+            } else {
+                WEFT_UNROLL_
+                for (uint32_t left = weft_count_bits_(bits); left; left--, bits &= bits - 1) {
+                    visit<Layout>(function, step, entities, end, first + weft_lowest_bit_(bits), arrays...);
+                }
             }
         }
     }

@@ -48,6 +48,13 @@
 #define WEFT_CLEANUP_(function)
 #endif
 
+// GCC vectorises a short loop only if it is not unrolled first, and Clang does so best if it is.
+#if defined(__GNUC__) && !defined(__clang__)
+#define WEFT_SHORT_LOOP_ _Pragma("GCC unroll 1")
+#else
+#define WEFT_SHORT_LOOP_
+#endif
+
 #if defined(__MINGW32__) && !defined(__clang__)
 #define WEFT_PRINTF_(string, first) __attribute__((format(gnu_printf, string, first)))
 #elif defined(__GNUC__)

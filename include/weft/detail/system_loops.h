@@ -22,6 +22,11 @@ WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_de
     return system;
 }
 
+// Whether a word of a mask is worth taking run by run, though the processor will mispredict where each ends.
+WEFT_FORCE_INLINE_ bool weft_has_long_runs_(uint64_t bits) {
+    return weft_count_bits_(bits) >= 12 * weft_count_bits_(bits & ~(bits << 1));
+}
+
 // clang-format off
 
 // Each term has a role, and each place that lists the terms has a macro for each role. Those give a leading comma, or
@@ -172,8 +177,8 @@ template <class Function, class First, class... Terms> struct system_call<Functi
 #define WEFT_WRONG_PARAMETERS_(function) \
     "the parameters of " #function " do not match its terms: WEFT_READ passes const T *, WEFT_WRITE passes T *"
 
-// Two loops over arrays: a plain one for a full word of the mask, which vectorises, and one that steps from bit to bit.
-// The second is counted, so that the processor knows early where it ends.
+// Three loops over arrays. That for a full word of the mask vectorises, and so does that for long runs, which takes eight
+// neighbours at a time. The last steps from bit to bit, and is counted, so that the processor knows early where it ends.
 // The step is copied and the arrays are restrict, so that no store can be thought to change what the next row reads.
 #define WEFT_DEFINE_ARRAYS_(name, target, place, function, ...) \
     WEFT_FLATTEN_ target WEFT_INLINE_ void name(const weft_step *weft_given_, const weft_batch *weft_batch_ \
@@ -186,6 +191,24 @@ template <class Function, class First, class... Terms> struct system_call<Functi
                 for (size_t weft_bit_ = 0; weft_bit_ < 64; weft_bit_++) { \
                     const size_t weft_row_ = weft_first_ + weft_bit_; \
                     WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(place, __VA_ARGS__)); \
+                } \
+                continue; \
+            } \
+            if (weft_has_long_runs_(weft_bits_)) { \
+                while (weft_bits_) { \
+                    const size_t weft_start_ = weft_lowest_bit_(weft_bits_); \
+                    if ((uint8_t)(weft_bits_ >> weft_start_) == UINT8_MAX) { \
+                        weft_bits_ ^= (uint64_t)UINT8_MAX << weft_start_; \
+                        WEFT_SHORT_LOOP_ \
+                        for (size_t weft_bit_ = 0; weft_bit_ < 8; weft_bit_++) { \
+                            const size_t weft_row_ = weft_first_ + weft_start_ + weft_bit_; \
+                            WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(place, __VA_ARGS__)); \
+                        } \
+                    } else { \
+                        const size_t weft_row_ = weft_first_ + weft_start_; \
+                        weft_bits_ &= weft_bits_ - 1; \
+                        WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(place, __VA_ARGS__)); \
+                    } \
                 } \
                 continue; \
             } \
@@ -223,7 +246,14 @@ template <class Function, class First, class... Terms> struct system_call<Functi
         WEFT_FOR_TERMS_(WEFT_REGULAR_LOCALS_, __VA_ARGS__) \
         (void)weft_end_; \
         for (size_t weft_first_ = 0; weft_first_ < WEFT_PAGE_ROWS; weft_first_ += 64) { \
-            for (uint64_t weft_bits_ = weft_batch_->mask[weft_first_ / 64]; weft_bits_; weft_bits_ &= weft_bits_ - 1) { \
+            uint64_t weft_bits_ = weft_batch_->mask[weft_first_ / 64]; \
+            if (weft_bits_ == UINT64_MAX) { \
+                for (size_t weft_row_ = weft_first_; weft_row_ < weft_first_ + 64; weft_row_++) { \
+                    WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(WEFT_REGULAR_ROW_, __VA_ARGS__)); \
+                } \
+                continue; \
+            } \
+            for (; weft_bits_; weft_bits_ &= weft_bits_ - 1) { \
                 const size_t weft_row_ = weft_first_ + weft_lowest_bit_(weft_bits_); \
                 WEFT_CALL_(function, &weft_step_, weft_entities_[weft_row_] WEFT_FOR_TERMS_(WEFT_REGULAR_ROW_, __VA_ARGS__)); \
             } \
