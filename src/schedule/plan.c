@@ -83,10 +83,11 @@ void weft_plan_update(wf_schedule *schedule) {
     for (wf_phase *phase = schedule->phases; phase < schedule->phases + schedule->phase_count; phase++) {
         for (uint32_t i = phase->first, stage = i; i < phase->first + phase->count; i++) {
             wf_system *system = schedule->plan[i].system;
-            schedule->plan[i].starts_stage = !fits_stage(schedule, &schedule->plan[stage], i - stage, system);
+            stage = fits_stage(schedule, &schedule->plan[stage], i - stage, system) ? stage : i;
+            schedule->plan[i].stage = stage;
+            schedule->plan[i].needs = &schedule->system_count;
             system->stage_nanoseconds = 0;
             phase->reduces |= system->body.reduce_count > 0;
-            stage = schedule->plan[i].starts_stage ? i : stage;
             join_groups(&schedule->plan[stage], i - stage);
         }
     }

@@ -99,18 +99,28 @@ static weft_status start_system(wf_stage *stage, wf_system *system, float dt, ui
 }
 
 // What a turn `needs`, for a system whose idle run would have no effect at all.
-static const uint32_t *missing_requirement(const wf_body *body) {
+static const uint32_t *missing_requirement(const wf_schedule *schedule, const wf_body *body) {
+    const uint32_t *const nothing = &schedule->system_count;
     const weft_system_desc *desc = &body->desc;
     if (body->flushes || body->reduce_count || desc->condition || desc->interval > 0 || desc->every ||
         desc->phase.id == WEFT_ON_START.id) {
-        return NULL;
+        return nothing;
     }
     EACH_TERM (body->query, term) {
         if (term->match == WEFT_MATCH_ALL && !term->column->cell_count) {
             return &term->column->cell_count;
         }
     }
-    return NULL;
+    return nothing;
+}
+
+// The first turn from `turn` on that may have something to do. A stage that has yet to run cannot change that.
+static uint32_t skip_idle(const wf_turn *plan, uint32_t turn, uint32_t end) {
+    const wf_turn *busy = plan + turn;
+    while (busy < plan + end && !*busy->needs) {
+        busy++;
+    }
+    return (uint32_t)(busy - plan);
 }
 
 static bool is_active(const wf_schedule *schedule, const wf_system *system) {
@@ -197,16 +207,16 @@ static weft_status run_phase(weft_world *world, const wf_phase *phase, const wef
     const uint64_t serials = world->next_serial - phase->first;
     const bool one_by_one = schedule->checking, skips_idle = !schedule->profiling;
     world->next_serial += phase->count;
-    for (uint32_t i = phase->first; i < end; i++) {
-        if (schedule->plan[i].starts_stage || one_by_one) {
+    for (uint32_t i = phase->first, current = end; (i = skips_idle ? skip_idle(schedule->plan, i, end) : i) < end;
+         i++) {
+        if (schedule->plan[i].stage != current || one_by_one) {
             status = first_failure(status, finish_stage(&stage));
-            stage.leader = schedule->plan[i].system;
+            current = schedule->plan[i].stage;
+            stage.leader = schedule->plan[one_by_one ? i : current].system;
         }
         wf_turn *turn = &schedule->plan[i];
-        if (!turn->needs || *turn->needs || !skips_idle) {
-            turn->needs = missing_requirement(&turn->system->body);
-            status = first_failure(status, consider_system(&stage, turn->system, serials + i));
-        }
+        turn->needs = missing_requirement(schedule, &turn->system->body);
+        status = first_failure(status, consider_system(&stage, turn->system, serials + i));
     }
     status = first_failure(status, finish_stage(&stage));
     status = first_failure(status, weft_crew_flush(world));

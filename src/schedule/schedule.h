@@ -64,8 +64,8 @@ typedef struct wf_system {
 // A system's place in the plan. It is small, so that a frame passes over idle systems without touching them.
 typedef struct wf_turn {
     wf_system *system;
-    const uint32_t *needs; // NULL, or the cell count of a required component: while that is 0 there is nothing to do.
-    bool starts_stage;
+    const uint32_t *needs; // While this is 0 there is nothing to do. It may be the cell count of a required component.
+    uint32_t stage;        // The first turn of its stage.
 } wf_turn;
 
 // `first` runs before `second`. All three are indexes of systems.

@@ -67,7 +67,10 @@ FORCE_INLINE void run_page(const task_job *job, runner *run, uint32_t page) {
         batch_turn_whole(&run->pass.batch, job->store, run->pass.query, page);
     } else {
         run->whole = whole;
-        if (!batch_fill_surveyed(&run->pass.batch, job->store, run->pass.query, run->survey.easy, page)) {
+        weft_batch *batch = &run->pass.batch;
+        if (UNLIKELY(run->survey.lent & bit_of(page))
+                ? !weft_batch_fill_lent(batch, job->store, run->pass.query, job->store->pages[page])
+                : !batch_fill_surveyed(batch, job->store, run->pass.query, run->survey.easy, page)) {
             return;
         }
     }

@@ -100,7 +100,7 @@ static bool next_const_batch(weft_iter *iter, const weft_world *world) {
         numbers[NUMBER_PAGES] += count;
         return count;
     }
-    wf_page_cursor cursor = {{numbers[NUMBER_PAGES], numbers[NUMBER_EASY], 0}, (uint32_t)numbers[NUMBER_GROUP]};
+    wf_page_cursor cursor = {{numbers[NUMBER_PAGES], numbers[NUMBER_EASY], 0, 0}, (uint32_t)numbers[NUMBER_GROUP]};
     bool found = weft_batch_next(&iter->batch_, &cursor, &world->store, query);
     numbers[NUMBER_PAGES] = cursor.left.pages;
     numbers[NUMBER_EASY] = cursor.left.easy;

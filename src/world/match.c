@@ -36,8 +36,8 @@ static NOINLINE uint64_t pages_with_targets(const wf_query *query, uint32_t grou
 
 wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group) {
     uint64_t pages = store->used.words[group] & (group ? UINT64_MAX : ~(uint64_t)1);
-    uint64_t hard = store->stale.words[group] | (query->disabled ? column_summary(query->disabled, group) : 0);
-    uint64_t whole = query->tracks ? 0 : UINT64_MAX;
+    uint64_t hard = query->disabled ? column_summary(query->disabled, group) : 0;
+    uint64_t whole = query->tracks ? 0 : ~store->stale.words[group], borrowing = 0;
     if (query->tracks) {
         pages &= query->marks.summary ? shared_load(&query->marks.summary[group]) : 0;
     }
@@ -47,8 +47,9 @@ wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32
             const uint64_t owned = column_summary(term->column, group);
             const uint64_t borrowed = term_shares(term) ? column_summary(term->column->shares, group) : 0;
             pages &= owned | borrowed;
-            hard |= borrowed;
-            whole &= owned ? term->column->groups[group].whole : 0;
+            borrowing |= borrowed;
+            whole &= (owned ? term->column->groups[group].whole & ~borrowed : 0) |
+                     (borrowed ? term->column->shares->groups[group].whole & ~owned : 0);
         } else if (term_is_local(term)) {
             hard |= term_summary(term, group);
         }
@@ -64,7 +65,7 @@ wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32
         pages &= pages_with_targets(query, group);
     }
     const uint64_t easy = query->has_all && !query->by_rows && !query->descends ? pages & ~hard : 0;
-    return (wf_survey){pages, easy, easy & whole};
+    return (wf_survey){pages, easy & ~borrowing, easy & whole & ~borrowing, easy & whole & borrowing};
 }
 
 static NOINLINE void match_any_groups(const wf_query *query, uint32_t page, uint64_t *mask) {
@@ -246,6 +247,30 @@ bool weft_batch_fill(weft_batch *batch, const wf_store *store, const wf_query *q
     batch->regular_ = !query->aliased && !(forms & (1U << WEFT_FORM_POOLED | 1U << WEFT_FORM_LOOKUP));
     batch->arrays = forms < 1U << WEFT_FORM_POOLED && !query->aliased && !query->descends;
     return (!query->has_singleton || weft_batch_fill_singletons(batch, store, query)) && !mask_is_empty(batch->mask);
+}
+
+bool weft_batch_fill_lent(weft_batch *batch, const wf_store *store, const wf_query *query, const wf_page *page) {
+    if (UNLIKELY(page->origin.id == MANY_ORIGINS)) {
+        return weft_batch_fill(batch, store, query, page);
+    }
+    weft_column *column = (weft_column *)batch->columns;
+    unsigned forms = 0;
+    for (const wf_term *term = query->terms, *end = term + query->term_count; term < end; term++, column++) {
+        if (LIKELY(term->match == WEFT_MATCH_ALL)) {
+            const wf_cell *cell = cell_or_closed(term->column, page->number);
+            column->mask = full_mask;
+            column->values = cell->open ? cell->values : (void *)weft_lent_value(store, term->column, page->origin);
+            forms |= 1U << (column->form = (cell->open ? cell->form : WEFT_FORM_SHARED) & term->form_mask);
+        } else if (term_is_local(term)) {
+            column->mask = closed_cell.mask;
+            column->form = WEFT_FORM_NONE;
+        }
+    }
+    memcpy(batch->mask, full_mask, sizeof full_mask);
+    batch->entities = page->entities;
+    batch->regular_ = !query->aliased;
+    batch->arrays = forms < 1U << WEFT_FORM_POOLED && !query->aliased;
+    return true;
 }
 
 bool weft_batch_fill_once(weft_batch *batch, const wf_store *store, const wf_query *query) {

@@ -22,6 +22,9 @@ void weft_batch_prepare(weft_batch *batch, weft_column *columns, const wf_store 
 // Fills in the rest for one page. False if no row matches.
 bool weft_batch_fill(weft_batch *batch, const wf_store *store, const wf_query *query, const wf_page *page);
 
+// The same for a page that the survey found lent. The singleton columns are up to date.
+bool weft_batch_fill_lent(weft_batch *batch, const wf_store *store, const wf_query *query, const wf_page *page);
+
 // Points the singleton columns at their values. False if one is missing.
 bool weft_batch_fill_singletons(weft_batch *batch, const wf_store *store, const wf_query *query);
 
@@ -78,6 +81,12 @@ FORCE_INLINE bool batch_fill_easy(weft_batch *batch, const wf_store *store, cons
     const wf_page *page = store->pages[number];
     if (UNLIKELY(forms > WEFT_FORM_ARRAY)) {
         return weft_batch_fill(batch, store, query, page);
+    }
+    if (UNLIKELY(bits_has(store->stale.words, number))) {
+        rows0 &= page->alive[0];
+        rows1 &= page->alive[1];
+        rows2 &= page->alive[2];
+        rows3 &= page->alive[3];
     }
     batch->mask[0] = rows0;
     batch->mask[1] = rows1;

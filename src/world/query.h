@@ -82,10 +82,11 @@ static inline wf_query *query_resolve(const weft_world *world, weft_query query)
 // What a query can tell about 64 pages from the summaries alone.
 typedef struct wf_survey {
     uint64_t pages; // Those that may hold a match.
-    // Those among them where only the required cells matter: no dead entity has left bits behind, and no other term has
-    // a cell. The page itself, which is seldom in cache, need not be read. A change to the world ends this.
+    // Those among them where only the required cells matter: no other term has a cell, and nothing is borrowed. The
+    // page itself, which is seldom in cache, need be read only if it is stale. A change to the world ends this.
     uint64_t easy;
     uint64_t whole; // The easy ones in which every row matches, and nothing is pooled.
+    uint64_t lent;  // Those that would be whole, but that all their rows borrow some of the values.
 } wf_survey;
 
 wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group);
