@@ -81,6 +81,26 @@ FORCE_INLINE const wf_recent *turn_page(weft_world *world, weft_entity entity, w
     return NULL;
 }
 
+// The same if the short cut is open for the component, which then needs no look-up and no second check.
+FORCE_INLINE bool turn_open_page(weft_world *world, const wf_recent *recent, weft_entity entity) {
+    wf_store *store = &world->store;
+    const wf_page *page = index_page(store, id_index(entity));
+    if (UNLIKELY(!page) || UNLIKELY(recent->ids == store_no_ids(store))) {
+        return false;
+    }
+    wf_cell *cell = column_cell(recent->column, id_index(entity) / PAGE_ROWS);
+    if (UNLIKELY(!cell || !cell->open || cell->form == WEFT_FORM_POOLED) ||
+        UNLIKELY(page->records[id_index(entity) % PAGE_ROWS].id != entity.id) ||
+        page_may_share(store, recent->column, page)) {
+        return false;
+    }
+    wf_recent *turned = (wf_recent *)recent;
+    turned->ids = page->records;
+    turned->mask = cell->mask;
+    turned->values = cell->values;
+    return true;
+}
+
 FORCE_INLINE weft_status add_recent(weft_world *world, const wf_recent *recent, size_t row) {
     return bits_has(recent->mask, row) ? WEFT_OK : put_recent(world, recent, row, recent->default_value);
 }
@@ -102,6 +122,13 @@ static NOINLINE weft_status set_elsewhere(weft_world *world, weft_entity entity,
     const wf_recent *recent = value ? turn_page(world, entity, component) : NULL;
     return recent ? put_recent(world, recent, id_index(entity) % PAGE_ROWS, value)
                   : put_in_entity(world, entity, component, value, SOURCE_COPY, "weft_set");
+}
+
+static NOINLINE weft_status set_nearby(weft_world *world, weft_entity entity, const wf_recent *recent,
+                                       const void *value) {
+    return LIKELY(turn_open_page(world, recent, entity))
+               ? put_recent(world, recent, id_index(entity) % PAGE_ROWS, value)
+               : set_elsewhere(world, entity, (weft_component){recent->key}, value);
 }
 
 // The short cut for an observed component: a new value in the place of an old one, and one observer to tell.
@@ -132,9 +159,8 @@ HOT weft_status weft_set(weft_world *world, weft_entity entity, weft_component c
         if (LIKELY(recent->ids[row].id == entity.id)) {
             return put_recent(world, recent, row, value);
         }
-        if (recent->watched_ids[row].id == entity.id) {
-            return set_observed(world, entity, recent, value);
-        }
+        return recent->watched_ids[row].id == entity.id ? set_observed(world, entity, recent, value)
+                                                        : set_nearby(world, entity, recent, value);
     }
     return set_elsewhere(world, entity, component, value);
 }
@@ -165,10 +191,20 @@ static NOINLINE weft_status remove_elsewhere(weft_world *world, weft_entity enti
     return status == WEFT_OK ? erase_from_slot(world, slot, component, "weft_remove") : status;
 }
 
+static NOINLINE weft_status remove_nearby(weft_world *world, weft_entity entity, const wf_recent *recent) {
+    return LIKELY(turn_open_page(world, recent, entity))
+               ? remove_recent(world, recent, id_index(entity) % PAGE_ROWS)
+               : remove_elsewhere(world, entity, (weft_component){recent->key});
+}
+
 HOT weft_status weft_remove(weft_world *world, weft_entity entity, weft_component component) {
-    const wf_recent *recent = recent_page(world, entity, component);
-    return LIKELY(recent) ? remove_recent(world, recent, id_index(entity) % PAGE_ROWS)
-                          : remove_elsewhere(world, entity, component);
+    const wf_recent *recent = recent_entry(world, component);
+    const size_t row = id_index(entity) % PAGE_ROWS;
+    if (UNLIKELY(!recent)) {
+        return remove_elsewhere(world, entity, component);
+    }
+    return LIKELY(recent->ids[row].id == entity.id) ? remove_recent(world, recent, row)
+                                                    : remove_nearby(world, entity, recent);
 }
 
 static weft_status check_writable(weft_world *world, wf_slot slot, const wf_column *column, const char *call) {

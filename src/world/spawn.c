@@ -25,6 +25,23 @@ static NOINLINE weft_status spawn_any(weft_world *world, const wf_part *parts, s
 
 #define PLAIN_PARTS 16
 
+static void sweep_others(wf_store *store, wf_slot slot, const wf_part *parts, size_t part_count) {
+    uint64_t seen = 0;
+    for (size_t i = 0; i < part_count; i++) {
+        seen |= bit_of(parts[i].column->index);
+    }
+    wf_page *page = slot.page;
+    for (uint32_t i = page->column_count; i-- > 0;) {
+        const uint32_t index = page->columns[i];
+        if (store->column_count <= 64 ? !(seen & bit_of(index))
+                                      : !parts_include(parts, part_count, seen, store->columns[index])) {
+            if (bits_has(column_open_cell(store->columns[index], page->number)->mask, slot.row)) {
+                weft_cell_keep_living(store, store->columns[index], page);
+            }
+        }
+    }
+}
+
 // The short cut: one entity of plain bytes, into a page of its own kind that has arrays for them all. Nothing can fail.
 static bool spawn_plain(weft_world *world, const wf_part *parts, size_t part_count, weft_entity *entity) {
     wf_store *store = &world->store;
@@ -36,42 +53,36 @@ static bool spawn_plain(weft_world *world, const wf_part *parts, size_t part_cou
     }
     const wf_slot slot = {page, mask_first_clear(page->alive)};
     const uint32_t number = page->number;
-    // All the loads come first, so that their cache misses overlap.
-    struct {
-        char *to;
-        const char *from;
-        size_t size;
-        wf_cell *cell; // NULL if the row's bit is set already.
-    } copies[PLAIN_PARTS];
-    uint64_t seen = 0;
+    wf_cell *lacking[PLAIN_PARTS]; // Set if the part's bit in `lacks` is.
+    uint32_t lacks = 0;
+    // The row is dead, so what is copied into it before giving up means nothing.
     for (size_t i = 0; i < part_count; i++) {
         const wf_column *column = parts[i].column;
         char *values = number < column->direct_count ? column->direct[number].values : NULL;
-        wf_cell *cell = values ? NULL : column_cell(column, number);
-        if (UNLIKELY(!column->plain || (!values && (!cell || !cell->open || cell->form == WEFT_FORM_POOLED)))) {
+        if (UNLIKELY(!column->plain)) {
             return false;
         }
-        copies[i].to = values ? values + (size_t)slot.row * column->size : cell_value(column, cell, slot.row);
-        copies[i].from = part_data(&parts[i], 0);
-        copies[i].size = column->size;
-        copies[i].cell = cell && !bits_has(cell->mask, slot.row) ? cell : NULL;
-        seen |= bit_of(column->index);
-        PREFETCH(copies[i].to);
+        if (!values) {
+            wf_cell *cell = lacking[i] = column_cell(column, number);
+            if (UNLIKELY(!cell || !cell->open || cell->form == WEFT_FORM_POOLED)) {
+                return false;
+            }
+            values = cell->values;
+            lacks |= (uint32_t)!bits_has(cell->mask, slot.row) << i;
+        }
+        if (LIKELY(values)) {
+            copy_bytes(values + (size_t)slot.row * column->size, part_data(&parts[i], 0), column->size);
+        }
     }
-    for (size_t i = 0; i < part_count; i++) {
-        wf_cell *cell = copies[i].cell;
-        copy_bytes(copies[i].to, copies[i].from, copies[i].size);
-        if (cell && UNLIKELY((cell->mask[slot.row / 64] |= bit_of(slot.row)) == UINT64_MAX)) {
-            weft_cell_settle(store, parts[i].column, page, cell);
+    for (; lacks; lacks &= lacks - 1) {
+        wf_cell *cell = lacking[lowest_bit(lacks)];
+        if (UNLIKELY((cell->mask[slot.row / 64] |= bit_of(slot.row)) == UINT64_MAX)) {
+            weft_cell_settle(store, parts[lowest_bit(lacks)].column, page, cell);
         }
     }
     // The bits that a dead entity left in these cells have been set anyway, so only the others need sweeping.
-    for (uint32_t i = page->stale && page->column_count != part_count ? page->column_count : 0; i-- > 0;) {
-        wf_column *column = store->columns[page->columns[i]];
-        if (store->column_count <= 64 ? !(seen & bit_of(column->index))
-                                      : !parts_include(parts, part_count, seen, column)) {
-            weft_cell_keep_living(store, column, page);
-        }
+    if (page->stale && page->column_count != part_count) {
+        sweep_others(store, slot, parts, part_count);
     }
     *entity = weft_index_issue(store, slot);
     bits_set(page->alive, slot.row);
