@@ -6,6 +6,8 @@
 #include <weft/type.h>
 
 #define SLAB_MIN_BYTES 256U
+// Only the newest slabs keep their lanes, which bounds the search for one and the room that they hold back.
+#define OPEN_LANES 32U
 
 void weft_blocks_init(wf_freelist *list, size_t size, size_t alignment) {
     alignment = MAX(alignment, sizeof(void *));
@@ -27,31 +29,67 @@ void weft_blocks_release(wf_freelist *list, wf_heap *heap) {
     *list = (wf_freelist){.size = list->size, .alignment = list->alignment};
 }
 
-static bool add_slab(wf_freelist *list, wf_heap *heap) {
-    size_t wanted = MIN(MAX(list->bytes / 8, SLAB_MIN_BYTES), SLAB_MAX_BYTES);
-    size_t count = MAX(wanted / list->size, 1);
-    size_t bytes = count * list->size;
+// Makes the blocks that a lane has not used free for all.
+static void close_lane(wf_freelist *list, wf_slab *slab) {
+    for (char *block = slab->blocks + (size_t)slab->count * list->size; slab->lane && slab->free; slab->free--) {
+        block -= list->size;
+        UNPOISON(block, list->size);
+        blocks_give(list, block);
+    }
+    slab->lane = 0;
+}
+
+static wf_slab *add_slab(wf_freelist *list, wf_heap *heap, size_t wanted_bytes) {
+    const size_t count = MAX(MIN(wanted_bytes, SLAB_MAX_BYTES) / list->size, 1), bytes = count * list->size;
     if (!ARRAY_RESERVE(heap, list->slabs, list->slab_capacity, list->slab_count + 1)) {
-        return false;
+        return NULL;
     }
     char *blocks = weft_heap_allocate(heap, bytes, list->alignment);
     if (!blocks) {
-        return false;
+        return NULL;
     }
     POISON(blocks, bytes);
-    list->slabs[list->slab_count++] = (wf_slab){.blocks = blocks, .count = (uint32_t)count};
+    if (list->slab_count >= OPEN_LANES) {
+        close_lane(list, &list->slabs[list->slab_count - OPEN_LANES]);
+    }
     list->bytes += bytes;
-    list->fresh = blocks;
-    list->fresh_end = blocks + bytes;
-    return true;
+    list->slabs[list->slab_count] = (wf_slab){.blocks = blocks, .count = (uint32_t)count};
+    return &list->slabs[list->slab_count++];
 }
 
 NOINLINE void *weft_blocks_take_fresh(wf_freelist *list, wf_heap *heap) {
-    if (list->fresh == list->fresh_end && !add_slab(list, heap)) {
-        return NULL;
+    if (list->fresh == list->fresh_end) {
+        const wf_slab *slab = add_slab(list, heap, MAX(list->bytes / 8, SLAB_MIN_BYTES));
+        if (!slab) {
+            return NULL;
+        }
+        list->fresh = slab->blocks;
+        list->fresh_end = slab->blocks + (size_t)slab->count * list->size;
     }
     void *block = list->fresh;
     list->fresh += list->size;
+    UNPOISON(block, list->size);
+    return block;
+}
+
+void *weft_blocks_take_in_lane(wf_freelist *list, wf_heap *heap, uint64_t lane, size_t run) {
+    if (list->first_free || list->fresh != list->fresh_end) {
+        return blocks_take(list, heap);
+    }
+    wf_slab *slab = NULL;
+    for (uint32_t back = 1; !slab && back <= MIN(list->slab_count, OPEN_LANES); back++) {
+        wf_slab *recent = &list->slabs[list->slab_count - back];
+        slab = recent->lane == lane && recent->free ? recent : NULL;
+    }
+    if (!slab) {
+        slab = add_slab(list, heap, MIN(run, SLAB_MAX_BYTES / list->size) * list->size);
+        if (!slab) {
+            return NULL;
+        }
+        slab->lane = lane;
+        slab->free = slab->count;
+    }
+    void *block = slab->blocks + (size_t)(slab->count - slab->free--) * list->size;
     UNPOISON(block, list->size);
     return block;
 }
@@ -92,6 +130,7 @@ void weft_blocks_trim(wf_freelist *list, wf_heap *heap) {
     }
     weft_sort(list->slabs, list->slab_count, sizeof(wf_slab), slab_is_lower);
     for (uint32_t i = 0; i < list->slab_count; i++) {
+        close_lane(list, &list->slabs[i]);
         list->slabs[i].free = 0;
     }
     wf_slab *newest = list->fresh != list->fresh_end ? slab_holding(list, list->fresh) : NULL;

@@ -25,7 +25,8 @@
 typedef struct wf_slab {
     char *blocks;
     uint32_t count;
-    uint32_t free; // Counted by trim only.
+    uint32_t free; // In a lane: how many at its end have never been handed out. Trim counts all that are free.
+    uint64_t lane; // Or 0.
 } wf_slab;
 
 typedef struct wf_freelist {
@@ -41,6 +42,10 @@ void weft_blocks_init(wf_freelist *list, size_t size, size_t alignment);
 void weft_blocks_release(wf_freelist *list, wf_heap *heap);
 void weft_blocks_trim(wf_freelist *list, wf_heap *heap);
 void *weft_blocks_take_fresh(wf_freelist *list, wf_heap *heap);
+
+// blocks_take for one of several takers. New blocks of one `lane`, which is not 0, are neighbours, about `run` at a
+// time.
+void *weft_blocks_take_in_lane(wf_freelist *list, wf_heap *heap, uint64_t lane, size_t run);
 
 static inline void *blocks_take(wf_freelist *list, wf_heap *heap) {
     void *block = list->first_free;

@@ -8,6 +8,8 @@
 #define GAMBLE_SIZE 16U
 #define GAMBLE_BUDGET 32U
 #define HOPEFUL_COLUMNS 16U
+// A kind holds back at most one array of a component for so many of its pages.
+#define PAGES_FOR_EACH_SPARE 4U
 
 void weft_column_init(wf_column *column, const wf_type *type) {
     const weft_component_desc *desc = &type->desc;
@@ -206,6 +208,16 @@ static wf_freelist *values_pool(wf_store *store, wf_column *column, const wf_cel
     return cell->form == WEFT_FORM_ARRAY ? &column->arrays : &store->pointer_pools[cell->pool_class];
 }
 
+// The arrays of a large kind lie side by side, or a loop that skips other kinds would still have the processor fetch
+// them.
+static void *take_values(wf_store *store, wf_column *column, const wf_page *page, const wf_cell *cell) {
+    const wf_kind *kind = page->kind;
+    return cell->form == WEFT_FORM_ARRAY && kind && kind->key && kind->page_count >= 2 * PAGES_FOR_EACH_SPARE
+               ? weft_blocks_take_in_lane(&column->arrays, store->heap, kind->key,
+                                          kind->page_count / PAGES_FOR_EACH_SPARE)
+               : blocks_take(values_pool(store, column, cell), store->heap);
+}
+
 wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint32_t expected, bool exact) {
     wf_cell *cell = weft_cell_reserve(store->heap, column, page->number);
     if (!cell || cell->open) {
@@ -220,7 +232,7 @@ wf_cell *weft_cell_open(wf_store *store, wf_column *column, wf_page *page, uint3
         if (opened.form == WEFT_FORM_ARRAY && !reserve_direct(store, column, page->number)) {
             return NULL;
         }
-        opened.values = blocks_take(values_pool(store, column, &opened), store->heap);
+        opened.values = take_values(store, column, page, &opened);
         if (!opened.values) {
             return NULL;
         }
