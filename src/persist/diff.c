@@ -141,8 +141,8 @@ static void diff_children(wf_diff *diff, const wf_slot *slots) {
     weft_entity a_child = first_child(a, slots[0]), b_child = first_child(b, slots[1]);
     size_t position = 0;
     for (; a_child.id && a_child.id == b_child.id; position++) {
-        a_child = family_at(a, slot_of(a, a_child))->next;
-        b_child = family_at(b, slot_of(b, b_child))->next;
+        a_child = family_of(a, a_child)->next;
+        b_child = family_of(b, b_child)->next;
     }
     if (a_child.id != b_child.id) {
         weft_diff_enter(diff, "", "children");

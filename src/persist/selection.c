@@ -156,8 +156,7 @@ static void note_switch(wf_saving *saving, wf_bitset *set, weft_entity node, boo
 
 static void note_switches(wf_saving *saving, weft_entity node, bool top) {
     const weft_world *world = saving->world;
-    note_switch(saving, &saving->switched_off, node, top,
-                top && weft_tree_is_off(world, parent_at(world, slot_of(world, node))));
+    note_switch(saving, &saving->switched_off, node, top, top && weft_tree_is_off(world, parent_of(world, node)));
     note_switch(saving, &saving->off_in_file, node, top, false);
 }
 
@@ -173,7 +172,7 @@ static void order_trees(wf_saving *saving) {
     const weft_world *world = saving->world;
     wf_entities tops = {0}, *all = &saving->entities;
     for (uint32_t i = 0; i < all->count; i++) {
-        if (!saving_has(saving, parent_at(world, slot_of(world, all->items[i])))) {
+        if (!saving_has(saving, parent_of(world, all->items[i]))) {
             saving_push(saving, &tops, all->items[i]);
         }
     }
@@ -204,7 +203,7 @@ static void list_imports(wf_saving *saving, weft_entity root) {
         }
         const wf_provenance *origin = saving_origin(saving, node);
         saving->imports[saving->import_count++] = (wf_import){.entity = node,
-                                                              .parent = parent_at(world, slot_of(world, node)),
+                                                              .parent = parent_of(world, node),
                                                               .key = {!file    ? 0
                                                                       : origin ? origin->key
                                                                                : node.id},

@@ -2,6 +2,12 @@
 #include "scene/prefab.h"
 #include "world/commands.h"
 
+static inline void prefetch_family(const weft_world *world, weft_entity entity) {
+    if (entity.id) {
+        PREFETCH(family_of(world, entity));
+    }
+}
+
 // The short cut: from one parent to another, where no family comes or goes and nobody is watching.
 static bool move_plainly(weft_world *world, weft_entity entity, weft_entity parent) {
     wf_scene *scene = scene_of(world);
@@ -11,14 +17,16 @@ static bool move_plainly(weft_world *world, weft_entity entity, weft_entity pare
          (slot.page->has_prefabs || above.page->has_prefabs || is_inner_member(world, slot)))) {
         return false;
     }
-    weft_parent *link = column_value(scene->parents, slot);
-    const wf_family *adopting = family_at(world, above);
+    weft_parent *link = value_of(world, scene->parents, entity);
+    const wf_family *adopting = family_of(world, parent);
     if (!link || !adopting || link->entity.id == parent.id) {
         return false;
     }
-    PREFETCH(adopting);
-    PREFETCH(family_at(world, slot));
-    const wf_family *leaving = family_at(world, slot_of(world, link->entity));
+    const wf_family *own = family_of(world, entity), *leaving = family_of(world, link->entity);
+    // The neighbours arrive while the new parent's ancestors are searched.
+    prefetch_family(world, adopting->first);
+    prefetch_family(world, own->previous);
+    prefetch_family(world, own->next);
     if ((leaving->child_count == 1 && !leaving->previous.id) || weft_tree_holds(world, entity, parent)) {
         return false;
     }

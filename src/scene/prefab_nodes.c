@@ -86,7 +86,7 @@ static bool is_condemned(const weft_world *world, wf_slot slot, void *context) {
     condemned *list = context;
     weft_entity above = slot_entity(slot);
     while (above.id && !bitset_has(&list->indexes, id_index(above))) {
-        above = parent_at(world, slot_of(world, above));
+        above = parent_of(world, above);
     }
     list->spared = above.id ? list->spared : slot_entity(slot);
     return above.id;
@@ -136,7 +136,7 @@ static bool note_sources(holding *search, weft_entity root, weft_entity parent) 
         stays = !search->leaves || !search->leaves(world, slot_of(world, node), search->context);
         // The other nodes of an instance derive from the same tree as its root, if that comes along.
         const wf_instance instance = instance_at(world, slot_of(world, node));
-        const weft_entity above = node.id == root.id ? WEFT_NULL_ENTITY : parent_at(world, slot_of(world, node));
+        const weft_entity above = node.id == root.id ? WEFT_NULL_ENTITY : parent_of(world, node);
         if (!stays || !locate(world, instance.prefab).page ||
             (above.id && instance_at(world, slot_of(world, above)).root.id == instance.root.id)) {
             continue;
@@ -177,7 +177,7 @@ void weft_prefab_check_not_held(wf_edit *edit, weft_entity root, weft_entity par
 // A subtree that leaves its prefab takes its instances with it, so it cannot go under one of them.
 static void check_not_under_instance(wf_edit *edit, weft_entity root, weft_entity parent) {
     const weft_world *world = edit->world;
-    for (weft_entity above = parent; above.id && edit_ok(edit); above = parent_at(world, slot_of(world, above))) {
+    for (weft_entity above = parent; above.id && edit_ok(edit); above = parent_of(world, above)) {
         for (weft_entity prefab = above; (prefab = instance_at(world, slot_of(world, prefab)).prefab).id;) {
             if (weft_tree_holds(world, root, prefab)) {
                 EDIT_FAIL(edit, WEFT_ERROR_CYCLE, "%s: %s cannot go under %s, which is made from it", edit->call,

@@ -74,9 +74,19 @@ static inline wf_slot locate(const weft_world *world, weft_entity entity) {
 }
 
 // For an entity that is known to be alive, whose record then need not be waited for.
+static inline uint32_t slot_number_of(const weft_world *world, weft_entity entity) {
+    return id_index(LIKELY(world->store.identity) ? entity : index_record(&world->store, entity));
+}
+
 static inline wf_slot slot_of(const weft_world *world, weft_entity entity) {
-    return slot_at(&world->store,
-                   id_index(LIKELY(world->store.identity) ? entity : index_record(&world->store, entity)));
+    return slot_at(&world->store, slot_number_of(world, entity));
+}
+
+// column_value for such an entity. It does not wait for the page either, which shortens each hop through a tree.
+static inline void *value_of(const weft_world *world, const wf_column *column, weft_entity entity) {
+    const uint32_t number = slot_number_of(world, entity);
+    const wf_cell *cell = column_cell(column, number / PAGE_ROWS);
+    return cell && bits_has(cell->mask, number % PAGE_ROWS) ? cell_value(column, cell, number % PAGE_ROWS) : NULL;
 }
 
 static inline uint32_t slot_number(wf_slot slot) {

@@ -3,31 +3,31 @@
 #include "scene/prefab.h"
 
 weft_entity weft_tree_top(const weft_world *world, weft_entity entity) {
-    for (weft_entity parent; (parent = parent_at(world, slot_of(world, entity))).id;) {
+    for (weft_entity parent; (parent = parent_of(world, entity)).id;) {
         entity = parent;
     }
     return entity;
 }
 
 bool weft_tree_holds(const weft_world *world, weft_entity root, weft_entity entity) {
-    const wf_family *family = family_at(world, slot_of(world, root));
+    const wf_family *family = family_of(world, root);
     if (!family || !family->first.id) {
         return entity.id == root.id;
     }
     while (entity.id && entity.id != root.id) {
-        entity = parent_at(world, slot_of(world, entity));
+        entity = parent_of(world, entity);
     }
     return entity.id;
 }
 
 weft_entity weft_tree_next(const weft_world *world, weft_entity entity, weft_entity root, bool descends) {
-    const wf_family *family = family_at(world, slot_of(world, entity));
+    const wf_family *family = family_of(world, entity);
     if (family && descends && family->first.id) {
         return family->first;
     }
     while (family && entity.id != root.id && !family->next.id) {
-        entity = parent_at(world, slot_of(world, entity));
-        family = entity.id ? family_at(world, slot_of(world, entity)) : NULL;
+        entity = parent_of(world, entity);
+        family = entity.id ? family_of(world, entity) : NULL;
     }
     return family && entity.id != root.id ? family->next : WEFT_NULL_ENTITY;
 }
@@ -35,8 +35,9 @@ weft_entity weft_tree_next(const weft_world *world, weft_entity entity, weft_ent
 // After a failure of the edit it gives `spare`, so that the caller's writes go nowhere.
 FORCE_INLINE wf_family *open_family(weft_world *world, wf_edit *edit, weft_entity entity, wf_family *spare) {
     wf_column *families = scene_of(world)->families;
-    const wf_slot slot = slot_of(world, entity);
-    wf_family *family = cell_value(families, column_open_cell(families, slot.page->number), slot.row);
+    const uint32_t number = slot_number_of(world, entity);
+    const wf_slot slot = slot_at(&world->store, number);
+    wf_family *family = cell_value(families, column_open_cell(families, number / PAGE_ROWS), slot.row);
     if (!edit) {
         world_will_change(world, slot, families);
         return family;
@@ -165,7 +166,7 @@ void weft_tree_attach(wf_edit *edit, wf_slot slot, weft_entity parent, weft_enti
 
 bool weft_tree_is_off(const weft_world *world, weft_entity entity) {
     const wf_column *off = scene_of(world)->off;
-    for (; entity.id && off->cell_count; entity = parent_at(world, slot_of(world, entity))) {
+    for (; entity.id && off->cell_count; entity = parent_of(world, entity)) {
         const wf_slot slot = slot_of(world, entity);
         if (column_cell_with(off, slot) || !column_cell_with(world->disabled, slot)) {
             return column_cell_with(off, slot);

@@ -15,6 +15,15 @@ static inline weft_entity parent_at(const weft_world *world, wf_slot slot) {
 }
 
 // All entities given to these are alive.
+static inline wf_family *family_of(const weft_world *world, weft_entity entity) {
+    return value_of(world, scene_of(world)->families, entity);
+}
+
+static inline weft_entity parent_of(const weft_world *world, weft_entity entity) {
+    const weft_parent *parent = value_of(world, scene_of(world)->parents, entity);
+    return parent ? parent->entity : WEFT_NULL_ENTITY;
+}
+
 weft_entity weft_tree_top(const weft_world *world, weft_entity entity);
 bool weft_tree_holds(const weft_world *world, weft_entity root, weft_entity entity);
 
