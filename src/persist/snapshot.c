@@ -32,9 +32,26 @@ void *weft_take_room(wf_take *take, size_t count, size_t size) {
     return take->pass == PASS_WRITE ? take->block + start : NULL;
 }
 
+static void finish_copy(wf_take *take) {
+    if (take->copy.size) {
+        memcpy(take->copy.to, take->copy.from, take->copy.size);
+    }
+    take->copy.size = 0;
+}
+
+// A column's arrays mostly lie one after another, and one long copy is quicker than many short ones.
 const void *weft_take_bytes(wf_take *take, const void *bytes, size_t size) {
-    void *room = weft_take_room(take, 1, size);
-    return room && size ? memcpy(room, bytes, size) : room;
+    char *room = weft_take_room(take, 1, size);
+    if (!room) {
+        return NULL;
+    }
+    if (!take->copy.size || take->copy.to + take->copy.size != room || take->copy.from + take->copy.size != bytes) {
+        finish_copy(take);
+        take->copy.to = room;
+        take->copy.from = bytes;
+    }
+    take->copy.size += size;
+    return room;
 }
 
 static void copy_values(wf_take *take, const wf_type *type, const uint64_t *mask, const uint64_t *rows,
@@ -112,8 +129,16 @@ static void take_columns(wf_take *take, wf_image *image) {
             continue;
         }
         wf_cell_image *cells = weft_take_room(take, column->cell_count, sizeof *cells), *cell = cells;
-        EACH_CELL_PAGE (column, number) {
-            take_cell(take, column, number, cells ? cell++ : NULL);
+        for (uint32_t group = 0; group < column->group_capacity; group++) {
+            const uint64_t pages = column->groups[group].summary;
+            // Whole arrays of plain values are measured without a look at their cells.
+            if (take->pass == PASS_MEASURE && !column->type->managed && pages == column->groups[group].whole) {
+                weft_take_room(take, (size_t)count_bits(pages) * PAGE_ROWS, column->size);
+                continue;
+            }
+            for (uint64_t left = pages; left; left &= left - 1) {
+                take_cell(take, column, group * GROUP_PAGES + lowest_bit(left), cells ? cell++ : NULL);
+            }
         }
         if (columns) {
             columns[i] = (wf_column_image){column->type, cells, column->cell_count, column->newest_page};
@@ -196,6 +221,7 @@ static void take_image(wf_take *take, wf_take_pass pass, wf_image *image) {
     }
     take_columns(take, image);
     weft_take_readers(take, image);
+    finish_copy(take);
 }
 
 static void release_held(weft_world *world, wf_holder *holder) {

@@ -123,6 +123,11 @@ typedef struct wf_take {
     wf_take_pass pass;
     char *block;
     size_t used;
+    struct {
+        char *to;
+        const char *from;
+        size_t size;
+    } copy; // Still to be made, by the end of the pass.
     wf_holder holder;
     const wf_held *held; // While writing: the next that was copied.
     weft_status status;
