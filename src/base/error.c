@@ -46,6 +46,16 @@ void weft_text_append(char *text, size_t size, const char *format, ...) {
     va_end(arguments);
 }
 
+const char *weft_path_shown(const char *path) {
+    enum { MOST_SHOWN = 160 };
+    const size_t length = strlen(path);
+    const char *shown = path + (length - MIN(length, MOST_SHOWN));
+    while (shown != path && ((unsigned char)*shown & 0xc0) == 0x80) {
+        shown++;
+    }
+    return shown;
+}
+
 void weft_error_set(wf_error *error, weft_status status, const char *file, int line, const char *format, ...) {
     error->status = status;
     error->file = file;

@@ -28,4 +28,8 @@ void weft_text_format(char *text, size_t size, const char *format, va_list argum
 // Adds to the end of a string in the same way.
 void weft_text_append(char *text, size_t size, const char *format, ...) WEFT_PRINTF_(3, 4);
 
+// The arguments of a "%s%s" in a message. Only the end of a long path is shown, so that the cause has room after it.
+#define PATH_SHOWN(path) weft_path_shown(path) == (path) ? "" : "...", weft_path_shown(path)
+const char *weft_path_shown(const char *path);
+
 #endif

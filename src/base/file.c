@@ -46,8 +46,9 @@ typedef struct wf_file {
 static weft_status file_failed(wf_error *error, weft_status status, const char *verb, const char *path,
                                wf_fault fault) {
     const char *cause = os_describe(fault);
-    return cause ? ERROR_SET(error, status, "cannot %s %s: %s", verb, path, cause)
-                 : ERROR_SET(error, status, "cannot %s %s: system error %lu", verb, path, (unsigned long)fault);
+    return cause ? ERROR_SET(error, status, "cannot %s %s%s: %s", verb, PATH_SHOWN(path), cause)
+                 : ERROR_SET(error, status, "cannot %s %s%s: system error %lu", verb, PATH_SHOWN(path),
+                             (unsigned long)fault);
 }
 
 typedef struct wf_file_input {

@@ -12,6 +12,8 @@
 #include "base/file.h"
 #include "base/loader_system.h"
 
+#include <stdio.h>
+
 // A copy takes the first free number. So those that a crash has left are among the first, and no folder is listed.
 #define LOADER_SWEPT_COPIES 8
 #define LOADER_MOST_COPIES 100000
@@ -35,14 +37,14 @@ void weft_loader_free_path(wf_heap *heap, char *path) {
     }
 }
 
-static void name_library_copy(char *copy, const char *path, const char *folder, int number) {
+// False if the name does not fit.
+static bool name_library_copy(char *copy, const char *path, const char *folder, int number) {
     const char *name = path;
     for (const char *at = path; folder && *at; at++) {
         name = strchr(LOADER_SEPARATORS, *at) ? at + 1 : name;
     }
-    copy[0] = '\0';
-    weft_text_append(copy, PATH_UNITS, "%s%.1s%s.%d.loaded", folder ? folder : "", folder ? LOADER_SEPARATORS : "",
-                     name, number);
+    return (size_t)snprintf(copy, PATH_UNITS, "%s%.1s%s.%d.loaded", folder ? folder : "",
+                            folder ? LOADER_SEPARATORS : "", name, number) < PATH_UNITS;
 }
 
 static wf_fault write_library_copy(char *copy, intptr_t *lock, const wf_bytes *bytes, const char *path,
@@ -84,11 +86,20 @@ static weft_status copy_library(wf_library *library, wf_bytes *bytes, const char
         return ERROR_SET(error, WEFT_ERROR_SYNTAX, "the file is half written, or is not a shared library");
     }
     char copy[PATH_UNITS];
+    // A name that was cut could be that of another file, which would be taken for an idle copy and removed.
+    if (!name_library_copy(copy, path, folder, LOADER_MOST_COPIES - 1)) {
+        return ERROR_SET(error, WEFT_ERROR_IO,
+                         "the path of its copy must be under %d bytes (give a shorter copy_directory)", PATH_UNITS);
+    }
     const wf_fault fault = write_library_copy(copy, &library->lock, bytes, path, folder);
+    if (fault == LOADER_NAME_TAKEN) {
+        return ERROR_SET(error, WEFT_ERROR_LIMIT, "its folder has %d copies of it (give another copy_directory)",
+                         LOADER_MOST_COPIES);
+    }
     if (fault) {
         const char *cause = os_describe(fault);
-        return ERROR_SET(error, WEFT_ERROR_IO, "cannot write %s: %s (give a copy_directory that can be written to)",
-                         copy, cause ? cause : "the system refuses");
+        return ERROR_SET(error, WEFT_ERROR_IO, "cannot write %s%s: %s (give a copy_directory that can be written to)",
+                         PATH_SHOWN(copy), cause ? cause : "the system refuses");
     }
     library->copy = weft_loader_keep_path(bytes->heap, copy, false);
     if (!library->copy) {

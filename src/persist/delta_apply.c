@@ -232,6 +232,11 @@ static const void *decode_value(apply_job *job, weft_entity remote, const wf_del
     } else if (too_wide) {
         EDIT_FAIL(edit, status, "%s: a number in %s needs 64 bits, and its field has 32 here (use int64_t or uint64_t)",
                   edit->call, type->desc.name);
+    } else if (status == WEFT_ERROR_LIMIT) {
+        EDIT_FAIL(edit, status,
+                  "%s: with %s, the values need more than 64 MiB and 256 bytes for each byte of the delta (send a save "
+                  "instead)",
+                  edit->call, type->desc.name);
     } else if (status != WEFT_OK) {
         weft_edit_fail_value(edit, status, type);
     }

@@ -343,10 +343,15 @@ const wf_type *weft_document_define(wf_document *document, wf_types *table, wf_f
     if (known || !type->described_at) {
         return known;
     }
-    if (type->defining || depth > MOST_DEFINITIONS_DEEP) {
-        weft_document_fail(document, type->described_at, type->defining ? WEFT_ERROR_CYCLE : WEFT_ERROR_LIMIT,
-                           "the type %s %s", type->name,
-                           type->defining ? "is described as part of itself" : "lies too deep within others");
+    if (type->defining) {
+        weft_document_fail(document, type->described_at, WEFT_ERROR_CYCLE, "the type %s is described as part of itself",
+                           type->name);
+        return NULL;
+    }
+    if (depth > MOST_DEFINITIONS_DEEP) {
+        weft_document_fail(document, type->described_at, WEFT_ERROR_LIMIT,
+                           "the type %s lies more than %d deep in types that hold or require it", type->name,
+                           MOST_DEFINITIONS_DEEP);
         return NULL;
     }
     wf_definition job = {.document = document, .table = table, .type = type, .depth = depth, .desc.name = type->name};

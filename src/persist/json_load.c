@@ -339,7 +339,7 @@ static void read_nodes(wf_scene_reader *reader, const char *key, wf_node *parent
     if (weft_json_take_word(json, "null") || !expect(reader, JSON_ARRAY, key)) {
         return;
     }
-    if (++reader->children_deep > MOST_CHILDREN_DEEP) {
+    if (reader->children_deep++ > MOST_CHILDREN_DEEP) { // The scene's own list is the first.
         weft_json_fail(json, json->at, WEFT_ERROR_LIMIT, "\"children\" are nested more than %d deep (use \"parent\")",
                        MOST_CHILDREN_DEEP);
         return;

@@ -170,7 +170,7 @@ weft_plugin weft_plugin_load(weft_world *world, const weft_plugin_desc *desc) {
     status = status == WEFT_OK ? weft_plugin_exchange(world, plugin, build, desc, &error) : status;
     if (status != WEFT_OK) {
         remove_plugin(world, plugin);
-        (void)FAIL(world, status, "cannot load %s: %s", desc->path, error.message);
+        (void)FAIL(world, status, "cannot load %s%s: %s", PATH_SHOWN(desc->path), error.message);
         return (weft_plugin){0};
     }
     WEFT_LOG(world, WEFT_LOG_INFO, "loaded %s", desc->path);
@@ -201,7 +201,7 @@ static weft_status reload_plugin(weft_world *world, wf_plugin *plugin, wf_file_s
     plugin->conflict_at = status == WEFT_ERROR_CONFLICT ? world->plugins->exchanges : 0;
     if (status != WEFT_OK) {
         plugin->failures++;
-        return FAIL(world, status, "cannot reload %s: %s", plugin->given_path, error.message);
+        return FAIL(world, status, "cannot reload %s%s: %s", PATH_SHOWN(plugin->given_path), error.message);
     }
     plugin->reloads++;
     WEFT_LOG(world, WEFT_LOG_INFO, "reloaded %s", plugin->given_path);

@@ -43,8 +43,9 @@ static weft_status check_attributes(subject who, const weft_attributes *attribut
     }
     for (const char *const *former = attributes->former_names; former && *former; former++) {
         if (!**former || strlen(*former) > WEFT_MAX_NAME) {
-            return WRONG(error, SUBJECT " has a former name that is empty or longer than %d bytes", SUBJECT_OF(who),
-                         WEFT_MAX_NAME);
+            return ERROR_SET(error, **former ? WEFT_ERROR_LIMIT : WEFT_ERROR_INVALID_ARGUMENT,
+                             SUBJECT " has a former name that is empty or longer than %d bytes", SUBJECT_OF(who),
+                             WEFT_MAX_NAME);
         }
     }
     for (const char *const *pair = attributes->pairs; pair && *pair; pair += 2) {

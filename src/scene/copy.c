@@ -25,9 +25,14 @@ static node *find_node(const copy_job *job, weft_entity source) {
 }
 
 static bool list_nodes(copy_job *job, weft_entity root) {
-    size_t count = 0, size = 2;
+    size_t count = 1, size = 2;
     EACH_NODE (job->world, root, source) {
-        count++;
+        count += source.id != root.id;
+    }
+    // Each node's spawn checks only its own part, after those before it have taken their memory.
+    const wf_spawn all = {.count = job->copy->count > SIZE_MAX / count ? SIZE_MAX : job->copy->count * count};
+    if (edit_ok(job->edit)) {
+        job->edit->status = weft_rows_check(job->world, &all, &job->edit->error, job->edit->call);
     }
     while (size < 2 * count) {
         size *= 2;

@@ -129,7 +129,8 @@ weft_status weft_rows_check(const weft_world *world, const wf_spawn *spawn, wf_e
     if (UNLIKELY(spawn->count > most - world->store.entity_count)) {
         return ERROR_SET(error, WEFT_ERROR_LIMIT, "%s: a world holds at most %zu entities", call, most);
     }
-    for (const wf_part *part = spawn->parts; part < spawn->parts + spawn->part_count; part++) {
+    for (size_t i = 0; i < spawn->part_count; i++) {
+        const wf_part *part = &spawn->parts[i];
         if (UNLIKELY(!part->column->type->copyable && part->source == SOURCE_COPY)) {
             return weft_explain_value(error, WEFT_ERROR_NOT_COPYABLE, part->column->type, call);
         }

@@ -9,4 +9,5 @@ foreach name, language : languages
   test('misuse_' + name, find_program('misuse.sh'),
     args: [source_root, language[1].split(), '-std=' + name.replace('cpp', 'c++'), '-x', language[0]], kwargs: tooling)
 endforeach
+test('items', find_program('items.sh'), args: [source_root, c_compiler.split(), '-std=c11', '-x', 'c'], kwargs: tooling)
 test('msvc', find_program('msvc.sh'), args: source_root, kwargs: tooling)

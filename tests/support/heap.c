@@ -30,6 +30,8 @@ static void *allocate(size_t size, size_t alignment, void *context) {
         heap->fault = "a block of no size, or an alignment that is not a power of two, was asked for";
         return NULL;
     }
+    const size_t wanted = size < SIZE_MAX - heap->bytes ? heap->bytes + size : SIZE_MAX;
+    heap->peak = wanted > heap->peak ? wanted : heap->peak;
     // Sanitizers abort on a request that no machine can meet, where the C library returns NULL.
     if (refuses(heap) || size > (size_t)1 << 30) {
         return NULL;

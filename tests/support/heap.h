@@ -12,6 +12,7 @@ typedef struct test_heap {
     size_t allocations; ///< Those that succeeded.
     size_t frees;
     size_t refusals;
+    size_t peak;       ///< The most that `bytes` has been, or would have been but for a refusal.
     const char *fault; ///< A breach of the contract, or NULL.
 
     size_t successes_left;

@@ -39,8 +39,25 @@
                   43, 42, 41, 40, 39, 38, 37, 36, 35, 34, 33, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19,  \
                   18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
 
+// With too many items, the pick is one of those instead of the probe.
+#define WEFT_PP_FITS_PROBE_() ~, WEFT_PP_EACH_COUNTED_
+#define WEFT_PP_TEN_(x) x, x, x, x, x, x, x, x, x, x
+#define WEFT_PP_SEVENTY_(x)                                                                                            \
+    WEFT_PP_TEN_(x), WEFT_PP_TEN_(x), WEFT_PP_TEN_(x), WEFT_PP_TEN_(x), WEFT_PP_TEN_(x), WEFT_PP_TEN_(x),              \
+        WEFT_PP_TEN_(x)
+#define WEFT_PP_PICK_FROM_(...) WEFT_PP_PICK_(__VA_ARGS__)
+#if defined(__GNUC__)
+#define WEFT_PP_TOO_MANY_(...)                                                                                         \
+    _Pragma("GCC error \"Weft's macros take at most 64 items: use the functions behind them\"")
+#else
+#define WEFT_PP_TOO_MANY_(...) weft_macros_take_at_most_64_items
+#endif
+
 // WEFT_PP_EACH_(m, c, items...) gives `m(c, n, item)` for each of up to 64 items, with n counting down to 1.
-#define WEFT_PP_EACH_(m, ...) WEFT_PP_CAT_(WEFT_PP_EACH_, WEFT_PP_COUNT_(__VA_ARGS__))(m, __VA_ARGS__)
+#define WEFT_PP_EACH_(m, ...)                                                                                          \
+    WEFT_PP_PROBE_(WEFT_PP_TOO_MANY_, WEFT_PP_PICK_FROM_(__VA_ARGS__, WEFT_PP_SEVENTY_(WEFT_PP_FITS_PROBE_))())        \
+    (m, __VA_ARGS__)
+#define WEFT_PP_EACH_COUNTED_(m, ...) WEFT_PP_CAT_(WEFT_PP_EACH_, WEFT_PP_COUNT_(__VA_ARGS__))(m, __VA_ARGS__)
 #define WEFT_PP_EACH_1(m, c)
 #define WEFT_PP_EACH_2(m, c, x) m(c, 1, x)
 #define WEFT_PP_EACH_3(m, c, x, ...) m(c, 2, x) WEFT_PP_EACH_2(m, c, __VA_ARGS__)
