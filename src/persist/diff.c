@@ -152,13 +152,6 @@ static void diff_children(wf_diff *diff, const wf_slot *slots) {
     }
 }
 
-static weft_entity entity_at_index(const weft_world *world, uint32_t index) {
-    const wf_page *page = index_page(&world->store, index);
-    return page && !record_is_dead(page->records[index % PAGE_ROWS])
-               ? make_id(index, id_generation(page->records[index % PAGE_ROWS]))
-               : WEFT_NULL_ENTITY;
-}
-
 static void diff_index(wf_diff *diff, wf_pairing *pairing, uint32_t index) {
     const weft_entity a = entity_at_index(diff->worlds[0], index), b = entity_at_index(diff->worlds[1], index);
     diff->entity = a;

@@ -203,8 +203,7 @@ static void find_gains(wf_difference *difference, uint16_t index, const wf_cell_
             (doubtful && !weft_value_visit_entities(type, after, is_not_revived, difference))) {
             const weft_entity entity = image_entity(to, slot);
             difference->hash += hash_of(type, entity, after) - (old.cell ? hash_of(old_type, entity, before) : 0);
-            note(difference, slot,
-                 (wf_unlike){NULL, type == old_type ? before : NULL, after, index, old.cell != NULL, true});
+            note(difference, slot, (wf_unlike){NULL, type == old_type ? before : NULL, after, index, true});
         }
     }
 }
@@ -221,7 +220,7 @@ static void find_losses(wf_difference *difference, uint16_t index, const wf_cell
         const counterpart now = find_counterpart(difference, from, to, index, slot, beside);
         difference->hash -= now.cell ? 0 : hash_of(type, image_entity(from, slot), image_value(type, cell, row));
         if (!now.cell && now.alive) {
-            note(difference, now.slot, (wf_unlike){.column = index, .had = true});
+            note(difference, now.slot, (wf_unlike){.column = index});
         }
     }
 }

@@ -9,7 +9,7 @@ typedef struct wf_unlike {
     struct wf_unlike *next; // Of the same entity, by column.
     const void *before, *after;
     uint16_t column;
-    bool had, has;
+    bool has;
 } wf_unlike;
 
 typedef struct wf_row_difference {

@@ -127,7 +127,7 @@ static const wf_type *meet_unknown(wf_file_type *type, const char *at) {
                            SPAN_SHOWN(name), NEAREST_SHOWN(nearest));
         return NULL;
     }
-    const bool drops = desc->drop_unknown || strncmp(type->name, "weft.", 5) == 0;
+    const bool drops = desc->drop_unknown || name_is_wefts(type->name);
     weft_document_note(document, at, drops ? WEFT_NOTE_DROPPED : WEFT_NOTE_KEPT,
                        "%s is not a component of this program, so it was %s" NEAREST_FORMAT, type->name,
                        drops ? "dropped" : "kept as it is", NEAREST_SHOWN(nearest));
@@ -147,7 +147,7 @@ wf_file_type *weft_document_type(wf_document *document, wf_span name, const char
     wf_loading *loading = document->loading;
     const wf_types *types = &loading->world->types;
     wf_file_type *type = weft_document_enter_type(document, name);
-    if (!type || type->resolved || (strncmp(type->name, "weft.", 5) == 0 && !weft_loading_open_scene(loading))) {
+    if (!type || type->resolved || (name_is_wefts(type->name) && !weft_loading_open_scene(loading))) {
         return loading_ok(loading) ? type : NULL;
     }
     type->resolved = true;

@@ -76,7 +76,7 @@ void weft_kept_apply_to_systems(weft_world *world, uint32_t first) {
 
 bool weft_origin_is_root(const weft_world *world, const wf_provenance *origin) {
     const wf_slot slot = locate(world, origin->node);
-    return origin->file.length && slot.page && is_prefab(world, slot) && !parent_at(world, slot).id;
+    return origin->file.length && slot.page && is_prefab_root(world, slot);
 }
 
 bool weft_kept_has_file(const weft_world *world, const char *file) {
@@ -96,7 +96,7 @@ weft_status weft_prefab_set_file(weft_world *world, weft_entity prefab, const ch
     if (status != WEFT_OK) {
         return status;
     }
-    if (!is_prefab(world, slot) || parent_at(world, slot).id) {
+    if (!is_prefab_root(world, slot)) {
         return FAIL_ARGUMENT(world, "%s: %s is not the root of a prefab", __func__, weft_label_of(world, prefab).text);
     }
     wf_edit edit;

@@ -41,8 +41,12 @@ static inline bool origin_matters(const weft_world *world, const wf_provenance *
     return weft_alive(world, origin->node) || index_is_kept(&world->store, id_index(origin->node));
 }
 
+static inline bool name_is_wefts(const char *name) {
+    return strncmp(name, "weft.", 5) == 0;
+}
+
 static inline bool type_is_wefts(const wf_type *type) {
-    return strncmp(type->desc.name, "weft.", 5) == 0;
+    return name_is_wefts(type->desc.name);
 }
 
 #endif

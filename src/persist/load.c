@@ -211,15 +211,9 @@ weft_status weft_loading_finish(wf_loading *loading, weft_load_result *result) {
 }
 
 weft_status weft_check_load(weft_world *world, const weft_load_desc *desc, const char *call) {
-    const weft_status status = check_changeable(world, call);
+    const weft_status status = CHECK_DESC(world, desc, call);
     if (status != WEFT_OK) {
         return status;
-    }
-    if (!desc) {
-        return FAIL_ARGUMENT(world, "%s: the description is NULL", call);
-    }
-    if (USES_RESERVED(desc)) {
-        return FAIL_ARGUMENT(world, "%s: the description " RESERVED_ADVICE, call);
     }
     if ((unsigned)desc->ids > WEFT_IDS_REMAP) {
         return FAIL_ARGUMENT(world, "%s: %d is not a weft_id_mode", call, (int)desc->ids);
@@ -286,16 +280,11 @@ static void load_one_value(wf_loading *loading, wf_column *column, void *value) 
 }
 
 weft_status weft_load_value(weft_world *world, weft_component component, void *value, const weft_load_desc *desc) {
+    wf_column *column = NULL;
     weft_status status = weft_check_load(world, desc, __func__);
+    status = status == WEFT_OK ? check_lone_value(world, component, value, &column, __func__) : status;
     if (status != WEFT_OK) {
         return status;
-    }
-    wf_column *column = check_component(world, component, NULL);
-    if (!column) {
-        return WEFT_ERROR_UNKNOWN_COMPONENT;
-    }
-    if (!value || !column->size) {
-        return FAIL_ARGUMENT(world, "%s: %s", __func__, value ? "a tag has no value" : "the value is NULL");
     }
     wf_loading loading;
     weft_loading_begin(&loading, world, desc, __func__);

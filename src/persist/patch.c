@@ -24,14 +24,10 @@ static void fill_table(wf_patch *patch) {
     }
 }
 
-static wf_slot subject_slot(const weft_world *world, const wf_patch_subject *subject) {
-    return subject->entity.id ? locate(world, subject->entity) : store_singletons(&world->store);
-}
-
 // What comes goes in before what leaves goes out, so that a value which turns from owned to shared is never missing.
 static void change_components(const wf_patch *patch, const wf_patch_subject *subject) {
     wf_edit *edit = patch->edit;
-    const wf_slot slot = subject_slot(edit->world, subject);
+    const wf_slot slot = locate_holder(edit->world, subject->entity);
     if (!slot.page || !subject->item_count) {
         return;
     }
@@ -88,7 +84,7 @@ static void use_real_ids(wf_patch *patch) {
     weft_world *world = patch->edit->world;
     world->guards += GUARD_LOCK;
     for (wf_patch_subject *subject = patch->subjects; subject < patch->subjects + patch->count; subject++) {
-        const wf_slot slot = subject_slot(world, subject);
+        const wf_slot slot = locate_holder(world, subject->entity);
         subject->parent = real_id(subject->parent, patch);
         subject->next = real_id(subject->next, patch);
         for (size_t k = 0; slot.page && k < subject->item_count; k++) {
@@ -107,13 +103,11 @@ static void use_real_ids(wf_patch *patch) {
 }
 
 static void make_room(const wf_patch *patch, weft_entity entity) {
-    const wf_store *store = &patch->edit->world->store;
-    const wf_page *page = index_page(store, id_index(entity));
-    const weft_entity record = page ? page->records[id_index(entity) % PAGE_ROWS] : dead_record(0, 0);
-    const wf_patch_subject *tenant =
-        record_is_dead(record) ? NULL : weft_patch_find(patch, make_id(id_index(entity), id_generation(record)));
+    const weft_world *world = patch->edit->world;
+    const weft_entity living = entity_at_index(world, id_index(entity));
+    const wf_patch_subject *tenant = living.id ? weft_patch_find(patch, living) : NULL;
     if (tenant && tenant->fate == FATE_DIES) {
-        weft_patch_evict(patch->edit, slot_at(store, id_index(record)));
+        weft_patch_evict(patch->edit, slot_of(world, living));
     }
 }
 

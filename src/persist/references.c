@@ -199,7 +199,7 @@ static void refuse_prefab_name(wf_document *document, const wf_reference *refere
         wf_page *page = world->store.pages[number];
         for (uint32_t row = 0; page && page->has_prefabs && row < PAGE_ROWS; row++) {
             const wf_slot slot = {page, row};
-            const bool root = slot_alive(slot) && is_prefab(world, slot) && !parent_at(world, slot).id;
+            const bool root = slot_alive(slot) && is_prefab_root(world, slot);
             const weft_name *name = root ? column_value(scene->names, slot) : NULL;
             weft_nearest_offer(&nearest, name && name->text.length ? name->text.text : "");
         }

@@ -139,7 +139,7 @@ static size_t choose_entities_that_go(wf_loading *loading, weft_entity *entities
     const weft_world *world = loading->world;
     for (size_t i = 0; i < count; i++) {
         const wf_slot slot = slot_of(world, entities[i]);
-        if (is_prefab(world, slot) && !parent_at(world, slot).id) {
+        if (is_prefab_root(world, slot)) {
             add_resident(loading, slot);
         }
     }

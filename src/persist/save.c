@@ -29,15 +29,9 @@ static weft_status write_job(wf_output *output, void *context) {
 }
 
 static weft_status check_save(weft_world *world, const weft_save_desc *desc, const char *call) {
-    const weft_status status = check_changeable(world, call);
+    const weft_status status = CHECK_DESC(world, desc, call);
     if (status != WEFT_OK) {
         return status;
-    }
-    if (!desc) {
-        return FAIL_ARGUMENT(world, "%s: the description is NULL", call);
-    }
-    if (USES_RESERVED(desc)) {
-        return FAIL_ARGUMENT(world, "%s: the description " RESERVED_ADVICE, call);
     }
     if ((unsigned)desc->format > WEFT_FORMAT_BINARY) {
         return FAIL_ARGUMENT(world, "%s: %d is not a weft_format", call, (int)desc->format);
@@ -73,16 +67,11 @@ weft_status weft_save(weft_world *world, const weft_save_desc *desc) {
 
 weft_status weft_save_value(weft_world *world, weft_component component, const void *value,
                             const weft_save_desc *desc) {
-    const weft_status status = check_save(world, desc, __func__);
+    wf_column *column = NULL;
+    weft_status status = check_save(world, desc, __func__);
+    status = status == WEFT_OK ? check_lone_value(world, component, value, &column, __func__) : status;
     if (status != WEFT_OK) {
         return status;
-    }
-    const wf_column *column = check_component(world, component, NULL);
-    if (!column) {
-        return WEFT_ERROR_UNKNOWN_COMPONENT;
-    }
-    if (!value || !column->size) {
-        return FAIL_ARGUMENT(world, "%s: %s", __func__, value ? "a tag has no value" : "the value is NULL");
     }
     wf_save_job job = {.type = column->type, .value = value};
     return run_save(world, &job, desc, __func__);

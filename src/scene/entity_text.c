@@ -14,10 +14,9 @@ static bool entity_from_id(const weft_world *world, wf_scanner *scanner, wf_span
         return true;
     }
     char other[ENTITY_TEXT_BYTES] = "";
-    const wf_page *page = id_index(*entity) >= PAGE_ROWS ? index_page(&world->store, id_index(*entity)) : NULL;
-    if (page && !record_is_dead(page->records[id_index(*entity) % PAGE_ROWS])) {
-        const uint32_t generation = id_generation(page->records[id_index(*entity) % PAGE_ROWS]);
-        *weft_print_id(other, make_id(id_index(*entity), generation)) = '\0';
+    const weft_entity living = entity_at_index(world, id_index(*entity));
+    if (living.id) {
+        *weft_print_id(other, living) = '\0';
     }
     return SCAN_FAIL(scanner, written, WEFT_ERROR_NOT_FOUND, "no living entity has the id %.*s%s%s%s",
                      SPAN_SHOWN(span_of(text)), *other ? " (the one with that index is " : "", other,

@@ -77,10 +77,6 @@ weft_status weft_defer_insert_child(weft_commands *commands, weft_entity entity,
     return weft_buffer_record_call(commands, &call, NULL, 0, NULL, __func__);
 }
 
-static wf_slot slot_to_read(const weft_world *world, weft_entity entity) {
-    return scene_to_read(world) ? locate(world, entity) : (wf_slot){0};
-}
-
 static wf_family read_family(const weft_world *world, weft_entity entity) {
     const wf_slot slot = slot_to_read(world, entity);
     const wf_family *family = slot.page ? family_at(world, slot) : NULL;

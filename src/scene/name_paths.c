@@ -56,12 +56,9 @@ static bool has_name_of_step(const weft_world *world, wf_slot slot, const wf_pat
 
 // The entity that a step with an index means among the children of `parent`, or among the roots; or null.
 static weft_entity take_indexed_step(const weft_world *world, weft_entity parent, const wf_path_step *step) {
-    const wf_page *page = index_page(&world->store, step->index);
-    if (!page || record_is_dead(page->records[step->index % PAGE_ROWS])) {
-        return WEFT_NULL_ENTITY;
-    }
-    const weft_entity entity = make_id(step->index, id_generation(page->records[step->index % PAGE_ROWS]));
-    return weft_get_parent(world, entity).id == parent.id && has_name_of_step(world, slot_of(world, entity), step)
+    const weft_entity entity = entity_at_index(world, step->index);
+    return entity.id && weft_get_parent(world, entity).id == parent.id &&
+                   has_name_of_step(world, slot_of(world, entity), step)
                ? entity
                : WEFT_NULL_ENTITY;
 }

@@ -29,7 +29,7 @@ weft_status weft_defer_set_name(weft_commands *commands, weft_entity entity, con
 }
 
 const char *weft_get_name(const weft_world *world, weft_entity entity) {
-    const wf_slot slot = scene_to_read(world) ? locate(world, entity) : (wf_slot){0};
+    const wf_slot slot = slot_to_read(world, entity);
     return slot.page ? name_at(world, slot).text : NULL;
 }
 
@@ -81,7 +81,7 @@ typedef struct wf_name_search {
 
 static bool pick_named(const weft_world *world, wf_slot slot, void *context) {
     wf_name_search *search = context;
-    if (is_prefab(world, slot) == search->prefabs && !(search->prefabs && parent_at(world, slot).id) &&
+    if ((search->prefabs ? is_prefab_root(world, slot) : !is_prefab(world, slot)) &&
         span_is(name_at(world, slot), search->text)) {
         weft_pick_add(&search->pick, slot);
     }

@@ -9,7 +9,7 @@ static weft_status check_prefab_root(weft_world *world, weft_entity prefab, wf_s
                      : WEFT_ERROR_INVALID_ARGUMENT;
     }
     const weft_status status = weft_scene_check(world, prefab, slot, call);
-    if (status == WEFT_OK && (!is_prefab(world, *slot) || parent_at(world, *slot).id)) {
+    if (status == WEFT_OK && !is_prefab_root(world, *slot)) {
         return FAIL_ARGUMENT(world, "%s: %s is not the root of a prefab (%s)", call, weft_label_of(world, prefab).text,
                              is_prefab(world, *slot) ? "it has a parent" : "add weft_prefab to it, or clone it");
     }
@@ -204,7 +204,7 @@ weft_status weft_unpack(weft_world *world, weft_entity root) {
 }
 
 static wf_instance read_instance(const weft_world *world, weft_entity entity) {
-    const wf_slot slot = scene_to_read(world) ? locate(world, entity) : (wf_slot){0};
+    const wf_slot slot = slot_to_read(world, entity);
     return slot.page ? instance_at(world, slot) : (wf_instance){0};
 }
 

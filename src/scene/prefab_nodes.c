@@ -64,7 +64,7 @@ void weft_prefab_unmake(wf_edit *edit, wf_slot root) {
 }
 
 static bool instances_keep_alive(const weft_world *world, wf_slot slot) {
-    return is_prefab(world, slot) && !parent_at(world, slot).id && !is_sealed(slot) && !world->closing;
+    return is_prefab_root(world, slot) && !is_sealed(slot) && !world->closing;
 }
 
 weft_status weft_prefab_check_destroy(weft_world *world, wf_slot slot, const char *call) {

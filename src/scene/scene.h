@@ -73,6 +73,24 @@ static inline wf_slot locate(const weft_world *world, weft_entity entity) {
     return index_locate(&world->store, entity);
 }
 
+// The null entity stands for the singletons.
+static inline wf_slot locate_holder(const weft_world *world, weft_entity entity) {
+    return entity.id ? locate(world, entity) : store_singletons(&world->store);
+}
+
+// For const calls: none unless the world has a scene.
+static inline wf_slot slot_to_read(const weft_world *world, weft_entity entity) {
+    return scene_to_read(world) ? locate(world, entity) : (wf_slot){0};
+}
+
+// The living entity that has the index, or null.
+static inline weft_entity entity_at_index(const weft_world *world, uint32_t index) {
+    const wf_page *page = index_page(&world->store, index);
+    return page && !record_is_dead(page->records[index % PAGE_ROWS])
+               ? make_id(index, id_generation(page->records[index % PAGE_ROWS]))
+               : WEFT_NULL_ENTITY;
+}
+
 // For an entity that is known to be alive, whose record then need not be waited for.
 static inline uint32_t slot_number_of(const weft_world *world, weft_entity entity) {
     return id_index(LIKELY(world->store.identity) ? entity : index_record(&world->store, entity));

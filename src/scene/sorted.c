@@ -31,10 +31,21 @@ wf_sorted *weft_sorted_find(const weft_world *world, weft_sorted sorted) {
     return shape && shape->free_refinement == free_sorted ? shape->refinement : NULL;
 }
 
-wf_sorted *weft_sorted_check(weft_world *world, weft_sorted sorted, const char *call) {
-    wf_sorted *view = weft_sorted_find(world, sorted);
-    if (!view) {
-        (void)FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the sorted view is null or has been destroyed", call);
+wf_sorted *weft_sorted_check(weft_world *world, weft_sorted sorted, weft_status *status, const char *call) {
+    wf_sorted *view = *status == WEFT_OK ? weft_sorted_find(world, sorted) : NULL;
+    if (*status == WEFT_OK && !view) {
+        *status = FAIL(world, WEFT_ERROR_STALE_HANDLE, "%s: the sorted view is null or has been destroyed", call);
+    }
+    return view;
+}
+
+wf_sorted *weft_sorted_check_idle(weft_world *world, weft_sorted sorted, weft_status *status, const char *call) {
+    *status = check_changeable(world, call);
+    wf_sorted *view = weft_sorted_check(world, sorted, status, call);
+    if (view && view->shape->open_loops) {
+        *status =
+            FAIL(world, WEFT_ERROR_BUSY, "%s: a loop over the view is open (close it with weft_sorted_end)", call);
+        return NULL;
     }
     return view;
 }
@@ -323,14 +334,7 @@ weft_sorted weft_sorted_create_by_(weft_world *world, const char *order, const w
 }
 
 weft_status weft_sorted_destroy(weft_world *world, weft_sorted sorted) {
-    const weft_status status = check_changeable(world, __func__);
-    const wf_sorted *view = status == WEFT_OK ? weft_sorted_check(world, sorted, __func__) : NULL;
-    if (!view) {
-        return status == WEFT_OK ? WEFT_ERROR_STALE_HANDLE : status;
-    }
-    if (view->shape->open_loops) {
-        return FAIL(world, WEFT_ERROR_BUSY, "%s: a loop over the view is open (close it with weft_sorted_end)",
-                    __func__);
-    }
-    return weft_query_destroy(world, (weft_query){sorted.id});
+    weft_status status;
+    return weft_sorted_check_idle(world, sorted, &status, __func__) ? weft_query_destroy(world, (weft_query){sorted.id})
+                                                                    : status;
 }

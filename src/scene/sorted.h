@@ -45,9 +45,13 @@ typedef struct wf_sorted {
     wf_roster roster;
 } wf_sorted;
 
-// NULL for a stale handle. The second records the error.
+// NULL for a stale handle.
 wf_sorted *weft_sorted_find(const weft_world *world, weft_sorted sorted);
-wf_sorted *weft_sorted_check(weft_world *world, weft_sorted sorted, const char *call);
+
+// The same if `*status` is WEFT_OK so far, and else NULL. The second also refuses a locked world and an open loop. Both
+// record any error.
+wf_sorted *weft_sorted_check(weft_world *world, weft_sorted sorted, weft_status *status, const char *call);
+wf_sorted *weft_sorted_check_idle(weft_world *world, weft_sorted sorted, weft_status *status, const char *call);
 
 // Empties the roster and lays it out for the keys' probes.
 void weft_sorted_lay_out(wf_sorted *view);

@@ -28,14 +28,11 @@ static void enter_sorted(weft_sorted_iter *iter, wf_sorted *view) {
 static weft_sorted_iter begin_sorted(weft_world *world, weft_sorted sorted, bool scoped) {
     static const char call[] = "weft_sorted_begin";
     weft_status status = check_changeable(world, call);
-    wf_sorted *view = status == WEFT_OK ? weft_sorted_check(world, sorted, call) : NULL;
+    wf_sorted *view = weft_sorted_check(world, sorted, &status, call);
     const bool outermost = view && !view->shape->open_loops;
-    status = status != WEFT_OK ? status
-             : !view           ? WEFT_ERROR_STALE_HANDLE
-             : outermost       ? weft_sorted_refresh(world, view, call)
-                               : WEFT_OK;
+    status = outermost ? weft_sorted_refresh(world, view, call) : status;
     // A loop of the world's, over no pages: it holds the world, and hears of every change of structure.
-    wf_loop *hold = status == WEFT_OK ? weft_loop_open(world, view->shape) : NULL;
+    wf_loop *hold = view && status == WEFT_OK ? weft_loop_open(world, view->shape) : NULL;
     weft_sorted_iter iter;
     start_sorted(&iter, world, status == WEFT_OK && !hold ? FAIL_MEMORY(world, call) : status);
     if (hold) {
@@ -73,15 +70,12 @@ weft_sorted_iter weft_sorted_begin_in(const weft_step *step, weft_sorted sorted)
     // Only the view, the heap and the last error are written, and the other workers share the last two under a lock.
     weft_world *world = step ? (weft_world *)step->world : NULL;
     weft_status status = check_sorted_step(world, step, __func__);
-    wf_sorted *view = status == WEFT_OK ? weft_sorted_check(world, sorted, __func__) : NULL;
+    wf_sorted *view = weft_sorted_check(world, sorted, &status, __func__);
     const bool outermost = view && !view->shape->open_loops;
-    status = status != WEFT_OK ? status
-             : !view           ? WEFT_ERROR_STALE_HANDLE
-             : outermost       ? weft_sorted_refresh(world, view, __func__)
-                               : WEFT_OK;
+    status = outermost ? weft_sorted_refresh(world, view, __func__) : status;
     weft_sorted_iter iter;
     start_sorted(&iter, world, status);
-    if (status == WEFT_OK) {
+    if (view && status == WEFT_OK) {
         for (uint32_t i = 0; view->tracker && i < view->tracker->term_count; i++) {
             const wf_term *term = &view->tracker->terms[i];
             world_note_read(world, term->given_match == WEFT_MATCH_CHANGED && term->column->size ? term->column : NULL);

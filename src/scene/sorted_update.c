@@ -303,26 +303,18 @@ weft_status weft_sorted_refresh(weft_world *world, wf_sorted *view, const char *
 }
 
 weft_status weft_sorted_update(weft_world *world, weft_sorted sorted) {
-    const weft_status status = check_changeable(world, __func__);
-    wf_sorted *view = status == WEFT_OK ? weft_sorted_check(world, sorted, __func__) : NULL;
-    if (!view) {
-        return status == WEFT_OK ? WEFT_ERROR_STALE_HANDLE : status;
-    }
-    if (view->shape->open_loops) {
-        return FAIL(world, WEFT_ERROR_BUSY, "%s: a loop over the view is open (close it with weft_sorted_end)",
-                    __func__);
-    }
-    return weft_sorted_refresh(world, view, __func__);
+    weft_status status;
+    wf_sorted *view = weft_sorted_check_idle(world, sorted, &status, __func__);
+    return view ? weft_sorted_refresh(world, view, __func__) : status;
 }
 
 weft_status weft_sorted_invalidate(weft_world *world, weft_sorted sorted) {
-    const weft_status status = check_changeable(world, __func__);
-    wf_sorted *view = status == WEFT_OK ? weft_sorted_check(world, sorted, __func__) : NULL;
-    if (!view) {
-        return status == WEFT_OK ? WEFT_ERROR_STALE_HANDLE : status;
+    weft_status status = check_changeable(world, __func__);
+    wf_sorted *view = weft_sorted_check(world, sorted, &status, __func__);
+    if (view) {
+        view->invalid = true;
     }
-    view->invalid = true;
-    return WEFT_OK;
+    return status;
 }
 
 uint64_t weft_real_key(double number) {

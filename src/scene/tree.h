@@ -14,6 +14,10 @@ static inline weft_entity parent_at(const weft_world *world, wf_slot slot) {
     return parent ? parent->entity : WEFT_NULL_ENTITY;
 }
 
+static inline bool is_prefab_root(const weft_world *world, wf_slot slot) {
+    return is_prefab(world, slot) && !parent_at(world, slot).id;
+}
+
 // All entities given to these are alive.
 static inline wf_family *family_of(const weft_world *world, weft_entity entity) {
     return value_of(world, scene_of(world)->families, entity);
