@@ -11,3 +11,6 @@ foreach name, language : languages
 endforeach
 test('items', find_program('items.sh'), args: [source_root, c_compiler.split(), '-std=c11', '-x', 'c'], kwargs: tooling)
 test('msvc', find_program('msvc.sh'), args: source_root, kwargs: tooling)
+if not get_option('amalgamated')
+  test('layers', find_program('layers.sh'), args: [source_root, weft_static], kwargs: tooling)
+endif
