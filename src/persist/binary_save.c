@@ -289,7 +289,7 @@ static void check_described_part(wf_saving *saving, const wf_type *type, const w
 static bool begin_file(wf_binary_writer *writer, wf_saving *saving, wf_output *output) {
     *writer = (wf_binary_writer){.saving = saving, .output = output, .checksum = FORMAT_VERSION};
     writer->section.heap = saving->heap;
-    writer->packer = (wf_packer){.bytes = &writer->section, .context = saving, .as_listed = true};
+    writer->packer = (wf_packer){.bytes = &writer->section, .context = saving, .as_listed = true, .terminates = true};
     if (!saving_check(saving, ARRAY_RESERVE(saving->heap, writer->numbers, writer->number_capacity,
                                             saving->world->types.count))) {
         return false;

@@ -49,7 +49,8 @@ bool weft_binary_take_values(wf_binary_reader *reader, const wf_binary_type *bin
 
 static bool unpack(wf_binary_reader *reader, wf_cursor *cursor, const wf_type *type, void *value, wf_remap_fn map) {
     wf_loading *loading = reader->loading;
-    wf_unpacker unpacker = {.cursor = cursor, .map = map, .context = reader->document, .as_listed = true};
+    wf_unpacker unpacker = {
+        .cursor = cursor, .map = map, .context = reader->document, .as_listed = true, .terminates = true};
     unpacker.budget = loading->memory_limit - MIN(loading->world->heap.bytes, loading->memory_limit);
     const weft_status status = weft_unpack_shape(&unpacker, shape_of_type(type), value);
     if (status == WEFT_ERROR_LIMIT) {

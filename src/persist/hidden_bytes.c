@@ -1,4 +1,4 @@
-// Reporting what a save leaves out of a char[N]: the bytes after its terminator.
+// Reporting what a save leaves out of a char[N]: the bytes after its terminator, or those in its place.
 #include "persist/saving.h"
 #include "reflect/shape.h"
 
@@ -36,6 +36,11 @@ static void check_fields(wf_saving *saving, const wf_type *type, const char *val
             continue;
         }
         size_t at = weft_shape_text(shape, bytes).size;
+        if (at == shape.count) {
+            weft_saving_drop(saving,
+                             "%s.%s has no terminating zero, so its end was not saved (make it longer, or uint8_t[%u])",
+                             type->desc.name, field->name, (unsigned)shape.count);
+        }
         while (at < shape.count && may_be_text((unsigned char)bytes[at])) {
             at++;
         }

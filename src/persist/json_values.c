@@ -154,6 +154,7 @@ bool weft_json_read_component(wf_file_type *type, wf_json *json, void *value, bo
         wf_parser parser;
         weft_document_parser(document, type, json, &parser);
         parser.checks_ranges = document->loading->value_only;
+        parser.retyped = type->changed;
         weft_parse_shape(&parser, shape_of_type(now), value);
     }
     return loading_sync(document->loading, json) &&

@@ -79,7 +79,7 @@ static void put_number_schema(const wf_schema *schema, wf_shape shape, const wef
 
 static void put_shape(const wf_schema *schema, wf_shape shape, const weft_attributes *range) {
     if (shape_is_chars(shape)) {
-        weft_output_format(schema->output, "{\"type\": \"string\", \"maxLength\": %" PRIu32 "}", shape.count);
+        weft_output_format(schema->output, "{\"type\": \"string\", \"maxLength\": %" PRIu32 "}", shape.count - 1);
     } else if (shape.count) {
         weft_output_format(schema->output,
                            "{\"type\": [\"array\", \"object\"], \"maxItems\": %" PRIu32 ", \"items\": ", shape.count);

@@ -18,9 +18,25 @@ typedef struct site {
 
 static weft_status convert(const site *at, const wf_convert_node *node, char *to, const char *from);
 
+// From an integer to a float.
+static void note_lost_digits(const site *at, const void *to, weft_field_type target, const void *from,
+                             weft_field_type source) {
+    uint64_t back = 0;
+    if (weft_scalar_convert(&back, source, to, target) != WEFT_OK ||
+        memcmp(&back, from, weft_scalar_size(source)) != 0) {
+        const uint64_t bits = weft_scalar_bits(from, source);
+        const bool negative = source <= WEFT_TYPE_I64 && bits > INT64_MAX;
+        NOTE(at, WEFT_VALUE_ALTERED, "was %s%" PRIu64 ", and is now the nearest %s", negative ? "-" : "",
+             negative ? 0 - bits : bits, weft_field_type_name(target));
+    }
+}
+
 static void convert_number(const site *at, const wf_convert_node *node, void *to, const void *from) {
     const weft_field_type target = shape_scalar(node->to), source = shape_scalar(node->from);
     if (LIKELY(weft_scalar_convert(to, target, from, source) == WEFT_OK)) {
+        if (source <= WEFT_TYPE_U64 && (target == WEFT_TYPE_F32 || target == WEFT_TYPE_F64)) {
+            note_lost_digits(at, to, target, from, source);
+        }
         return;
     }
     double number = 0;

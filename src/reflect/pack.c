@@ -132,7 +132,7 @@ bool weft_pack_shape(wf_packer *packer, wf_shape shape, const void *value) {
     }
     const weft_category category = weft_shape_category(shape);
     if (category == WEFT_CATEGORY_TEXT) {
-        const wf_span chars = weft_shape_text(shape, value);
+        const wf_span chars = (packer->terminates ? weft_shape_text_to_save : weft_shape_text)(shape, value);
         return weft_put_text(packer->bytes, chars.text, chars.size);
     }
     return category == WEFT_CATEGORY_SEQUENCE ? pack_sequence(packer, shape, value)
@@ -210,8 +210,8 @@ static weft_status unpack_sequence(wf_unpacker *unpacker, wf_shape shape, void *
 static weft_status unpack_text(wf_unpacker *unpacker, wf_shape shape, void *value) {
     size_t length;
     const char *text = weft_cursor_text(unpacker->cursor, &length);
-    // Code may fill a char[N] to its end, and what was saved must load.
-    if (shape.count && length == shape.count && !memchr(text, 0, length)) {
+    // Code may fill a char[N] to its end, and a replica must be exact.
+    if (!unpacker->terminates && shape.count && length == shape.count && !memchr(text, 0, length)) {
         memcpy(value, text, length);
         return WEFT_OK;
     }

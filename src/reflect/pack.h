@@ -21,7 +21,8 @@ typedef struct wf_packer {
     // Fields go in the order of their description instead, which is mostly that of memory, so more types are copied
     // whole. It suits a file that describes its types.
     bool as_listed;
-    bool one_nan; // Every NaN is packed as the positive quiet one. Processors and JSON disagree on the other bits.
+    bool one_nan;    // Every NaN is packed as the positive quiet one. Processors and JSON disagree on the other bits.
+    bool terminates; // A char[N] that lacks its terminator is cut, as a file must hold it.
 } wf_packer;
 
 // Appends `count` values that lie in a row. It fails only when memory runs out, and may have appended a part.
@@ -35,6 +36,7 @@ typedef struct wf_unpacker {
     wf_remap_fn map; // NULL, or what to store for each entity, null ones too.
     void *context;
     bool as_listed;
+    bool terminates; // A text that leaves a char[N] no room for its terminator is refused.
     // The bytes by which sequences may still grow. An element can be far larger in memory than it is packed, so the
     // bytes that are left are not bound enough.
     size_t budget;

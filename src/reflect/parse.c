@@ -21,7 +21,7 @@ static NOINLINE bool parse_in_range(wf_parser *parser, wf_shape shape, void *val
 
 static inline bool parse_field(wf_parser *parser, const wf_type *type, size_t index, char *value) {
     const weft_field_desc *field = &type->desc.fields[index];
-    if (field->type < WEFT_TYPE_ENTITY && !field->count && !parser->checks_ranges &&
+    if (field->type < WEFT_TYPE_ENTITY && !field->count && !(parser->checks_ranges | parser->retyped) &&
         weft_parse_plain_numbers(parser->json, shape_of_field(type, index), value + field->offset, 1)) {
         return true;
     }
@@ -154,7 +154,7 @@ static bool parse_array(wf_parser *parser, wf_shape shape, char *value) {
     }
     const wf_shape item = shape_of_item(shape);
     wf_json_list items = json_enter(json);
-    if (item.kind < WEFT_TYPE_ENTITY && !parser->range) {
+    if (item.kind < WEFT_TYPE_ENTITY && !parser->range && !parser->retyped) {
         items.count = weft_parse_plain_numbers(json, item, value, shape.count);
     }
     while (weft_json_item(json, &items)) {

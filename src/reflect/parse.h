@@ -25,8 +25,9 @@ typedef struct wf_parser {
 
     size_t memory_limit; // 0, or what the heap may grow to.
     wf_strangers strangers;
-    bool editing;  // A vector keeps the elements that it has, and a char[N] needs its terminator.
+    bool editing;  // A vector keeps the elements that it has.
     bool tolerant; // A part that does not fit is dropped, even if `saved` does not explain it.
+    bool retyped;  // `saved` differs from the type, so a number may lose digits that it had there.
     bool checks_ranges;
     bool range_is_fields;         // It outranks that of a type.
     const weft_attributes *range; // With `checks_ranges`: the nearest around the current place that have one, or NULL.

@@ -86,6 +86,21 @@ static NOINLINE bool check_range(wf_parser *parser, wf_shape shape, const void *
     return false;
 }
 
+// A whole number that was saved as an integer, and now goes into a float.
+static NOINLINE bool check_digits_kept(wf_parser *parser, wf_shape shape, const void *value, const wf_decimal *number,
+                                       const char *at) {
+    const weft_field_type was = shape_scalar(weft_parser_saved(parser));
+    uint64_t magnitude = 0;
+    double real = 0;
+    (void)weft_scalar_convert(&real, WEFT_TYPE_F64, value, shape.kind);
+    real = real < 0 ? -real : real;
+    return was < WEFT_TYPE_I8 || was > WEFT_TYPE_U64 || weft_decimal_magnitude(number, &magnitude) != DECIMAL_WHOLE ||
+           (real < 0x1p64 && (uint64_t)real == magnitude) ||
+           weft_parser_note(parser, at, true, "%s was %s%" PRIu64 ", and is now the nearest %s",
+                            weft_parser_trail(parser, false).text, number->negative ? "-" : "", magnitude,
+                            shape_name(shape));
+}
+
 static inline bool take_number(wf_parser *parser, wf_shape shape, void *value, const wf_decimal *number,
                                const char *at) {
     char before[8];
@@ -101,6 +116,10 @@ static inline bool take_number(wf_parser *parser, wf_shape shape, void *value, c
                                   shape.size == 4 ? "a number within 3.4e38 of zero"
                                                   : "a number within 1.7e308 of zero");
     } else if (!take_integer(parser, shape, value, number, at)) {
+        return false;
+    }
+    if (UNLIKELY(parser->retyped) && (shape.kind == WEFT_TYPE_F32 || shape.kind == WEFT_TYPE_F64) &&
+        !check_digits_kept(parser, shape, value, number, at)) {
         return false;
     }
     // An editor must be able to write back what it has printed.
@@ -241,11 +260,6 @@ static bool spell_entity(wf_parser *parser, wf_shape shape, void *value, wf_span
 }
 
 static bool spell_text(wf_parser *parser, wf_shape shape, void *value, wf_span text, const char *at) {
-    // Code may fill a char[N] to its end, and what was saved must load.
-    if (shape.count && text.size == shape.count && !parser->editing && !memchr(text.text, 0, text.size)) {
-        memcpy(value, text.text, text.size);
-        return true;
-    }
     const weft_status status = weft_shape_set_text(shape, value, text.text, text.size);
     if (status != WEFT_ERROR_OUT_OF_RANGE) {
         return weft_parser_check(parser, at, status);

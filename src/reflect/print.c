@@ -253,7 +253,7 @@ void weft_print_shape(wf_printer *printer, wf_shape shape, const void *value) {
         print_sequence(printer, shape, value);
         break;
     case WEFT_CATEGORY_TEXT:
-        chars = weft_shape_text(shape, value);
+        chars = weft_shape_text_to_save(shape, value);
         weft_output_quoted(printer->output, chars.text, chars.size);
         break;
     case WEFT_CATEGORY_ENTITY:
@@ -288,8 +288,8 @@ void weft_print_bare(wf_printer *printer, wf_shape shape, const void *value) {
     }
     if (shape_is_proxy(shape)) {
         print_proxy(printer, shape, value, weft_print_bare);
-    } else if (category == WEFT_CATEGORY_TEXT && !needs_quotes(weft_shape_text(shape, value))) {
-        const wf_span chars = weft_shape_text(shape, value);
+    } else if (category == WEFT_CATEGORY_TEXT && !needs_quotes(weft_shape_text_to_save(shape, value))) {
+        const wf_span chars = weft_shape_text_to_save(shape, value);
         weft_output_bytes(printer->output, chars.text, chars.size);
     } else if (category == WEFT_CATEGORY_ENUM || category == WEFT_CATEGORY_FLAGS) {
         (category == WEFT_CATEGORY_ENUM ? print_enum : print_flags)(printer->output, shape.type, value, true);

@@ -45,6 +45,16 @@ wf_span weft_shape_text(wf_shape shape, const void *value) {
     return chars.text ? chars : (wf_span){"", 0};
 }
 
+wf_span weft_shape_text_to_save(wf_shape shape, const void *value) {
+    wf_span text = weft_shape_text(shape, value);
+    if (shape.count && text.size == shape.count) {
+        do {
+            text.size--;
+        } while (text.size && shape.count - text.size < 4 && (text.text[text.size] & 0xc0) == 0x80);
+    }
+    return text;
+}
+
 weft_status weft_shape_set_text(wf_shape shape, void *value, const char *text, size_t length) {
     text = length ? text : "";
     if (shape.kind == WEFT_TYPE_STRING) {

@@ -98,6 +98,9 @@ static inline const char *shape_name(wf_shape shape) {
 // weft_shape_set_text will not take back.
 wf_span weft_shape_text(wf_shape shape, const void *value);
 
+// The same, but such a char[N] is cut, between characters, to what it can take back.
+wf_span weft_shape_text_to_save(wf_shape shape, const void *value);
+
 // WEFT_ERROR_OUT_OF_RANGE if a char[N] cannot hold the text and a terminator, or the text has a zero byte for one.
 weft_status weft_shape_set_text(wf_shape shape, void *value, const char *text, size_t length);
 

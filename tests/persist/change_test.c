@@ -177,3 +177,29 @@ JSON_TEST(change, an_editor_does_not_cut_one_file_to_fit_another) {
     ASSERT_FAILS(load_text_with(world, wider, (weft_load_desc){0}), WEFT_ERROR_DATA_LOSS);
     ASSERT_OK(load_text_with(world, wider, (weft_load_desc){.drop_unknown = true}));
 }
+
+typedef struct WholeScore {
+    int32_t points;
+} WholeScore;
+WEFT_REFLECT_AS("Score", WholeScore, points);
+
+typedef struct RealScore {
+    float points;
+} RealScore;
+WEFT_REFLECT_AS("Score", RealScore, points);
+
+FORMAT_TEST(change, a_digit_that_a_float_cannot_hold_is_a_loss) {
+    ASSERT_OK(WEFT_REGISTER(world, WholeScore));
+    const weft_entity prefab = WEFT_PREFAB(world, NULL, (WholeScore, 16777216));
+    const weft_entity holders[] = {WEFT_SPAWN(world, (WholeScore, -3)),
+                                   WEFT_INSTANTIATE(world, prefab, (WholeScore, 7))};
+    weft_world *newer = bare_world();
+    ASSERT_OK(WEFT_REGISTER(newer, RealScore));
+    ASSERT_LOADED(newer, load_with(newer, save(world), (weft_load_desc){.strict = true}));
+    for (size_t i = 0; i < 2; i++) {
+        ASSERT_OK(WEFT_SET(world, holders[i], WholeScore, -16777217));
+        ASSERT_STATUS(load_with(newer, save(world), (weft_load_desc){.strict = true}), WEFT_ERROR_DATA_LOSS);
+        ASSERT_HOLDS(weft_last_error_message(newer), "Score.points was -16777217, and is now the nearest float");
+        ASSERT_OK(WEFT_SET(world, holders[i], WholeScore, 1));
+    }
+}

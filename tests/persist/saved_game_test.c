@@ -399,9 +399,24 @@ JSON_TEST(chars, a_text_of_one_byte_is_a_char) {
                       "a.json:1:29: Tile.glyph expects a number or one byte in quotes, found the text \"ab\"");
 }
 
+FORMAT_TEST(chars, an_array_that_is_full_is_cut_and_reported_and_never_loaded) {
+    ASSERT_OK(WEFT_REGISTER(world, Tile));
+    const weft_entity plain = WEFT_SPAWN(world, (Tile, 0, {'a', 'b', 'c', 'd'}));
+    const weft_entity accented = WEFT_SPAWN(world, (Tile, 0, {'a', 'b', '\xc3', '\xa9'}));
+    const weft_save_desc strict = {.to.buffer = new_buffer(), .format = scene_format, .strict = true};
+    ASSERT_FAILS(weft_save(world, &strict), WEFT_ERROR_DATA_LOSS);
+    weft_world *other = twin_world();
+    LOAD(other, save(world));
+    ASSERT_TOLD("dropped x2: Tile.row has no terminating zero");
+    ASSERT_TRUE(memcmp(WEFT_GET(other, plain, Tile)->row, "abc", 4) == 0);
+    ASSERT_TRUE(memcmp(WEFT_GET(other, accented, Tile)->row, "ab\0", 4) == 0);
+    ASSERT_TEXT_FAILS(world, "{singletons: {Tile: {row: 'abcd'}}}", WEFT_ERROR_OUT_OF_RANGE,
+                      "a.json:1:27: Tile.row expects a text of at most 3 bytes, found the text \"abcd\"");
+}
+
 FORMAT_TEST(chars, bytes_after_a_terminator_are_reported) {
     ASSERT_OK(WEFT_REGISTER(world, Tile, Tiles));
-    ASSERT_TRUE(WEFT_SPAWN(world, (Tile, 0, "ab")).id && WEFT_SPAWN(world, (Tile, 0, {1, 2, 3, 4})).id);
+    ASSERT_TRUE(WEFT_SPAWN(world, (Tile, 0, "ab")).id && WEFT_SPAWN(world, (Tile, 0, {1, 2, 3, 0})).id);
     ASSERT_MADE(WEFT_SPAWN(world, (Tile, 0, {'a', 0, 'c', 0})));
     save_with(world, (weft_save_desc){.strict = true});
     Tile grid = {0, {1, 0, 0, 3}};

@@ -136,7 +136,7 @@ FORMAT_TEST(scene, extreme_values_are_exact_in_any_locale) {
                            UINT64_MAX,
                            ((uint64_t)1 << 53) + 1,
                            WEFT_STRING("\xff\xc3\0\xed\xa0\x80\x7f"),
-                           {'f', 'u', 'l', 'l'}};
+                           "ful"};
     weft_world *other = bare_world();
     ASSERT_TRUE(WEFT_REGISTER(world, Limits) == WEFT_OK && WEFT_REGISTER(other, Limits) == WEFT_OK);
     const weft_entity entity = WEFT_SPAWN(world, WEFT_FROM(Limits, &limits));
