@@ -29,7 +29,8 @@ enum {
     RECORD_ROOT = 8,
     RECORD_KEY = 16,
     RECORD_LOST_NODES = 32,
-    RECORD_ALL = 63
+    RECORD_PINS = 64,
+    RECORD_ALL = 127
 };
 
 // An item is a type's number times ITEM_FORMS, plus a wf_claim or this.

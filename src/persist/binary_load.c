@@ -1,6 +1,8 @@
 // Reading a binary file into a document. docs/binary-format.md is the specification.
 #include "persist/binary_load.h"
 
+#include "persist/saved_pins.h"
+
 bool weft_binary_refuse(wf_binary_reader *reader, const wf_cursor *cursor, const char *what) {
     return weft_document_fail(
         reader->document, NULL, WEFT_ERROR_SYNTAX,
@@ -158,6 +160,28 @@ static void read_details(wf_binary_reader *reader, wf_node *node, uint64_t has) 
     node->prefab = has & RECORD_PREFAB;
 }
 
+// One whose field has gone goes with it.
+static void read_pins(wf_binary_reader *reader, wf_details *details) {
+    wf_cursor *cursor = &reader->cursor;
+    for (size_t types = cursor_count(cursor); types && !cursor->failed; types--) {
+        const wf_binary_type *type = component_type(reader, cursor_varint(cursor));
+        const size_t count = cursor_count(cursor);
+        wf_pin_list *list = LOADING_NEW(reader->loading, wf_pin_list, 1);
+        uint64_t *pins = LOADING_NEW(reader->loading, uint64_t, count);
+        if (!type || !list || !pins) {
+            return;
+        }
+        *list = (wf_pin_list){pins, 0, details->pins};
+        details->pins = list;
+        for (size_t i = 0; i < count; i++) {
+            wf_span path;
+            path.text = weft_cursor_text(cursor, &path.size);
+            const wf_column *column = type->type->column;
+            list->count += column && weft_pin_of_path(column->type, path, &pins[list->count]);
+        }
+    }
+}
+
 static void read_records(wf_binary_reader *reader) {
     wf_cursor *cursor = &reader->cursor;
     weft_entity previous = WEFT_NULL_ENTITY;
@@ -168,6 +192,9 @@ static void read_records(wf_binary_reader *reader) {
             read_details(reader, node, has);
         }
         read_items(reader, node);
+        if (has & RECORD_PINS && node->details) {
+            read_pins(reader, node->details);
+        }
     }
 }
 

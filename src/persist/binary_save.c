@@ -3,7 +3,7 @@
 
 #include "base/checksum.h"
 #include "base/sort.h"
-#include "persist/saving.h"
+#include "persist/saved_pins.h"
 #include "reflect/pack.h"
 
 // A table is of one stretch of indexes, so that the writer holds little at a time and the reader fills pages in order.
@@ -94,11 +94,25 @@ static void put_items(wf_binary_writer *writer, const wf_portrait *portrait) {
     }
 }
 
+static void put_pins(wf_binary_writer *writer, const wf_portrait *portrait, size_t pinned_items) {
+    put_number(writer, pinned_items);
+    for (const wf_outgoing *item = portrait->items; item < portrait->items + portrait->item_count; item++) {
+        if (item->pinned) {
+            put_number(writer, writer->numbers[item->column->type->index]);
+            saving_check(writer->saving, weft_put_pinned_paths(&writer->section, item));
+        }
+    }
+}
+
 static void put_record(wf_binary_writer *writer, const wf_portrait *portrait) {
+    size_t pinned_items = 0;
+    for (uint32_t i = 0; portrait->instance_of.id && i < portrait->item_count; i++) {
+        pinned_items += portrait->items[i].pinned != NULL;
+    }
     put_number(writer, (portrait->parent.id ? RECORD_PARENT : 0U) | (portrait->instance_of.id ? RECORD_INSTANCE : 0U) |
                            (portrait->prefab ? RECORD_PREFAB : 0U) | (portrait->unusual_root ? RECORD_ROOT : 0U) |
                            (portrait->key.id ? RECORD_KEY : 0U) |
-                           (portrait->lost_nodes.count ? RECORD_LOST_NODES : 0U));
+                           (portrait->lost_nodes.count ? RECORD_LOST_NODES : 0U) | (pinned_items ? RECORD_PINS : 0U));
     put_near(writer, portrait->entity, writer->previous);
     writer->previous = portrait->entity;
     if (portrait->parent.id) {
@@ -120,6 +134,9 @@ static void put_record(wf_binary_writer *writer, const wf_portrait *portrait) {
         }
     }
     put_items(writer, portrait);
+    if (pinned_items) {
+        put_pins(writer, portrait, pinned_items);
+    }
     if (writer->section.size >= SECTION_BYTES) {
         end_records(writer);
     }

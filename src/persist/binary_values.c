@@ -130,14 +130,19 @@ static bool read_value(wf_binary_reader *reader, wf_file_type *type, wf_cursor *
 
 // `value` is the prefab's, or the default if that has lost the component. What the instance had in common with the
 // prefab of that time is to follow it.
-static NOINLINE void read_over_base(wf_binary_reader *reader, wf_file_type *type, wf_cursor *cursor, void *value) {
+static NOINLINE void read_over_base(wf_binary_reader *reader, wf_file_type *type, wf_cursor *cursor, void *value,
+                                    bool overrides) {
     const wf_type *now = type->column->type;
     wf_scratch own_room, base_room;
     void *own = open_value(reader->loading, now, &own_room);
     void *base = own ? open_value(reader->loading, now, &base_room) : NULL;
     if (base && read_value(reader, type, cursor, own) && read_value(reader, type, cursor, base)) {
-        bool changed = false;
-        weft_status status = weft_value_merge(now, own, base, value, &changed);
+        wf_loading *loading = reader->loading;
+        if (overrides) {
+            weft_pins_merge(&loading->edit, slot_of(loading->world, loading->filling->made), type->column, own, base,
+                            value);
+        }
+        weft_status status = overrides ? WEFT_OK : weft_value_merge(now, own, base, value, &(bool){false});
         status = status == WEFT_OK ? weft_shape_assign(shape_of_type(now), value, SOURCE_COPY, own) : status;
         if (status != WEFT_OK) {
             weft_edit_fail_value(&reader->loading->edit, status, now);
@@ -153,13 +158,12 @@ static NOINLINE void read_over_base(wf_binary_reader *reader, wf_file_type *type
 
 bool weft_binary_read_item(wf_document *document, wf_item *item, void *value, bool overrides) {
     wf_binary_reader *reader = document->reader;
-    (void)overrides;
     const char *at = item->data;
     wf_cursor cursor = cursor_over(at, (size_t)(document->bytes.text + document->bytes.size - at));
     const bool has_base =
         item->claim == CLAIM_OVERRIDE && cursor_varint(&cursor) % ITEM_FORMS == ITEM_OVERRIDE_WITH_BASE;
     if (has_base && item->type->column->type->copyable) {
-        read_over_base(reader, item->type, &cursor, value);
+        read_over_base(reader, item->type, &cursor, value, overrides);
     } else {
         read_value(reader, item->type, &cursor, value);
     }

@@ -1,6 +1,7 @@
 // Copying entities between worlds: one world's portraits become the nodes of a load into the other.
 #include "persist/descriptions.h"
 #include "persist/loading.h"
+#include "scene/pins.h"
 
 typedef struct wf_transfer {
     wf_saving saving;
@@ -106,6 +107,10 @@ static void take_details(wf_transfer *transfer, wf_node *node, const wf_portrait
     details->unusual_root = portrait->unusual_root;
     details->key.id = origin ? origin->key : 0;
     details->file = origin && origin->file.length ? origin->file.text : NULL;
+    const wf_pins pins = weft_pins_at(from, slot_of(from, portrait->entity));
+    if (pins.count && (details->pins = LOADING_NEW(loading, wf_pin_list, 1))) {
+        *details->pins = (wf_pin_list){pins.items, pins.count, NULL};
+    }
     details->lost_nodes = LOADING_NEW(loading, wf_reference, portrait->lost_nodes.count);
     for (; details->lost_nodes && details->lost_count < portrait->lost_nodes.count; details->lost_count++) {
         details->lost_nodes[details->lost_count].id = portrait->lost_nodes.items[details->lost_count];

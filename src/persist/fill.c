@@ -1,6 +1,8 @@
 // Writing the structure and the values of a load's entities, which have all been spawned with defaults.
 #include "persist/descriptions.h"
 #include "persist/json_load.h"
+#include "persist/saved_pins.h"
+#include "scene/pins.h"
 
 static weft_entity made_of(const wf_node *node) {
     return node && !node->dropped ? node->made : WEFT_NULL_ENTITY;
@@ -128,6 +130,32 @@ static inline void fill_value(wf_document *document, wf_item *item, void *value,
     }
 }
 
+// A field that the text gives is overridden, also if it has the value that it would have had anyway.
+static NOINLINE void fill_json_override(wf_loading *loading, const wf_node *node, wf_item *item, void *value,
+                                        wf_slot prefab) {
+    const wf_type *type = item->type->column->type;
+    const wf_offer offer = weft_offer_at(loading->world, prefab, item->type->column);
+    const void *inherited = offer_is_lent(offer) || !type->copyable ? NULL
+                            : offer.inner ? weft_edit_temporary(&loading->edit, type, SOURCE_COPY, value)
+                                          : offer.value;
+    if (loading_ok(loading)) {
+        fill_value(node->document, item, value, offer.present, node->at);
+    }
+    if (inherited && loading_ok(loading)) {
+        weft_document_pin_given(node->document, item, value, inherited);
+    }
+}
+
+static void fill_pins(wf_loading *loading, const wf_pin_list *list, wf_slot slot) {
+    wf_pinning pinning = {&loading->edit, slot, NULL};
+    for (; list; list = list->next) {
+        for (size_t i = 0; i < list->count; i++) {
+            weft_pinning_add(&pinning, list->pins[i]);
+        }
+    }
+    weft_pinning_end(&pinning);
+}
+
 static void fill_node(wf_loading *loading, wf_node *node) {
     const weft_world *world = loading->world;
     const wf_slot slot = slot_of(world, node->made);
@@ -135,12 +163,16 @@ static void fill_node(wf_loading *loading, wf_node *node) {
     loading->filling = node;
     if (prefab.page) {
         inherit_values(loading, node, slot);
+        fill_pins(loading, node->details->pins, slot);
     }
     for (uint32_t i = 0; i < node->item_count && loading_ok(loading); i++) {
         wf_item *item = &node->items[i];
         const wf_column *column = item->type->column;
         const wf_cell *cell = column && item->claim <= CLAIM_OVERRIDE ? column_cell_with(column, slot) : NULL;
-        if (cell && column->size) {
+        if (cell && column->size && prefab.page && item->claim == CLAIM_OVERRIDE && item->unread &&
+            node->document->format == WEFT_FORMAT_JSON && !node->document->copies) {
+            fill_json_override(loading, node, item, cell_value(column, cell, slot.row), prefab);
+        } else if (cell && column->size) {
             fill_value(node->document, item, cell_value(column, cell, slot.row),
                        prefab.page && slot_has(column, prefab), node->at);
         }

@@ -42,6 +42,8 @@ static void print_values(wf_json_writer *writer, const wf_portrait *portrait, wf
         const wf_outgoing *item = &portrait->items[i];
         if (item->claim == claim && !has_own_key(writer, item)) {
             print_line_key(printer, &count, item->column->type->desc.name);
+            printer->pinned = item->pinned;
+            printer->whole = item->value;
             weft_print_stored(printer, item->column->type, item->value, item->base);
         }
     }

@@ -43,12 +43,20 @@ typedef struct wf_reference {
     const char *at;
 } wf_reference;
 
+// Some of an instance's pins.
+typedef struct wf_pin_list {
+    const uint64_t *pins;
+    size_t count;
+    struct wf_pin_list *next;
+} wf_pin_list;
+
 // What few nodes have.
 typedef struct wf_details {
     wf_reference parent, instance_of, root;
     bool unusual_root; // Then `root` counts, even if it is none.
     wf_reference *lost_nodes;
     uint32_t lost_count;
+    wf_pin_list *pins;
     wf_span label, name; // To find it by. An entity's name also needs an item.
     weft_entity key;
     const char *file; // Of the root of an import, or of a prefab that is copied from another world.

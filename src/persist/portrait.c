@@ -1,5 +1,5 @@
 // What has to be said about one entity so that a load gives it back: all that its prefab and ancestors do not imply.
-#include "persist/saving.h"
+#include "persist/saved_pins.h"
 #include "reflect/print.h"
 
 // A value whose references have been changed.
@@ -165,8 +165,10 @@ static void portray_component(wf_saving *saving, wf_slot slot, wf_slot prefab, c
     const bool copied = offer.present && !offer_is_lent(offer) && !saving->copying;
     const void *base = copied && value ? as_loaded(saving, type, offer) : NULL;
     value = base ? as_in_file(saving, type, value) : value;
-    if (!copied || (base && weft_shape_differs(shape_of_type(type), value, base))) {
-        add_outgoing(saving, (wf_outgoing){column, offer.present ? CLAIM_OVERRIDE : CLAIM_VALUE, value, base});
+    wf_outgoing item = {column, offer.present ? CLAIM_OVERRIDE : CLAIM_VALUE, value, base, NULL};
+    item.pinned = weft_saving_find_pins(saving, slot, &item);
+    if (!copied || item.pinned || (base && weft_shape_differs(shape_of_type(type), value, base))) {
+        add_outgoing(saving, item);
     }
     const bool shared_above = prefab.page && !column->role && slot_shares(column, prefab);
     if (is_prefab(saving->world, slot) && slot_shares(column, slot) != shared_above) {
@@ -195,7 +197,7 @@ static void portray_components(wf_saving *saving, wf_slot slot) {
         }
         if (LIKELY(simple && column->role != ROLE_RELATION)) {
             add_outgoing(saving, (wf_outgoing){column, CLAIM_VALUE,
-                                               column->size ? cell_value(column, cell, slot.row) : NULL, NULL});
+                                               column->size ? cell_value(column, cell, slot.row) : NULL, NULL, NULL});
         } else {
             portray_component(saving, slot, prefab, column);
         }

@@ -21,8 +21,9 @@ typedef enum wf_claim {
 typedef struct wf_outgoing {
     const wf_column *column;
     wf_claim claim;
-    const void *value; // NULL for a tag, and unless it is one of the first two claims.
-    const void *base;  // For an override: NULL, or what to leave out wherever the value equals it.
+    const void *value;  // NULL for a tag, and unless it is one of the first two claims.
+    const void *base;   // For an override: NULL, or what to leave out wherever the value equals it.
+    const char *pinned; // With a base: NULL, or a 1 for each byte of the leaves that equal it and are overridden.
 } wf_outgoing;
 
 // One entity, or the singletons. All the entities that it names are saved or imported, except a dead `root`.

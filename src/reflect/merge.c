@@ -1,5 +1,5 @@
 // Carrying an edit of one value over to another, except where that one differs.
-#include "base/hash.h"
+#include "reflect/leaves.h"
 #include "reflect/value.h"
 
 typedef struct merge_job {
@@ -53,9 +53,9 @@ static weft_status merge_leaf(const merge_job *job, wf_shape shape, size_t at, u
 
 static weft_status merge_shape(const merge_job *job, wf_shape shape, size_t at, uint64_t path) {
     weft_status status = WEFT_OK;
-    if (shape.count && !shape_is_chars(shape)) {
+    if (shape_has_elements(shape)) {
         for (size_t i = 0; i < shape.count && status == WEFT_OK; i++) {
-            status = merge_shape(job, shape_of_item(shape), at + i * shape.size, weft_key_mix_(path, i + 1));
+            status = merge_shape(job, shape_of_item(shape), at + i * shape.size, element_key(path, i));
         }
     } else if (shape.type && shape.kind == WEFT_TYPE_STRUCT && !shape.type->own_hooks &&
                (shape.type->desc.field_count || !shape_is_packed(shape))) {
@@ -63,8 +63,7 @@ static weft_status merge_shape(const merge_job *job, wf_shape shape, size_t at, 
         for (size_t i = 0; i < shape.type->desc.field_count && status == WEFT_OK; i++) {
             const weft_field_desc *desc = &shape.type->desc.fields[i];
             const wf_shape field = shape_of_field(shape.type, i);
-            status = merge_shape(job, field, at + desc->offset,
-                                 job->judge ? weft_hash_bytes(path, desc->name, strlen(desc->name)) : 0);
+            status = merge_shape(job, field, at + desc->offset, job->judge ? field_key(path, desc) : 0);
             covered += shape_bytes(field);
         }
         if (covered < shape.size) {

@@ -194,6 +194,11 @@ static void print_sequence(wf_printer *printer, wf_shape shape, const void *valu
 
 static void print_changes(wf_printer *printer, wf_shape shape, const void *value, const void *base);
 
+static bool counts_as_changed(const wf_printer *printer, wf_shape shape, const char *value, const char *base) {
+    return weft_shape_differs(shape, value, base) ||
+           (printer->pinned && memchr(printer->pinned + (value - printer->whole), 1, shape_bytes(shape)));
+}
+
 void weft_print_struct(wf_printer *printer, const wf_type *type, const void *fields, const void *base_fields) {
     const char *value = fields, *base = base_fields;
     const bool broken = printer->breaks_structs;
@@ -205,7 +210,7 @@ void weft_print_struct(wf_printer *printer, const wf_type *type, const void *fie
         const weft_field_desc *field = &type->desc.fields[i];
         const size_t at = field->offset;
         if ((!field_is_saved(field) && !printer->unsaved_too) ||
-            (base && !weft_shape_differs(shape_of_field(type, i), value + at, base + at))) {
+            (base && !counts_as_changed(printer, shape_of_field(type, i), value + at, base + at))) {
             continue;
         }
         if (broken) {
@@ -314,7 +319,7 @@ static void print_changes(wf_printer *printer, wf_shape shape, const void *value
     OUTPUT_LITERAL(printer->output, "{");
     for (size_t i = 0; i < shape.count; i++) {
         const void *now = weft_shape_item(shape, value, i), *before = weft_shape_item(shape, base, i);
-        if (weft_shape_differs(item, now, before)) {
+        if (counts_as_changed(printer, item, now, before)) {
             weft_output_format(printer->output, "%s\"%zu\": ", separator, i);
             print_changes(printer, item, now, before);
             separator = ", ";

@@ -9,6 +9,8 @@ typedef struct wf_printer {
     wf_output *output;
     wf_remap_fn remap; // NULL, or gives the id to print for each entity that is not null.
     void *context;
+    // For weft_print_changes: NULL, or a 1 for each byte of the value at `whole` that counts as changed in any case.
+    const char *pinned, *whole;
     uint32_t level;      // Of indentation.
     bool breaks_lists;   // Long ones go over several lines.
     bool breaks_structs; // Each field of the outermost struct has a line.

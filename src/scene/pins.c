@@ -3,17 +3,12 @@
 // When a prefab comes to have the value with which an instance has overridden a field, the next edit would take that
 // field along. So a slider that is dragged through a range would wipe out every override in it. The instance gets a pin
 // for the field instead: a hash of the type's name above one of the field's path. Other instances pay nothing.
+#include "scene/pins.h"
+
+#include "base/sort.h"
 #include "reflect/containers.h"
-#include "scene/prefab.h"
 
-typedef struct pinning {
-    wf_edit *edit;
-    wf_slot slot;
-    const wf_column *column;
-    wf_pins *grown; // A copy of the slot's pins, from the first new one on.
-} pinning;
-
-static wf_pins pins_at(const weft_world *world, wf_slot slot) {
+wf_pins weft_pins_at(const weft_world *world, wf_slot slot) {
     const wf_pins *pins = column_value(scene_of(world)->pins, slot);
     return pins ? *pins : (wf_pins){0};
 }
@@ -22,49 +17,81 @@ static bool is_of(uint64_t pin, const wf_column *column) {
     return (uint32_t)(pin >> 32) == (uint32_t)column->type->name_hash;
 }
 
-bool weft_pins_hold(const weft_world *world, wf_slot slot, const wf_column *column) {
-    const wf_pins pins = pins_at(world, slot);
-    for (uint32_t i = 0; i < pins.count; i++) {
-        if (is_of(pins.items[i], column)) {
-            return true;
+// The lowest that is not below `pin`, or NULL.
+static const uint64_t *pin_from(wf_pins pins, uint64_t pin) {
+    uint32_t low = 0;
+    for (uint32_t high = pins.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (pins.items[middle] < pin) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
-    return false;
+    return low < pins.count ? &pins.items[low] : NULL;
 }
 
-static bool is_pinned(void *context, uint32_t leaf) {
-    const pinning *job = context;
-    const wf_pins pins = pins_at(job->edit->world, job->slot);
-    for (uint32_t i = 0; i < pins.count; i++) {
-        if (is_of(pins.items[i], job->column) && (uint32_t)pins.items[i] == leaf) {
-            return true;
-        }
-    }
-    return false;
+bool weft_pins_hold(const weft_world *world, wf_slot slot, const wf_column *column) {
+    const uint64_t *first = pin_from(weft_pins_at(world, slot), make_pin(column->type, 0));
+    return first && is_of(*first, column);
+}
+
+bool weft_pins_have(const weft_world *world, wf_slot slot, uint64_t pin) {
+    const uint64_t *found = pin_from(weft_pins_at(world, slot), pin);
+    return found && *found == pin;
 }
 
 static wf_pins *copy_pins(wf_edit *edit, wf_slot slot) {
-    const wf_pins pins = pins_at(edit->world, slot);
+    const wf_pins pins = weft_pins_at(edit->world, slot);
     return weft_edit_temporary(edit, scene_of(edit->world)->pins->type, SOURCE_COPY, &pins);
 }
 
-static void pin(void *context, uint32_t leaf) {
-    pinning *job = context;
-    if (is_pinned(job, leaf) || !(job->grown = job->grown ? job->grown : copy_pins(job->edit, job->slot))) {
+void weft_pinning_add(wf_pinning *pinning, uint64_t pin) {
+    wf_edit *edit = pinning->edit;
+    if (weft_pins_have(edit->world, pinning->slot, pin) ||
+        !(pinning->grown = pinning->grown ? pinning->grown : copy_pins(edit, pinning->slot))) {
         return;
     }
-    const wf_type *type = scene_of(job->edit->world)->pins->type;
-    if (weft_items_reserve(type, (weft_vector *)(void *)job->grown, job->grown->count + (size_t)1) != WEFT_OK) {
-        weft_edit_fail_memory(job->edit);
+    wf_pins *grown = pinning->grown;
+    if (weft_items_reserve(scene_of(edit->world)->pins->type, (weft_vector *)(void *)grown, grown->count + (size_t)1) !=
+        WEFT_OK) {
+        weft_edit_fail_memory(edit);
         return;
     }
-    job->grown->items[job->grown->count++] = job->column->type->name_hash << 32 | leaf;
+    grown->items[grown->count++] = pin;
+}
+
+static bool pin_is_lower(const void *a, const void *b) {
+    return *(const uint64_t *)a < *(const uint64_t *)b;
+}
+
+void weft_pinning_end(wf_pinning *pinning) {
+    wf_pins *grown = pinning->grown;
+    if (grown && edit_ok(pinning->edit)) {
+        weft_sort(grown->items, grown->count, sizeof *grown->items, pin_is_lower);
+        weft_edit_put(pinning->edit, pinning->slot, scene_of(pinning->edit->world)->pins, SOURCE_COPY, grown);
+    }
+}
+
+typedef struct wf_pinned_merge {
+    wf_pinning pinning;
+    const wf_type *type;
+} wf_pinned_merge;
+
+static bool leaf_is_pinned(void *context, uint32_t leaf) {
+    const wf_pinned_merge *job = context;
+    return weft_pins_have(job->pinning.edit->world, job->pinning.slot, make_pin(job->type, leaf));
+}
+
+static void pin_leaf(void *context, uint32_t leaf) {
+    wf_pinned_merge *job = context;
+    weft_pinning_add(&job->pinning, make_pin(job->type, leaf));
 }
 
 bool weft_pins_merge(wf_edit *edit, wf_slot slot, const wf_column *column, void *copy, const void *old,
                      const void *fresh) {
-    pinning job = {edit, slot, column, NULL};
-    const wf_leaf_judge judge = {is_pinned, pin, &job};
+    wf_pinned_merge job = {{edit, slot, NULL}, column->type};
+    const wf_leaf_judge judge = {leaf_is_pinned, pin_leaf, &job};
     bool changed = false;
     edit->world->guards += GUARD_LOCK;
     const weft_status status =
@@ -73,9 +100,7 @@ bool weft_pins_merge(wf_edit *edit, wf_slot slot, const wf_column *column, void 
     if (status != WEFT_OK) {
         weft_edit_fail_value(edit, status, column->type);
     }
-    if (job.grown) {
-        weft_edit_put(edit, slot, scene_of(edit->world)->pins, SOURCE_COPY, job.grown);
-    }
+    weft_pinning_end(&job.pinning);
     return changed && edit_ok(edit);
 }
 

@@ -136,7 +136,24 @@ static void seed_save(weft_world *world, weft_save_desc desc) {
     weft_buffer_free(&saved);
 }
 
+typedef struct Slider {
+    int stops[3];
+} Slider;
+WEFT_REFLECT(Slider, stops);
+
+// An override that has come to equal its prefab's value.
+static void seed_pins(weft_format format) {
+    weft_world *world = weft_world_create(NULL);
+    REQUIRE_OK(world, WEFT_REGISTER(world, Slider));
+    const weft_entity prefab = WEFT_PREFAB(world, "Panel", Slider);
+    REQUIRE(WEFT_INSTANTIATE(world, prefab, (Slider, {0, 5, 0})).id);
+    REQUIRE_OK(world, WEFT_SET(world, prefab, Slider, {0, 5, 0}));
+    seed_save(world, (weft_save_desc){.format = format});
+    weft_world_destroy(world);
+}
+
 void fuzz_seed_scenes(weft_format format) {
+    seed_pins(format);
     weft_world *world = weft_world_create(NULL);
     REQUIRE(sample_build(world, format == WEFT_FORMAT_BINARY ? 18 : 2));
     const weft_entity ship = weft_find_prefab(world, "Ship"), station = weft_find(world, "station");

@@ -302,3 +302,69 @@ FORMAT_TEST(prefab, random_scenes_keep_their_hash) {
         fixture_open();
     }
 }
+
+static void assert_pins_hold(weft_world *world) {
+    const weft_entity ship = weft_find_prefab(world, "Ship"), one = entity_at(world, "one");
+    const weft_entity turret = weft_find_path(world, ship, "turret");
+    ASSERT_TRUE(weft_is_overridden(world, one, WEFT_COMPONENT(Health)));
+    ASSERT_OK(WEFT_SET(world, ship, Health, 1, 2));
+    ASSERT_OK(weft_path_set_text(world, ship, "Big.numbers", "{'199': 4, '200': 4}"));
+    ASSERT_OK(WEFT_SET(world, turret, Target, turret));
+    ASSERT_SHOWS(world, one, "Health", "{'current': 7, 'max': 2}");
+    ASSERT_TRUE(WEFT_GET(world, one, Big)->numbers[199] == 4 && WEFT_GET(world, one, Big)->numbers[200] == 9);
+    ASSERT_EQUAL(WEFT_GET(world, entity_at(world, "one/turret"), Target)->entity.id,
+                 entity_at(world, "one/turret/right").id);
+}
+
+static weft_entity override_ship(weft_world *world, weft_entity ship) {
+    const weft_entity one = make_instance(world, ship, "one");
+    WEFT_MODIFY(world, one, Health)->current = 7;
+    WEFT_MODIFY(world, one, Big)->numbers[200] = 9;
+    ASSERT_OK(WEFT_SET(world, entity_at(world, "one/turret"), Target, entity_at(world, "one/turret/right")));
+    return one;
+}
+
+static void catch_up_with_overrides(weft_world *world, weft_entity ship) {
+    ASSERT_OK(WEFT_SET(world, ship, Health, 7, 60));
+    ASSERT_OK(weft_path_set_text(world, ship, "Big.numbers[200]", "9"));
+    ASSERT_OK(
+        WEFT_SET(world, weft_find_path(world, ship, "turret"), Target, weft_find_path(world, ship, "turret/right")));
+}
+
+static const weft_buffer *pinned_scene;
+
+static weft_status load_pinned_scene(weft_world *world) {
+    return load_with(world, pinned_scene, (weft_load_desc){0});
+}
+
+static bool register_ship_types(weft_world *world) {
+    return WEFT_REGISTER(world, Position, Velocity, Health, Target, Big) == WEFT_OK;
+}
+
+FORMAT_TEST(prefab, an_override_that_equals_the_prefab_outlasts_a_save_and_a_copy) {
+    const weft_entity ship = make_ship(world);
+    override_ship(world, ship);
+    catch_up_with_overrides(world, ship);
+    weft_world *reloaded = twin_world(), *copy = twin_world();
+    pinned_scene = save(world);
+    LOAD(reloaded, pinned_scene);
+    ASSERT_SAME_BYTES(save(reloaded), pinned_scene);
+    ASSERT_TRUE(fail_each_allocation_of(load_pinned_scene, register_ship_types, NULL) > 0);
+    assert_pins_hold(reloaded);
+    ASSERT_OK(weft_copy_entities(copy, world, NULL, NULL));
+    assert_pins_hold(copy);
+}
+
+FORMAT_TEST(prefab, an_override_holds_whether_the_prefab_meets_it_before_the_save_or_after) {
+    const weft_entity ship = make_ship(world), one = override_ship(world, ship);
+    const weft_save_desc desc = {.only = {.roots = &one, .root_count = 1}, .prefabs_by_name = true};
+    weft_world *caught_up = twin_world(), *behind = twin_world();
+    catch_up_with_overrides(caught_up, make_ship(caught_up));
+    LOAD(caught_up, save_with(world, desc));
+    assert_pins_hold(caught_up);
+
+    catch_up_with_overrides(world, ship);
+    make_ship(behind);
+    LOAD(behind, save_with(world, desc));
+    assert_pins_hold(behind);
+}
