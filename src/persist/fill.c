@@ -89,7 +89,7 @@ static void inherit_values(wf_loading *loading, const wf_node *node, wf_slot slo
             assign_value(loading, column->type, own, offer.value);
         }
         if (offer.inner && loading_ok(loading)) {
-            weft_offer_localise(world, column->type, own, instance.prefab, instance.root);
+            weft_offer_localise(world, column->type, own, instance, &loading->counterparts);
         }
     }
 }
@@ -226,6 +226,7 @@ bool weft_loading_fill(wf_loading *loading) {
     EACH_BUILT_NODE (loading, node) {
         fill_node(loading, node);
     }
+    counterparts_free(&loading->counterparts, loading->world);
     for (const wf_node *node = parent.id ? loading->main->first : NULL; node && loading_ok(loading);
          node = node->next) {
         if (!node->parent && !node->prefab && !node->import && !node->dropped) {

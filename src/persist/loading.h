@@ -169,6 +169,7 @@ typedef struct wf_loading {
     wf_keymap members;  // By the root of an instance and a node.
     wf_node nobody;     // The member for a node that an instance has lost.
     wf_keymap breeds;
+    wf_counterparts counterparts; // While the nodes are filled.
     wf_node *first_built, **last_built;
     const wf_node *filling;          // The node whose values are being read.
     wf_entities stale;               // Ids that are referred to and must never be issued.

@@ -35,7 +35,9 @@ static void localise_from(const weft_world *world, const wf_node *node, const wf
     if (node != from && type->has_entities) {
         localise_from(world, node_prefab(node), from, type, value);
         const wf_instance instance = instance_at(world, slot_of(world, node->made));
-        weft_offer_localise(world, type, value, instance.prefab, instance.root);
+        wf_counterparts known = {0};
+        weft_offer_localise(world, type, value, instance, &known);
+        counterparts_free(&known, world);
     }
 }
 

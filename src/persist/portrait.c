@@ -92,7 +92,8 @@ static const void *as_loaded(wf_saving *saving, const wf_type *type, wf_offer of
     const bool cut = type->has_entities && !saving->whole && saving_has(saving, saving->portrait.instance_of);
     void *value = offer.inner || cut ? local_copy(saving, type, offer.value) : NULL;
     if (value && offer.inner) {
-        weft_offer_localise(saving->world, type, value, saving->portrait.instance_of, saving->portrait.root);
+        weft_offer_localise(saving->world, type, value,
+                            (wf_instance){saving->portrait.instance_of, saving->portrait.root}, &saving->counterparts);
     }
     if (value && cut) {
         weft_value_remap(type, value, null_unless_in_file, saving);

@@ -169,6 +169,7 @@ bool weft_saving_begin_value(wf_saving *saving, weft_world *world, const weft_sa
 
 void weft_saving_free(wf_saving *saving) {
     wf_heap *heap = saving->heap;
+    counterparts_free(&saving->counterparts, saving->world);
     weft_saving_forget_portrait(saving);
     weft_arena_release(&saving->scratch);
     weft_chunks_trim(&saving->pool);

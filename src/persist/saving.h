@@ -75,6 +75,7 @@ typedef struct wf_saving {
     wf_bitset used;            // By type.
     wf_keymap members;         // By the root of an instance and a node.
     wf_keymap origins;
+    wf_counterparts counterparts;
     uint32_t *ranks, rank_capacity; // By column: its place in the order of names.
     wf_chunk_pool pool;
     wf_arena scratch; // For one portrait.

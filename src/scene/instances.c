@@ -80,6 +80,9 @@ weft_entity weft_instances_any(const weft_world *world, weft_entity root) {
     return first;
 }
 
+// A table costs about as much as this many searches.
+#define SEARCHES_BEFORE_TABLE 4
+
 weft_entity weft_instance_counterpart(const weft_world *world, weft_entity root, weft_entity node) {
     EACH_NODE (world, locate(world, root).page ? root : WEFT_NULL_ENTITY, candidate) {
         const wf_instance instance = instance_at(world, slot_of(world, candidate));
@@ -88,4 +91,33 @@ weft_entity weft_instance_counterpart(const weft_world *world, weft_entity root,
         }
     }
     return WEFT_NULL_ENTITY;
+}
+
+static void tabulate_instance(wf_keymap *by_node, const weft_world *world, weft_entity root) {
+    EACH_NODE (world, locate(world, root).page ? root : WEFT_NULL_ENTITY, member) {
+        const wf_slot slot = slot_of(world, member);
+        const wf_instance instance = instance_at(world, slot);
+        if (instance.root.id == root.id &&
+            !weft_keymap_enter(by_node, world->store.heap, weft_key_mix_(0, instance.prefab.id),
+                               &slot.page->entities[slot.row])) {
+            weft_keymap_free(by_node, world->store.heap);
+            return;
+        }
+    }
+}
+
+weft_entity weft_counterparts_find(wf_counterparts *known, const weft_world *world, weft_entity root,
+                                   weft_entity node) {
+    if (known->root.id != root.id) {
+        counterparts_free(known, world);
+        known->root = root;
+    }
+    if (known->asked++ == SEARCHES_BEFORE_TABLE) {
+        tabulate_instance(&known->by_node, world, root);
+    }
+    if (!known->by_node.count) {
+        return weft_instance_counterpart(world, root, node);
+    }
+    const weft_entity *found = keymap_find(&known->by_node, weft_key_mix_(0, node.id));
+    return found ? *found : WEFT_NULL_ENTITY;
 }

@@ -9,7 +9,8 @@ typedef struct reach {
     const weft_world *world;
     wf_instance instance; // Nulls if no reference counts as inner.
     weft_entity newcomer;
-    weft_entity top; // Found when it is first needed.
+    weft_entity top;        // Found when it is first needed.
+    wf_counterparts *known; // For pointing into the instance.
 } reach;
 
 static bool is_inner(reach *search, weft_entity entity) {
@@ -58,12 +59,14 @@ bool weft_offer_needs_fitting(const weft_world *world, const wf_column *column, 
 
 static weft_entity point_into_instance(weft_entity entity, void *context) {
     reach *search = context;
-    return is_inner(search, entity) ? weft_instance_counterpart(search->world, search->instance.root, entity) : entity;
+    return is_inner(search, entity)
+               ? weft_counterparts_find(search->known, search->world, search->instance.root, entity)
+               : entity;
 }
 
-void weft_offer_localise(const weft_world *world, const wf_type *type, void *value, weft_entity node,
-                         weft_entity root) {
-    weft_value_remap(type, value, point_into_instance, &(reach){.world = world, .instance = {node, root}});
+void weft_offer_localise(const weft_world *world, const wf_type *type, void *value, wf_instance instance,
+                         wf_counterparts *known) {
+    weft_value_remap(type, value, point_into_instance, &(reach){.world = world, .instance = instance, .known = known});
 }
 
 static weft_entity fit_reference(weft_entity entity, void *context) {
@@ -85,7 +88,9 @@ bool weft_offer_fit(const weft_world *world, const wf_column *column, void *valu
                     weft_entity newcomer) {
     const wf_type *type = column->type;
     if (type->has_entities) {
-        weft_value_remap(type, value, fit_reference, &(reach){world, instance, newcomer, {0}});
+        wf_counterparts known = {0};
+        weft_value_remap(type, value, fit_reference, &(reach){world, instance, newcomer, {0}, &known});
+        counterparts_free(&known, world);
     }
     if (column->role != ROLE_RELATION) {
         return true;

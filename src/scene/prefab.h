@@ -35,6 +35,21 @@ weft_entity weft_instances_any(const weft_world *world, weft_entity root);
 // In the instance with that root, which may be dead: the entity that was made for a node, or null.
 weft_entity weft_instance_counterpart(const weft_world *world, weft_entity root, weft_entity node);
 
+// For many such questions about one instance after another, while no tree changes. Start with a zeroed one.
+typedef struct wf_counterparts {
+    weft_entity root;
+    uint32_t asked; // About that root.
+    wf_keymap by_node;
+} wf_counterparts;
+
+// It makes a table of the instance when that begins to pay, and does without if memory runs out.
+weft_entity weft_counterparts_find(wf_counterparts *known, const weft_world *world, weft_entity root, weft_entity node);
+
+static inline void counterparts_free(wf_counterparts *known, const weft_world *world) {
+    weft_keymap_free(&known->by_node, world->store.heap);
+    *known = (wf_counterparts){0};
+}
+
 // Takes out of the index the pages in which a node, or with null any node, no longer has an instance.
 void weft_instances_tidy(weft_world *world, weft_entity node);
 
@@ -72,7 +87,8 @@ static inline wf_offer weft_offer_at(const weft_world *world, wf_slot node, cons
 bool weft_refers_into(const weft_world *world, const wf_type *type, const void *value, weft_entity root);
 
 // Points a copy of a node's value into the instance with that root.
-void weft_offer_localise(const weft_world *world, const wf_type *type, void *value, weft_entity node, weft_entity root);
+void weft_offer_localise(const weft_world *world, const wf_type *type, void *value, wf_instance instance,
+                         wf_counterparts *known);
 
 // The same, and nulls its references to the dead; with a null instance it does only that. A relation loses its links to
 // nodes that the instance lacks, and any that repeat. False if that leaves it none.

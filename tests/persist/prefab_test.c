@@ -368,3 +368,36 @@ FORMAT_TEST(prefab, an_override_holds_whether_the_prefab_meets_it_before_the_sav
     LOAD(behind, save_with(world, desc));
     assert_pins_hold(behind);
 }
+
+WEFT_VECTOR(Bones, weft_entity);
+
+static weft_entity bones[12];
+
+static void assert_own_bones(weft_world *world, const char *name, size_t count) {
+    const weft_entity root = entity_at(world, name);
+    const Bones *own = WEFT_GET(world, root, Bones);
+    ASSERT_EQUAL(own->count, count);
+    weft_entity child = weft_first_child(world, root);
+    for (size_t i = 0; i < count; i++, child = weft_next_sibling(world, child)) {
+        ASSERT_EQUAL(own->items[i].id, child.id);
+    }
+}
+
+FORMAT_TEST(prefab, references_to_many_nodes_point_into_each_instance) {
+    ASSERT_OK(WEFT_REGISTER(world, Bones));
+    const weft_entity body = WEFT_PREFAB(world, "Body", Bones);
+    for (size_t i = 0; i < COUNT_OF(bones); i++) {
+        bones[i] = add_node(world, body, "bone", 0);
+    }
+    make_instance(world, body, "one");
+    make_instance(world, body, "two");
+    ASSERT_OK(WEFT_SET(world, body, Bones, bones, COUNT_OF(bones), 0));
+    assert_own_bones(world, "two", COUNT_OF(bones));
+    const weft_buffer *saved = save(world);
+    ASSERT_TRUE(scene_format != WEFT_FORMAT_JSON || !strstr(saved->data, "overrides"));
+    weft_world *other = bare_world();
+    ASSERT_OK(WEFT_REGISTER(other, Position, Bones));
+    LOAD(other, saved);
+    assert_own_bones(other, "one", COUNT_OF(bones));
+    assert_own_bones(other, "two", COUNT_OF(bones));
+}
