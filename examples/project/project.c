@@ -8,8 +8,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
-WEFT_REFLECT(Project, name, sources, assets, scene, compile_flags, link_flags,
-             WEFT_DEFAULT("", "src", "assets", "scene.json", "", ""));
+enum { PROJECT_VERSION = 1 };
+
+WEFT_REFLECT(Project, version, name, sources, assets, scene, compile_flags, link_flags,
+             WEFT_DEFAULT(1, "", "src", "assets", "scene.json", "", ""));
+
+// All that can be read of a later format.
+typedef struct ProjectHead {
+    uint32_t version;
+} ProjectHead;
+WEFT_REFLECT(ProjectHead, version);
 
 void project_log(const project *self, weft_log_level level, const char *format, ...) {
     char message[sizeof self->error];
@@ -78,10 +86,27 @@ static bool find_folders(project *self) {
     return true;
 }
 
+// Zero if the file does not say, or is malformed.
+static uint32_t version_of(const char *file) {
+    ProjectHead head = {0};
+    weft_world *world = weft_world_create(NULL);
+    if (world && WEFT_REGISTER(world, ProjectHead) == WEFT_OK) {
+        weft_load_value(world, WEFT_COMPONENT(ProjectHead), &head,
+                        &(weft_load_desc){.from.path = file, .allow_misspelt = true});
+    }
+    weft_world_destroy(world);
+    return head.version;
+}
+
 static bool read_settings(project *self) {
     const path file = path_in(self->folder.text, PROJECT_FILE);
     if (access(file.text, F_OK) != 0) {
         return project_fail(self, "%s is no project: it has no " PROJECT_FILE, self->folder.text);
+    }
+    const uint32_t version = version_of(file.text);
+    if (version > PROJECT_VERSION) {
+        return project_fail(self, "%s is of version %" PRIu32 ", and this program reads up to %d (use a later Weft)",
+                            file.text, version, PROJECT_VERSION);
     }
     Project read = {0};
     weft_world *world = weft_world_create(NULL);
@@ -115,6 +140,7 @@ bool project_can_create(const char *name) {
 
 static bool write_project(project *self) {
     static const char settings[] = "{\n"
+                                   "  \"version\": 1,\n"
                                    "  \"sources\": \"src\",\n"
                                    "  \"assets\": \"assets\",\n"
                                    "  \"scene\": \"scene.json\"\n"

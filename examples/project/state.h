@@ -9,6 +9,7 @@
 
 /// The project's file. Paths are relative to its folder.
 typedef struct Project {
+    uint32_t version; ///< Of the format.
     char name[64];
     char sources[256], assets[256], scene[256];
     char compile_flags[1024], link_flags[1024];

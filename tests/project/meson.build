@@ -8,7 +8,8 @@ test('physics',
   timeout: 120)
 
 project_test = executable('project_test', 'project_test.c',
-  c_args: ['-D_GNU_SOURCE', '-DEXAMPLES="@0@"'.format(meson.project_source_root() / 'examples')],
+  c_args: ['-D_GNU_SOURCE', '-DEXAMPLES="@0@"'.format(meson.project_source_root() / 'examples'),
+           '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures')],
   include_directories: test_include,
   override_options: ['optimization=0'],
   link_with: [fixture, invariants_standard, support],

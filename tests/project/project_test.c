@@ -157,6 +157,29 @@ PROJECT_TEST(project, what_cannot_be_opened_or_made_is_refused_with_the_cause) {
     assert_logged("/absent: No such file");
 }
 
+// The fixture was written by the first release, and every later one must open it. Never write it anew.
+PROJECT_TEST(project, one_of_version_1_opens_whole) {
+    project_close(game);
+    messages[0] = 0;
+    ASSERT_DONE((game = try_open(FIXTURES "/v1")) && project_wait_for_build(game) && is_active("spin"));
+    cr_assert_str_eq(info().name, "Version one");
+    assert_has(info().assets, "/v1/art");
+    assert_has(info().scene, "/v1/levels/first.json");
+    ASSERT_DONE(!strstr(messages, "W :") && !strstr(messages, "E :") && !info().modified);
+    ASSERT_EQUAL(weft_entity_count(world()), 26);
+    const weft_entity crate = weft_find_path(world(), WEFT_NULL_ENTITY, "Stack/Crate 5");
+    ASSERT_TRUE(weft_is_instance_of(world(), crate, weft_find_prefab(world(), "Crate")));
+    ASSERT_EXACTLY(number_at(crate, "Transform.position[1]"), 1.5);
+    ASSERT_EXACTLY(number_at(weft_find_prefab(world(), "Ball"), "RigidBody.mass"), 4);
+    ASSERT_EXACTLY(number_at(weft_find(world(), "Gem"), "Spin.speed"), 90);
+}
+
+PROJECT_TEST(project, one_of_a_later_version_is_refused_as_such) {
+    put(PROJECT_FILE, "{\"sources\": [\"a\", \"b\"], \"versions\": 0, \"version\": 2}");
+    ASSERT_TRUE(!try_open("."));
+    assert_logged("is of version 2, and this program reads up to 1");
+}
+
 Test(project, diagnostics_are_split_into_level_file_line_and_message) {
     static const char *const cases[][2] = {
         {"/a b/c:d.c:12:5: error: expected ';': note: this", "E c:d.c:12 expected ';': note: this\n"},
