@@ -47,6 +47,7 @@ FORCE_INLINE void prefetch_beyond(const void *base, size_t offset) {
 #define NUMEROUS_KIND 4U
 #define SLAB_MAX_BYTES 512U
 #define CHUNK_BYTES 256U
+#define GROWTH_STEP_BYTES 64U
 #else
 // Generations with the top bit set belong to provisional ids.
 #define LAST_GENERATION 0x7fffffffU
@@ -54,6 +55,8 @@ FORCE_INLINE void prefetch_beyond(const void *base, size_t offset) {
 #define NUMEROUS_KIND 64U
 #define SLAB_MAX_BYTES (256U * 1024U)
 #define CHUNK_BYTES (16U * 1024U)
+// How much of a large table's successor one call prepares. Fresh memory costs a page fault for every few kilobytes.
+#define GROWTH_STEP_BYTES (32U * 1024U)
 #endif
 
 static inline size_t align_up(size_t size, size_t alignment) {

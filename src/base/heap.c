@@ -37,6 +37,18 @@ void weft_heap_free(wf_heap *heap, void *block, size_t size, size_t alignment) {
     }
 }
 
+static void move_array(wf_heap *heap, void *items_address, uint32_t *capacity, size_t item_size, void *items,
+                       size_t grown) {
+    void *old;
+    memcpy(&old, items_address, sizeof old);
+    if (old) {
+        memcpy(items, old, *capacity * item_size);
+    }
+    weft_heap_free(heap, old, *capacity * item_size, ARRAY_ALIGNMENT);
+    memcpy(items_address, &items, sizeof items);
+    *capacity = (uint32_t)grown;
+}
+
 bool weft_array_grow(wf_heap *heap, void *items_address, uint32_t *capacity, size_t needed, size_t item_size) {
     if (needed > UINT32_MAX / 2) {
         return false;
@@ -46,15 +58,34 @@ bool weft_array_grow(wf_heap *heap, void *items_address, uint32_t *capacity, siz
     if (!items) {
         return false;
     }
-    void *old;
-    memcpy(&old, items_address, sizeof old);
-    if (old) {
-        memcpy(items, old, *capacity * item_size);
-    }
-    weft_heap_free(heap, old, *capacity * item_size, ARRAY_ALIGNMENT);
-    memcpy(items_address, &items, sizeof items);
-    *capacity = (uint32_t)grown;
+    move_array(heap, items_address, capacity, item_size, items, grown);
     return true;
+}
+
+bool weft_array_grow_ahead(wf_heap *heap, wf_spare *spare, void *items_address, uint32_t *capacity, size_t item_size) {
+    const size_t grown = (size_t)*capacity * 2, size = grown * item_size;
+    if (spare->size != size) {
+        weft_spare_free(heap, spare);
+        spare->items = weft_heap_allocate(heap, size, ARRAY_ALIGNMENT);
+        if (!spare->items) {
+            return false;
+        }
+        spare->size = size;
+    }
+    if (spare->zeroed < size) {
+        const size_t step = MIN(size - spare->zeroed, GROWTH_STEP_BYTES);
+        memset(spare->items + spare->zeroed, 0, step);
+        spare->zeroed += step;
+    } else {
+        move_array(heap, items_address, capacity, item_size, spare->items, grown);
+        *spare = (wf_spare){0};
+    }
+    return true;
+}
+
+void weft_spare_free(wf_heap *heap, wf_spare *spare) {
+    weft_heap_free(heap, spare->items, spare->size, ARRAY_ALIGNMENT);
+    *spare = (wf_spare){0};
 }
 
 void weft_array_free(wf_heap *heap, void *items_address, uint32_t *capacity, size_t item_size) {

@@ -37,6 +37,21 @@ void weft_heap_free(wf_heap *heap, void *block, size_t size, size_t alignment);
 bool weft_array_grow(wf_heap *heap, void *items_address, uint32_t *capacity, size_t needed, size_t item_size);
 void weft_array_free(wf_heap *heap, void *items_address, uint32_t *capacity, size_t item_size);
 
+// Room that is zeroed a step at a time, for a large array to move into.
+typedef struct wf_spare {
+    char *items;
+    size_t size, zeroed;
+} wf_spare;
+
+// Takes one step towards doubling the array. The last moves it, and leaves the spare empty.
+bool weft_array_grow_ahead(wf_heap *heap, wf_spare *spare, void *items_address, uint32_t *capacity, size_t item_size);
+void weft_spare_free(wf_heap *heap, wf_spare *spare);
+
+// Whether an array of which `used` items are in use is nearly full, and too large to double in one step.
+static inline bool array_is_due(uint32_t used, uint32_t capacity, size_t item_size) {
+    return used >= capacity - capacity / 32 && capacity > GROWTH_STEP_BYTES / 2 / item_size;
+}
+
 // NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers.
 #define ARRAY_RESERVE(heap, items, capacity, needed)                                                                   \
     ((size_t)(needed) <= (capacity) || weft_array_grow(heap, &(items), &(capacity), needed, sizeof *(items)))

@@ -10,6 +10,8 @@
 #define HOPEFUL_COLUMNS 16U
 // A kind holds back at most one array of a component for so many of its pages.
 #define PAGES_FOR_EACH_SPARE 4U
+// An entry is small, but deriving it reads its page.
+#define DIRECT_STEP MAX(GROWTH_STEP_BYTES / CACHE_LINE, 2U)
 
 void weft_column_init(wf_column *column, const wf_type *type) {
     const weft_component_desc *desc = &type->desc;
@@ -38,8 +40,10 @@ static void free_directory(wf_heap *heap, wf_column *column, bool all) {
     }
     if (all) {
         ARRAY_FREE(heap, column->groups, column->group_capacity);
-        ARRAY_FREE(heap, column->direct, column->direct_capacity);
-        column->direct_count = 0;
+        HEAP_DELETE(heap, wf_direct, column->direct, column->direct_capacity);
+        HEAP_DELETE(heap, wf_direct, column->next_direct, column->next_capacity);
+        column->direct = column->next_direct = NULL;
+        column->direct_count = column->direct_capacity = column->next_count = column->next_capacity = 0;
     }
 }
 
@@ -58,7 +62,7 @@ void weft_column_trim(wf_store *store, wf_column *column) {
 
 size_t weft_column_bytes(const wf_column *column) {
     size_t bytes = column->arrays.bytes + column->singles.bytes + column->group_capacity * sizeof(wf_group) +
-                   column->direct_capacity * sizeof(wf_direct);
+                   ((size_t)column->direct_capacity + column->next_capacity) * sizeof(wf_direct);
     for (uint32_t i = 0; i < column->group_capacity; i++) {
         bytes += column->groups[i].cells ? GROUP_PAGES * sizeof(wf_cell) : 0;
     }
@@ -79,13 +83,19 @@ uint32_t weft_column_next_page(const wf_column *column, uint32_t page) {
     return MAX_PAGES;
 }
 
+static wf_direct derive_direct(const wf_store *store, uint32_t page, const wf_cell *cell) {
+    bool whole = cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask) && !store->pages[page]->has_prefabs;
+    const wf_page *owner = whole ? store->pages[page] : store->pages[0];
+    return (wf_direct){owner->generation ? owner->records[0].id : (uint64_t)(page ^ 1) * PAGE_ROWS,
+                       whole ? cell->values : NULL, owner->records};
+}
+
 static void update_direct(const wf_store *store, wf_column *column, uint32_t page, const wf_cell *cell) {
     if (page < column->direct_count) {
-        bool whole =
-            cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask) && !store->pages[page]->has_prefabs;
-        const wf_page *owner = whole ? store->pages[page] : store->pages[0];
-        column->direct[page] = (wf_direct){owner->generation ? owner->records[0].id : (uint64_t)(page ^ 1) * PAGE_ROWS,
-                                           whole ? cell->values : NULL, owner->records};
+        column->direct[page] = derive_direct(store, page, cell);
+    }
+    if (UNLIKELY(page < column->next_count)) {
+        column->next_direct[page] = derive_direct(store, page, cell);
     }
 }
 
@@ -107,7 +117,15 @@ void weft_cells_set_generation(const wf_store *store, wf_page *page, uint32_t ge
     }
 }
 
-void weft_column_reset_short_cuts(wf_store *store, wf_column *column) {
+// Brings in `next_direct` if there is one, filled or not, and points the short cuts at the table.
+static void publish_direct(wf_store *store, wf_column *column) {
+    if (column->next_direct) {
+        HEAP_DELETE(store->heap, wf_direct, column->direct, column->direct_capacity);
+        column->direct = column->next_direct;
+        column->direct_capacity = column->next_capacity;
+        column->next_direct = NULL;
+        column->next_count = column->next_capacity = 0;
+    }
     weft_component handle = column->handle;
     wf_reader *reader = &store->readers[short_cut_of(handle)];
     store_forget_recent(store, short_cut_of(handle));
@@ -116,6 +134,10 @@ void weft_column_reset_short_cuts(wf_store *store, wf_column *column) {
         *reader = (wf_reader){handle.id, column->direct, store->watching_reads ? 0 : column->direct_count, column->size,
                               column};
     }
+}
+
+void weft_column_reset_short_cuts(wf_store *store, wf_column *column) {
+    publish_direct(store, column);
     for (uint32_t page = 0; page < column->direct_count; page++) {
         update_direct(store, column, page, column_cell(column, page));
     }
@@ -157,15 +179,31 @@ static void note_role(wf_store *store, const wf_column *column, wf_page *page, b
     }
 }
 
-// `direct` is flat, so only a component that is in many pages gets it.
+// `direct` is flat, so only a component that is in many pages gets it. A larger one is filled a step at a time, as
+// arrays open, and until then the newest pages do without.
 static bool reserve_direct(wf_store *store, wf_column *column, uint32_t page) {
-    if (page < column->direct_capacity || page / GROUP_PAGES > column->array_count) {
-        return true;
+    if (!column->next_direct) {
+        if (page < column->direct_capacity || page / GROUP_PAGES > column->array_count) {
+            return true;
+        }
+        const uint32_t capacity = MAX(page + 1, column->direct_capacity * 2);
+        column->next_direct = weft_heap_allocate(store->heap, capacity * sizeof(wf_direct), _Alignof(wf_direct));
+        if (!column->next_direct) {
+            return false;
+        }
+        column->next_capacity = capacity;
     }
-    if (!ARRAY_RESERVE(store->heap, column->direct, column->direct_capacity, page + 1)) {
-        return false;
+    const uint32_t end = MIN(column->next_count + DIRECT_STEP, column->next_capacity);
+    for (; store->identity && column->next_count < end; column->next_count++) {
+        column->next_direct[column->next_count] =
+            derive_direct(store, column->next_count, column_cell(column, column->next_count));
     }
-    weft_column_reset_short_cuts(store, column);
+    // Freeing a large table is slow too, so the columns of a page take turns.
+    const bool waits = column->direct_capacity > DIRECT_STEP && store->outgrown_at == page;
+    if ((end == column->next_capacity || !store->identity) && !waits) {
+        store->outgrown_at = page;
+        publish_direct(store, column);
+    }
     return true;
 }
 

@@ -97,7 +97,7 @@ static bool settle_tribes(compaction *work) {
 static bool prepare_index(compaction *work) {
     const wf_store *old = work->old;
     wf_store *fresh = &work->fresh;
-    if (!ARRAY_RESERVE(old->heap, fresh->floors, fresh->floor_capacity, old->page_count)) {
+    if (!ARRAY_RESERVE(old->heap, fresh->floors, fresh->floor_capacity, old->page_capacity)) {
         return false;
     }
     memcpy(fresh->floors, old->floors, old->page_count * sizeof *old->floors);
@@ -177,7 +177,7 @@ static bool reserve_marks(compaction *work) {
     uint32_t count = 0;
     for (const wf_marks *marks = work->old->marks; marks; marks = marks->next, count++) {
         if (!ARRAY_RESERVE(work->old->heap, work->marks, work->marks_capacity, count + 1) ||
-            !weft_marks_reserve(&work->marks[count], work->old->heap, work->fresh.page_count)) {
+            !weft_marks_reserve(&work->marks[count], work->old->heap, work->fresh.page_capacity)) {
             return false;
         }
     }

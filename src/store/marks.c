@@ -11,7 +11,8 @@ void weft_marks_free(wf_marks *marks, wf_heap *heap) {
 }
 
 bool weft_marks_add(wf_store *store, wf_marks *marks) {
-    if (!weft_marks_reserve(marks, store->heap, store->page_count)) {
+    // With no room to spare, the next page would double them at once.
+    if (!weft_marks_reserve(marks, store->heap, store->page_capacity)) {
         weft_marks_free(marks, store->heap);
         return false;
     }

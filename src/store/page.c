@@ -4,6 +4,26 @@
 #include "store/index.h"
 #include "store/marks.h"
 
+// Doubling the tables of a large world at once would stall a frame. So the last pages that fit in them each take a
+// step, for one table after another.
+static bool grow_tables_ahead(wf_store *store, uint32_t used) {
+    if (array_is_due(used, store->page_capacity, sizeof(wf_page *))) {
+        return weft_array_grow_ahead(store->heap, &store->spare, &store->pages, &store->page_capacity,
+                                     sizeof(wf_page *));
+    }
+    if (array_is_due(used, store->floor_capacity, sizeof *store->floors)) {
+        return weft_array_grow_ahead(store->heap, &store->spare, &store->floors, &store->floor_capacity,
+                                     sizeof *store->floors);
+    }
+    for (wf_marks *marks = store->marks; marks; marks = marks->next) {
+        if (array_is_due(used, marks->row_capacity, sizeof *marks->rows)) {
+            return weft_array_grow_ahead(store->heap, &store->spare, &marks->rows, &marks->row_capacity,
+                                         sizeof *marks->rows);
+        }
+    }
+    return true;
+}
+
 wf_page *weft_page_ensure(wf_store *store, uint32_t number) {
     if (number < store->page_count && store->pages[number]) {
         return store->pages[number];
@@ -19,6 +39,9 @@ wf_page *weft_page_ensure(wf_store *store, uint32_t number) {
         if (!weft_marks_reserve(marks, heap, number + 1)) {
             return NULL;
         }
+    }
+    if (number == store->page_count && !grow_tables_ahead(store, number + 1)) {
+        return NULL;
     }
     wf_page *page = blocks_take(&store->page_pool, heap);
     if (!page) {

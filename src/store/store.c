@@ -68,6 +68,7 @@ void weft_store_free(wf_store *store) {
     weft_keymap_free(&store->by_handle, heap);
     bitset_free(&store->used, heap);
     bitset_free(&store->stale, heap);
+    weft_spare_free(heap, &store->spare);
     ARRAY_FREE(heap, store->columns, store->column_capacity);
     ARRAY_FREE(heap, store->pages, store->page_capacity);
     ARRAY_FREE(heap, store->floors, store->floor_capacity);
@@ -77,6 +78,7 @@ void weft_store_free(wf_store *store) {
 void weft_store_trim(wf_store *store) {
     weft_pages_sweep(store);
     weft_index_trim(store);
+    weft_spare_free(store->heap, &store->spare);
     weft_blocks_trim(&store->page_pool, store->heap);
     weft_kinds_trim(store);
     for (uint32_t i = 0; i < store->column_count; i++) {

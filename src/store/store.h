@@ -140,6 +140,9 @@ typedef struct wf_column {
     struct wf_column *shares_of; // For ROLE_SHARES: the component.
     struct wf_leaving *leaving;  // For the world: values whose destroy hooks are running.
     wf_freelist arrays, singles;
+    // NULL, or a larger table that takes the place of `direct` once all its entries have been filled.
+    wf_direct *next_direct;
+    uint32_t next_count, next_capacity;
 } wf_column;
 
 typedef struct wf_store {
@@ -172,6 +175,8 @@ typedef struct wf_store {
     wf_keymap kinds;
     wf_freelist page_pool, pointer_pools[POOL_CLASSES];
     struct wf_marks *marks;
+    wf_spare spare;       // For the next of `pages`, `floors` and the marks to double.
+    uint32_t outgrown_at; // The page at which a column last freed its `direct` for a larger one.
     wf_heap *heap;
     bool watching_reads; // `readers` must stay empty.
 

@@ -106,3 +106,59 @@ WORLD_TEST(pointers, into_a_component_own_storage_can_be_set_from) {
     cr_assert_eq(WEFT_GET(world, source, Owned)->payload, OWNED_DEFAULT);
     cr_assert_eq(fixture.ledger.live, weft_entity_count(world));
 }
+
+enum { UNTOUCHED = 0x5a, GROWTH_STEP = 32 * 1024, MOST_NEW_TABLES = 16 };
+
+// The tables of more than a step that the latest call allocated. Slabs have a greater alignment.
+static struct {
+    const unsigned char *bytes;
+    size_t size;
+} new_tables[MOST_NEW_TABLES];
+static size_t new_table_count;
+
+static void *allocate_noting_tables(size_t size, size_t alignment, void *context) {
+    void *block = heap_allocator(context).allocate(size, alignment, context);
+    if (block && size > GROWTH_STEP && alignment <= sizeof(uint64_t)) {
+        ASSERT_TRUE(new_table_count < MOST_NEW_TABLES);
+        new_tables[new_table_count].bytes = memset(block, UNTOUCHED, size);
+        new_tables[new_table_count++].size = size;
+    }
+    return block;
+}
+
+Test(memory, a_large_table_doubles_a_step_at_a_time) {
+    enum { PAGES = 4200 };
+    static weft_entity firsts[PAGES];
+    test_heap heap = {0};
+    weft_allocator allocator = heap_allocator(&heap);
+    allocator.allocate = allocate_noting_tables;
+    weft_world *world = weft_world_create(&(weft_world_desc){.allocator = allocator});
+    ASSERT_OK(WEFT_REGISTER(world, Position, Velocity));
+    ASSERT_TRUE(WEFT_QUERY(world, WEFT_CHANGED(Velocity)).id != 0);
+
+    size_t tables = 0;
+    for (size_t page = 0; page < PAGES; page++) {
+        new_table_count = 0;
+        ASSERT_OK(WEFT_SPAWN_MANY(world, WEFT_PAGE_ROWS, entities, (Position, (float)page, 0)));
+        firsts[page] = entities[0];
+        for (size_t i = 0; i < new_table_count; i++, tables++) {
+            size_t touched = 0;
+            for (size_t at = 0; at < new_tables[i].size; at++) {
+                touched += new_tables[i].bytes[at] != UNTOUCHED;
+            }
+            cr_assert_leq(touched, GROWTH_STEP, "page %zu, a table of %zu bytes", page, new_tables[i].size);
+        }
+        // This one's entry has been filled in the table that is still to come.
+        if (new_table_count) {
+            ASSERT_OK(weft_destroy(world, firsts[tables]));
+            firsts[tables] = WEFT_SPAWN(world, (Position, (float)tables, 0));
+        }
+    }
+    cr_assert_geq(tables, 6);
+    assert_sound(world);
+    for (size_t page = 0; page < PAGES; page++) {
+        ASSERT_EXACTLY(WEFT_GET(world, firsts[page], Position)->x, (double)page);
+    }
+    weft_world_destroy(world);
+    cr_assert_null(heap_check_empty(&heap));
+}

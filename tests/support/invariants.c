@@ -99,6 +99,21 @@ static void check_cell(checker *check, const wf_column *column, uint32_t number)
     HOLDS(row == PAGE_ROWS || (uintptr_t)cell_value(column, cell, row) % column->type->desc.alignment == 0);
 }
 
+static void check_direct(checker *check, const wf_column *column, const wf_direct *table, uint32_t count) {
+    const wf_store *store = check->store;
+    for (uint32_t number = 0; number < count; number++) {
+        const wf_cell *cell = column_cell(column, number);
+        const wf_direct *direct = &table[number];
+        if (cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask) && !store->pages[number]->has_prefabs) {
+            HOLDS(store->pages[number]->generation ? direct->first_id == direct->ids[0].id
+                                                   : (uint32_t)direct->first_id / PAGE_ROWS != number);
+            HOLDS(direct->ids == store->pages[number]->records && direct->values == cell->values);
+        } else {
+            HOLDS(direct->ids == store_no_ids(store) && (uint32_t)direct->first_id / PAGE_ROWS != number);
+        }
+    }
+}
+
 static void check_column(checker *check, const wf_column *column) {
     const wf_store *store = check->store;
     uint32_t cells = 0, arrays = 0;
@@ -123,17 +138,8 @@ static void check_column(checker *check, const wf_column *column) {
     HOLDS(recent_is_sound);
     HOLDS(store_column(store, column->type->handle) == column);
     HOLDS(store->identity || !column->direct_count);
-    for (uint32_t number = 0; number < column->direct_count; number++) {
-        const wf_cell *cell = column_cell(column, number);
-        const wf_direct *direct = &column->direct[number];
-        if (cell && cell->form == WEFT_FORM_ARRAY && mask_is_full(cell->mask) && !store->pages[number]->has_prefabs) {
-            HOLDS(store->pages[number]->generation ? direct->first_id == direct->ids[0].id
-                                                   : (uint32_t)direct->first_id / PAGE_ROWS != number);
-            HOLDS(direct->ids == store->pages[number]->records && direct->values == cell->values);
-        } else {
-            HOLDS(direct->ids == store_no_ids(store) && (uint32_t)direct->first_id / PAGE_ROWS != number);
-        }
-    }
+    check_direct(check, column, column->direct, column->direct_count);
+    check_direct(check, column, column->next_direct, column->next_count);
 }
 
 static void check_watch(checker *check, const wf_watch *watch) {
