@@ -318,6 +318,7 @@ void weft_restore_store(wf_restore *restore) {
     store->entity_count = image->entity_count;
     store->identity = image->identity;
     store->index_cursor = image->index_cursor;
+    index_forget_crowded(store);
     store->first_free_index = image->first_free_index;
     store->free_index_count = image->free_index_count;
     store->first_unused_word = 0;

@@ -23,10 +23,18 @@ wf_slot weft_index_locate(const wf_store *store, weft_entity entity) {
     return (wf_slot){0};
 }
 
+static uint32_t skip_crowded(const wf_store *store, uint32_t index) {
+    while (bitset_has(&store->crowded, index / PAGE_ROWS)) {
+        index = (index | (PAGE_ROWS - 1)) + 1;
+    }
+    return index;
+}
+
 // Only looks ahead: a call that then fails must not change which ids come next.
 bool weft_index_reserve(wf_store *store, size_t count) {
     size_t found = store->identity ? count : store->free_index_count;
     for (uint32_t index = store->index_cursor; found < count; index++) {
+        index = skip_crowded(store, index);
         if (!weft_page_ensure(store, index / PAGE_ROWS)) {
             return false;
         }
@@ -42,10 +50,12 @@ static uint32_t take_index(wf_store *store) {
         store->free_index_count--;
         return index;
     }
-    while (!index_is_free(store, store->index_cursor)) {
-        store->index_cursor++;
+    uint32_t index = skip_crowded(store, store->index_cursor);
+    while (!index_is_free(store, index)) {
+        index = skip_crowded(store, index + 1);
     }
-    return store->index_cursor++;
+    store->index_cursor = index + 1;
+    return index;
 }
 
 weft_entity weft_index_issue(wf_store *store, wf_slot slot) {
@@ -59,6 +69,7 @@ weft_entity weft_index_issue(wf_store *store, wf_slot slot) {
 
 static void free_index(wf_store *store, uint32_t index, uint32_t generation) {
     *record_at(store, index) = dead_record(index, generation);
+    bits_clear(store->crowded.words, index / PAGE_ROWS);
     if (!index_is_free(store, index)) {
         // The index is retired or kept, so its slot will have to take another.
         weft_index_leave_identity(store);
@@ -183,11 +194,18 @@ void weft_index_rebuild(wf_store *store) {
             *record = dead_record(index, id_generation(*record));
         }
         identity &= record_is_dead(*record) ? index_is_free(store, index) : id_index(*record) == index;
-        gap |= index_is_free(store, index);
+        if (index % PAGE_ROWS == 0) {
+            bits_set(store->crowded.words, index / PAGE_ROWS);
+        }
+        if (index_is_free(store, index)) {
+            bits_clear(store->crowded.words, index / PAGE_ROWS);
+            gap = true;
+        }
         store->index_cursor += !gap;
     }
     if (identity) {
         store->index_cursor = PAGE_ROWS;
+        index_forget_crowded(store);
     }
     set_identity(store, identity);
     for (uint32_t number = 1; number < store->page_count; number++) {

@@ -42,6 +42,10 @@ static inline wf_slot slot_at(const wf_store *store, uint32_t number) {
     return (wf_slot){store->pages[number / PAGE_ROWS], number % PAGE_ROWS};
 }
 
+static inline void index_forget_crowded(wf_store *store) {
+    memset(store->crowded.words, 0, store->crowded.capacity * sizeof *store->crowded.words);
+}
+
 wf_slot weft_index_locate(const wf_store *store, weft_entity entity);
 
 // The slot of a living entity, or none. Under `identity` the slot does not wait for the record to arrive from memory,

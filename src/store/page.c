@@ -32,7 +32,8 @@ wf_page *weft_page_ensure(wf_store *store, uint32_t number) {
     if (number >= MAX_PAGES || !ARRAY_RESERVE(heap, store->pages, store->page_capacity, number + 1) ||
         !ARRAY_RESERVE(heap, store->floors, store->floor_capacity, number + 1) ||
         !ARRAY_RESERVE(heap, store->used.words, store->used.capacity, number / 64 + 1) ||
-        !ARRAY_RESERVE(heap, store->stale.words, store->stale.capacity, number / 64 + 1)) {
+        !ARRAY_RESERVE(heap, store->stale.words, store->stale.capacity, number / 64 + 1) ||
+        !ARRAY_RESERVE(heap, store->crowded.words, store->crowded.capacity, number / 64 + 1)) {
         return NULL;
     }
     for (wf_marks *marks = store->marks; marks; marks = marks->next) {

@@ -68,6 +68,7 @@ void weft_store_free(wf_store *store) {
     weft_keymap_free(&store->by_handle, heap);
     bitset_free(&store->used, heap);
     bitset_free(&store->stale, heap);
+    bitset_free(&store->crowded, heap);
     weft_spare_free(heap, &store->spare);
     ARRAY_FREE(heap, store->columns, store->column_capacity);
     ARRAY_FREE(heap, store->pages, store->page_capacity);

@@ -1,5 +1,7 @@
 #include "support/fixture.h"
 
+#include "world/world.h"
+
 enum { LIVES = 200 };
 
 static uint32_t index_of(weft_entity entity) {
@@ -60,4 +62,22 @@ WORLD_TEST(ids, a_generation_not_yet_issued_is_not_alive) {
         cr_assert_not(weft_alive(world, (weft_entity){generation << 32 | index_of(entity)}));
         cr_assert_not(weft_alive(world, (weft_entity){~generation << 32 | index_of(entity)}));
     }
+}
+
+WORLD_TEST(ids, the_search_for_an_index_passes_over_full_pages_after_compaction) {
+    enum { PAGES = 6, COUNT = PAGES * WEFT_PAGE_ROWS };
+    static weft_entity entities[COUNT];
+    ASSERT_OK(WEFT_SPAWN_MANY(world, COUNT, entities, Position));
+    ASSERT_OK(weft_destroy(world, entities[0]));
+    ASSERT_OK(weft_destroy(world, entities[COUNT - 1]));
+    ASSERT_OK(weft_compact(world));
+    for (uint32_t page = 1; page <= PAGES; page++) {
+        ASSERT_EQUAL(bitset_has(&world->store.crowded, page), page > 1 && page < PAGES);
+    }
+
+    ASSERT_OK(weft_destroy(world, entities[COUNT / 2]));
+    ASSERT_EQUAL(index_of(weft_create(world)), index_of(entities[0]));
+    ASSERT_EQUAL(index_of(weft_create(world)), index_of(entities[COUNT / 2]));
+    ASSERT_EQUAL(index_of(weft_create(world)), index_of(entities[COUNT - 1]));
+    ASSERT_EQUAL(index_of(weft_create(world)), index_of(entities[COUNT - 1]) + 1);
 }

@@ -59,6 +59,10 @@ static void check_index(checker *check) {
     size_t living = 0, free_below_cursor = 0;
     for (uint32_t index = 0; index / PAGE_ROWS < store->page_count; index++) {
         const wf_page *page = store->pages[index / PAGE_ROWS];
+        HOLDS(!bitset_has(&store->crowded, index / PAGE_ROWS) ||
+              (page && !store->identity &&
+               (!record_is_dead(page->records[index % PAGE_ROWS]) ||
+                id_generation(page->records[index % PAGE_ROWS]) == LAST_GENERATION || index_is_kept(store, index))));
         if (!page) {
             HOLDS(index >= store->index_cursor);
             index |= PAGE_ROWS - 1;
