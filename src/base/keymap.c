@@ -40,10 +40,7 @@ void weft_keymap_remove(wf_keymap *map, uint64_t key) {
     }
 }
 
-bool weft_keymap_reserve(wf_keymap *map, wf_heap *heap, size_t count) {
-    if (map->entries && count <= map->capacity / 4) {
-        return true;
-    }
+static COLD bool grow_keymap(wf_keymap *map, wf_heap *heap, size_t count) {
     if (count > UINT32_MAX / 16) {
         return false;
     }
@@ -76,6 +73,10 @@ void *weft_keymap_enter(wf_keymap *map, wf_heap *heap, uint64_t key, void *value
     }
     weft_keymap_insert(map, key, value);
     return value;
+}
+
+bool weft_keymap_reserve(wf_keymap *map, wf_heap *heap, size_t count) {
+    return (map->entries && count <= map->capacity / 4) || grow_keymap(map, heap, count);
 }
 
 void weft_keymap_free(wf_keymap *map, wf_heap *heap) {

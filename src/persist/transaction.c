@@ -231,6 +231,7 @@ bool weft_recording_begin(wf_recording *recording, weft_world *world, const char
                                 .transaction = transaction,
                                 .outer = recording_of(world)};
     world->recorder = &recording->recorder;
+    weft_world_expect_extras(world);
     world->guards += recording->outer ? 0 : GUARD_RECORD;
     return true;
 }

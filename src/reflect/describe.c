@@ -76,7 +76,7 @@ static void pack_string(packer *into, char *to, const char *from) {
     }
 }
 
-static void pack_vector(packer *into, wf_shape element, char *to, const char *from) {
+static COLD void pack_vector(packer *into, wf_shape element, char *to, const char *from) {
     const weft_vector vector = vector_load(from);
     if (vector.count && (!vector.items || vector.count > WEFT_MAX_LENGTH)) {
         into->fault = "a vector whose count is wrong";
@@ -91,7 +91,7 @@ static void pack_vector(packer *into, wf_shape element, char *to, const char *fr
     }
 }
 
-static void pack_contents(packer *into, wf_shape shape, size_t count, char *to, const char *from) {
+static COLD void pack_contents(packer *into, wf_shape shape, size_t count, char *to, const char *from) {
     for (size_t i = 0; i < count && shape_is_managed(shape); i++) {
         char *one = to ? to + i * shape.size : NULL;
         const char *source = from + i * shape.size;

@@ -7,7 +7,12 @@ uint64_t weft_name_key(const char *name) {
     char padded[WEFT_MAX_NAME + 1] = {0};
     size_t length = MIN(strlen(name), WEFT_MAX_NAME);
     memcpy(padded, name, length);
-    return weft_key_text_(padded, length);
+    // weft_key_text_ as a loop, which is a tenth of the code.
+    uint64_t hash = length;
+    for (size_t at = 0; at < length; at += sizeof hash) {
+        hash = weft_key_word_(hash, padded, length, at);
+    }
+    return hash;
 }
 
 static weft_field_type type_in_key(weft_field_type type, weft_component nested) {

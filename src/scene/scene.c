@@ -135,6 +135,7 @@ weft_status weft_scene_open(weft_world *world, const char *call) {
         return FAIL_MEMORY(world, call);
     }
     world->scene = &scene->hooks;
+    weft_world_expect_extras(world);
     return register_types(world, scene);
 }
 

@@ -5,10 +5,6 @@
 #include "base/hash.h"
 #include "schedule/stage.h"
 
-typedef struct wf_audit {
-    uint64_t *expected; // By column.
-} wf_audit;
-
 static uint64_t checksum_rows(const wf_store *store, const wf_column *column, uint32_t page, const uint64_t *rows) {
     const wf_cell *cell = column->size ? column_cell(column, page) : NULL;
     uint64_t sum = 0;
@@ -28,7 +24,7 @@ static uint64_t checksum_column(const wf_store *store, const wf_column *column) 
     return sum;
 }
 
-void weft_audit_batch(const wf_stage *stage, const wf_pass *pass, uint32_t page, bool done) {
+static void audit_batch(const wf_stage *stage, const wf_pass *pass, uint32_t page, bool done) {
     EACH_TERM (pass->query, term) {
         if (term_writes(term) && term->match != WEFT_MATCH_REDUCE) {
             const bool local = term_is_local(term);
@@ -61,11 +57,13 @@ static weft_status verify(const wf_stage *stage, const wf_checker *checker) {
     return WEFT_OK;
 }
 
-weft_status weft_audit_run(wf_stage *stage) {
+// Runs a stage of one system and verifies what it touched.
+static weft_status run_audit(wf_stage *stage) {
     weft_world *world = stage->world;
     const wf_system *system = stage->members[0].system;
     wf_arena arena = {.pool = &world->chunks};
-    wf_audit audit = {weft_arena_allocate(&arena, world->store.column_count * sizeof(uint64_t), sizeof(uint64_t))};
+    wf_audit audit = {weft_arena_allocate(&arena, world->store.column_count * sizeof(uint64_t), sizeof(uint64_t)),
+                      audit_batch};
     for (uint32_t i = 0; audit.expected && i < world->store.column_count; i++) {
         audit.expected[i] = checksum_column(&world->store, world->store.columns[i]);
     }
@@ -85,6 +83,7 @@ weft_status weft_checking_enable(weft_world *world, bool enabled) {
     weft_status status;
     wf_schedule *schedule = weft_schedule_open_at_rest(world, &status, __func__);
     if (schedule) {
+        schedule->run_audit = run_audit;
         schedule->checking = world->store.watching_reads = enabled;
         for (uint32_t i = 0; i < world->store.column_count; i++) {
             weft_column_reset_short_cuts(&world->store, world->store.columns[i]);

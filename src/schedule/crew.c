@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 // After a failure the crew must still be freed.
-bool weft_crew_init(weft_world *world, wf_crew *crew, uint32_t count) {
+COLD bool weft_crew_init(weft_world *world, wf_crew *crew, uint32_t count) {
     *crew = (wf_crew){.desc.count = count, .workers = HEAP_NEW(&world->heap, wf_worker, count)};
     crew->buffers = crew->workers ? HEAP_NEW(&world->heap, weft_commands *, count) : NULL;
     for (uint32_t i = 0; crew->buffers && i < count; i++) {
@@ -17,9 +17,9 @@ bool weft_crew_init(weft_world *world, wf_crew *crew, uint32_t count) {
     return crew->buffers != NULL;
 }
 
-void weft_crew_free(weft_world *world, wf_crew *crew) {
+COLD void weft_crew_free(weft_world *world, wf_crew *crew) {
     if (crew->pool) {
-        weft_pool_stop(&world->heap, crew->pool);
+        crew->stop_pool(&world->heap, crew->pool);
     }
     for (uint32_t i = 0; crew->workers && i < crew->desc.count; i++) {
         wf_worker *worker = &crew->workers[i];
@@ -32,9 +32,9 @@ void weft_crew_free(weft_world *world, wf_crew *crew) {
     HEAP_DELETE(&world->heap, wf_worker, crew->workers, crew->desc.count);
 }
 
-typedef struct usage {
+typedef struct wf_usage {
     size_t segments, spawns, chunks, scratch_bytes;
-    bool errors;
+    wf_flush_fn flush; // NULL if there is nothing to apply or report.
 } usage;
 
 static usage measure_usage(const wf_crew *crew) {
@@ -43,7 +43,9 @@ static usage measure_usage(const wf_crew *crew) {
         const weft_commands *buffer = crew->buffers[i];
         used.segments += buffer->segment_count;
         used.spawns += buffer->spawned.count;
-        used.errors |= buffer->refused || buffer->error.status != WEFT_OK;
+        if (buffer->segment_count || buffer->refused || buffer->error.status != WEFT_OK) {
+            used.flush = buffer->flush;
+        }
         used.scratch_bytes = MAX(used.scratch_bytes, buffer->scratch.first ? buffer->scratch.first->bytes : 0);
         for (const wf_chunk *chunk = buffer->arena.first; chunk; chunk = chunk->next) {
             used.chunks++;
@@ -75,13 +77,13 @@ weft_status weft_crew_flush(weft_world *world) {
     wf_crew *crew = &world->schedule->crew;
     const usage used = measure_usage(crew);
     weft_status status = WEFT_OK;
-    if (used.segments || used.errors) {
-        const uint64_t begin = weft_zone_begin(world, zone, 0);
-        status = weft_buffers_flush(world, crew->buffers, crew->desc.count);
-        weft_zone_end(world, zone, 0, begin);
+    if (used.flush) {
+        const uint64_t begin = zone_begin(world, zone, 0);
+        status = used.flush(world, crew->buffers, crew->desc.count);
+        zone_end(world, zone, 0, begin);
     }
     if (crew->desc.count > 1 && (used.segments || used.scratch_bytes)) {
-        prepare_for_any_share(world, crew, &used);
+        crew->prepare(world, crew, &used);
     }
     return status;
 }
@@ -119,6 +121,7 @@ weft_status weft_threads_set(weft_world *world, const weft_threads_desc *desc) {
     status = weft_crew_init(world, &crew, wanted.count) ? WEFT_OK : WEFT_ERROR_OUT_OF_MEMORY;
     if (status == WEFT_OK && wanted.count > 1 && !wanted.submit) {
         status = weft_pool_start(&world->heap, wanted.count - 1, &crew.pool);
+        crew.stop_pool = weft_pool_stop;
         wanted.submit = weft_pool_submit;
         wanted.wait = weft_pool_wait;
         wanted.context = crew.pool;
@@ -130,6 +133,8 @@ weft_status weft_threads_set(weft_world *world, const weft_threads_desc *desc) {
     }
     weft_crew_free(world, &schedule->crew);
     crew.desc = wanted;
+    crew.prepare = prepare_for_any_share;
+    crew.share = wanted.count > 1 ? weft_stage_share : NULL;
     schedule->crew = crew;
     return WEFT_OK;
 }

@@ -45,7 +45,7 @@ static weft_status check_cycle(weft_world *world, wf_edge edge) {
     return weft_world_report(world, &error);
 }
 
-weft_status weft_order_check_phases(weft_world *world, wf_edge edge) {
+COLD weft_status weft_order_check_phases(weft_world *world, wf_edge edge) {
     const wf_schedule *schedule = world->schedule;
     const wf_system *first = schedule->systems[edge.first], *second = schedule->systems[edge.second];
     const weft_phase early = first->body.desc.phase, late = second->body.desc.phase;
@@ -56,7 +56,7 @@ weft_status weft_order_check_phases(weft_world *world, wf_edge edge) {
     return WEFT_OK;
 }
 
-weft_status weft_order_add(weft_world *world, wf_edge edge) {
+COLD weft_status weft_order_add(weft_world *world, wf_edge edge) {
     wf_schedule *schedule = world->schedule;
     for (uint32_t i = 0; i < schedule->edge_count; i++) {
         if (memcmp(&schedule->edges[i], &edge, sizeof edge) == 0) {

@@ -74,10 +74,7 @@ static void join_groups(const wf_turn *stage, uint32_t newest) {
     }
 }
 
-void weft_plan_update(wf_schedule *schedule) {
-    if (!schedule->plan_is_stale) {
-        return;
-    }
+static COLD void make_plan(wf_schedule *schedule) {
     schedule->plan_is_stale = false;
     weft_order_sort(schedule);
     for (wf_phase *phase = schedule->phases; phase < schedule->phases + schedule->phase_count; phase++) {
@@ -90,5 +87,11 @@ void weft_plan_update(wf_schedule *schedule) {
             phase->reduces |= system->body.reduce_count > 0;
             join_groups(&schedule->plan[stage], i - stage);
         }
+    }
+}
+
+void weft_plan_update(wf_schedule *schedule) {
+    if (schedule->plan_is_stale) {
+        make_plan(schedule);
     }
 }

@@ -17,19 +17,16 @@ static void call_profiler(weft_world *world, weft_zone_fn callback, const char *
     }
 }
 
-uint64_t weft_zone_begin(weft_world *world, const char *name, uint32_t worker) {
+static uint64_t begin_zone(weft_world *world, const char *name, uint32_t worker) {
     const wf_schedule *schedule = world->schedule;
     if (schedule->profile.begin) {
         call_profiler(world, schedule->profile.begin, name, worker);
     }
-    return schedule_is_measured(schedule) ? weft_nanoseconds() : 0;
+    return weft_nanoseconds();
 }
 
-uint64_t weft_zone_end(weft_world *world, const char *name, uint32_t worker, uint64_t begin) {
+static uint64_t end_zone(weft_world *world, const char *name, uint32_t worker, uint64_t begin) {
     const wf_schedule *schedule = world->schedule;
-    if (!schedule_is_measured(schedule)) {
-        return 0;
-    }
     const uint64_t end = weft_nanoseconds();
     wf_worker *self = &schedule->crew.workers[worker];
     if (schedule->tracing && ARRAY_RESERVE(&world->heap, self->zones, self->zone_capacity, self->zone_count + 1)) {
@@ -41,6 +38,11 @@ uint64_t weft_zone_end(weft_world *world, const char *name, uint32_t worker, uin
         call_profiler(world, schedule->profile.end, name, worker);
     }
     return end - begin;
+}
+
+static void expect_zones(wf_schedule *schedule) {
+    schedule->begin_zone = begin_zone;
+    schedule->end_zone = end_zone;
 }
 
 void weft_stats_add(const wf_schedule *schedule, wf_system *system, uint64_t nanoseconds, uint64_t entities) {
@@ -69,6 +71,7 @@ weft_status weft_profile_start(weft_world *world, const weft_profile_desc *desc)
     if (schedule) {
         schedule->profile = desc ? *desc : (weft_profile_desc){0};
         schedule->profiling = true;
+        expect_zones(schedule);
         for (uint32_t i = 0; i < schedule->system_count; i++) {
             schedule->systems[i]->stats = (weft_system_stats){0};
         }
@@ -105,6 +108,7 @@ weft_status weft_trace_begin(weft_world *world) {
     }
     if (schedule) {
         schedule->tracing = true;
+        expect_zones(schedule);
         schedule->trace_start = weft_nanoseconds();
     }
     return status;

@@ -8,7 +8,7 @@ void weft_partials_free(weft_world *world, wf_body *body) {
     body->partial_count = 0;
 }
 
-bool weft_partials_reserve(weft_world *world, wf_body *body) {
+static bool reserve_partials(weft_world *world, wf_body *body) {
     const size_t needed = body->query->has_condition ? world->store.page_count : 1;
     if (needed <= body->partial_count) {
         return true;
@@ -37,7 +37,7 @@ static void start_value(const wf_body *body, const wf_column *column, void *valu
 }
 
 // The batches of a stream all have page 0, and go on with the same partial result.
-void weft_partials_start(const wf_body *body, weft_batch *batch, uint32_t page) {
+static void start_partials(const wf_body *body, weft_batch *batch, uint32_t page) {
     char *partial = body->partials + page * body->partial_size;
     for (uint32_t i = 0; i < body->reduce_count; i++) {
         char *value = partial + body->reduce_offsets[i];
@@ -62,9 +62,10 @@ static size_t gather_partials(const wf_body *body, size_t page, size_t end, cons
     return count;
 }
 
-void weft_partials_combine(weft_world *world, const wf_body *body) {
+static void combine_partials(weft_world *world, const wf_body *body) {
     void *totals[WEFT_MAX_TERMS];
     for (uint32_t i = 0; i < body->reduce_count; i++) {
+        world_will_change(world, store_singletons(&world->store), reduced_column(body, i));
         totals[i] = column_value(reduced_column(body, i), store_singletons(&world->store));
         if (totals[i]) {
             start_value(body, reduced_column(body, i), totals[i]);
@@ -86,4 +87,10 @@ void weft_partials_combine(weft_world *world, const wf_body *body) {
             }
         }
     }
+}
+
+void weft_partials_expect(wf_schedule *schedule) {
+    schedule->reserve_partials = reserve_partials;
+    schedule->start_partials = start_partials;
+    schedule->combine_partials = combine_partials;
 }

@@ -46,7 +46,7 @@ static weft_status run_world_system(weft_world *world, wf_system *system, weft_s
     schedule->current = system;
     schedule->world_step = &step;
     world->callbacks++;
-    const uint64_t begin = weft_zone_begin(world, system->name, 0);
+    const uint64_t begin = zone_begin(world, system->name, 0);
     uint64_t entities = 0;
     if (body->query->has_condition || body->query->stream) {
         while (weft_loop_next(world, loop)) {
@@ -58,7 +58,7 @@ static weft_status run_world_system(weft_world *world, wf_system *system, weft_s
     } else if (weft_batch_fill_once(&loop->pass.batch, &world->store, body->query)) {
         call_world_system(world, &body->desc, &loop->pass.batch);
     }
-    weft_stats_add(schedule, system, weft_zone_end(world, system->name, 0, begin), entities);
+    weft_stats_add(schedule, system, zone_end(world, system->name, 0, begin), entities);
     world->callbacks--;
     schedule->world_step = NULL;
     arena_rewind(&step.commands->scratch);
@@ -173,7 +173,7 @@ static weft_status consider_system(wf_stage *stage, wf_system *system, uint64_t 
 // An OnStart system that has had its run must not keep events waiting.
 static void stop_reading_if_done(weft_world *world, const wf_system *system) {
     if (system->started) {
-        weft_query_unsubscribe(world, system->body.query);
+        unsubscribe_if_needed(world, system->body.query);
     }
 }
 
@@ -192,7 +192,7 @@ static weft_status run_phase(weft_world *world, const wf_phase *phase, const wef
         return WEFT_OK;
     }
     const char *name = schedule_is_measured(schedule) ? weft_phase_name(world, phase->handle) : NULL;
-    const uint64_t begin = weft_zone_begin(world, name, 0);
+    const uint64_t begin = zone_begin(world, name, 0);
     const uint32_t end = phase->first + phase->count;
     weft_status status = WEFT_OK;
     schedule->phase_runs++;
@@ -223,7 +223,7 @@ static weft_status run_phase(weft_world *world, const wf_phase *phase, const wef
     for (uint32_t i = phase->first; phase->handle.id == WEFT_ON_START.id && i < end; i++) {
         stop_reading_if_done(world, schedule->plan[i].system);
     }
-    weft_zone_end(world, name, 0, begin);
+    zone_end(world, name, 0, begin);
     return status;
 }
 
@@ -242,7 +242,9 @@ static wf_schedule *begin_run(weft_world *world, float dt, weft_status *status, 
 
 static weft_status end_run(weft_world *world, weft_status status) {
     world->schedule->running = false;
-    weft_watches_limit_queues(world);
+    if (world->watches) {
+        world->extras.watches_limit_queues(world);
+    }
     return status;
 }
 
@@ -315,7 +317,7 @@ weft_status weft_run_system(weft_world *world, weft_system system, float dt) {
     if (!schedule) {
         return status;
     }
-    if (UNLIKELY(found->started) && !weft_query_subscribe(world, found->body.query)) {
+    if (UNLIKELY(found->started) && !subscribe_if_needed(world, found->body.query)) {
         return end_run(world, FAIL_MEMORY(world, __func__));
     }
     const weft_step step = step_apart(schedule, dt);

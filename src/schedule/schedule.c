@@ -4,14 +4,14 @@
 #include "reflect/scalar.h"
 #include "schedule/stage.h"
 
-static void trim_schedule(weft_world *world) {
+static COLD void trim_schedule(weft_world *world) {
     wf_schedule *schedule = world->schedule;
     ARRAY_FREE(&world->heap, schedule->tasks, schedule->task_capacity);
     schedule->crew.stocked_chunks = 0;
     weft_systems_trim(world);
 }
 
-static void free_schedule(weft_world *world, wf_schedule *schedule) {
+static COLD void free_schedule(weft_world *world, wf_schedule *schedule) {
     weft_crew_free(world, &schedule->crew);
     weft_phases_free(world, schedule);
     HEAP_DELETE(&world->heap, wf_schedule, schedule, 1);
@@ -28,14 +28,7 @@ static COLD void end_schedule(weft_world *world) {
     world->schedule = NULL;
 }
 
-wf_schedule *weft_schedule_open(weft_world *world, weft_status *status, const char *call) {
-    *status = check_changeable(world, call);
-    if (*status == WEFT_OK && world->closing) {
-        *status = FAIL(world, WEFT_ERROR_BUSY, "%s: the world is being destroyed", call);
-    }
-    if (*status != WEFT_OK || world->schedule) {
-        return *status == WEFT_OK ? world->schedule : NULL;
-    }
+static COLD wf_schedule *create_schedule(weft_world *world, weft_status *status, const char *call) {
     wf_schedule *schedule = HEAP_NEW(&world->heap, wf_schedule, 1);
     if (schedule && weft_phases_init(world, schedule) && weft_crew_init(world, &schedule->crew, 1)) {
         schedule->clock = weft_clock_defaults();
@@ -49,6 +42,17 @@ wf_schedule *weft_schedule_open(weft_world *world, weft_status *status, const ch
     }
     *status = FAIL_MEMORY(world, call);
     return NULL;
+}
+
+wf_schedule *weft_schedule_open(weft_world *world, weft_status *status, const char *call) {
+    *status = check_changeable(world, call);
+    if (*status == WEFT_OK && world->closing) {
+        *status = FAIL(world, WEFT_ERROR_BUSY, "%s: the world is being destroyed", call);
+    }
+    if (*status != WEFT_OK || world->schedule) {
+        return *status == WEFT_OK ? world->schedule : NULL;
+    }
+    return create_schedule(world, status, call);
 }
 
 wf_schedule *weft_schedule_open_at_rest(weft_world *world, weft_status *status, const char *call) {

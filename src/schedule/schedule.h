@@ -98,12 +98,21 @@ typedef struct wf_worker {
     bool zones_lost;
 } wf_worker;
 
+struct wf_runner;
+struct wf_stage;
+struct wf_task_job;
+struct wf_usage;
+
 typedef struct wf_crew {
     weft_threads_desc desc;
     wf_worker *workers;
     weft_commands **buffers; // The workers' own, as the array that a flush takes.
     struct wf_pool *pool;
     size_t stocked_chunks;
+    // Set by weft_threads_set, so that a linker can drop them from a program with one thread.
+    void (*share)(const struct wf_stage *stage, uint32_t members); // NULL for one worker.
+    void (*prepare)(weft_world *world, struct wf_crew *crew, const struct wf_usage *used);
+    void (*stop_pool)(wf_heap *heap, struct wf_pool *pool);
 } wf_crew;
 
 typedef struct wf_schedule {
@@ -136,6 +145,16 @@ typedef struct wf_schedule {
     weft_profile_desc profile;
     bool profiling, tracing, checking;
     uint64_t trace_start;
+    // Set by the first profile or trace, so that a linker can drop them if there is none.
+    uint64_t (*begin_zone)(weft_world *world, const char *name, uint32_t worker);
+    uint64_t (*end_zone)(weft_world *world, const char *name, uint32_t worker, uint64_t begin);
+
+    // For the linker too: the first is set by checking mode, and the others with a system that is not plain.
+    weft_status (*run_audit)(struct wf_stage *stage);
+    void (*run_tiers)(const struct wf_task_job *job, struct wf_runner *run);
+    bool (*reserve_partials)(weft_world *world, wf_body *body);
+    void (*start_partials)(const wf_body *body, weft_batch *batch, uint32_t page);
+    void (*combine_partials)(weft_world *world, const wf_body *body);
 
     bool running;
     uint64_t epoch; // Counts the host's calls to run something.

@@ -177,7 +177,7 @@ static uint64_t run_shared(const wf_stage *stage, uint32_t members) {
 }
 
 // Only the speed depends on the timings.
-static void run_with_crew(const wf_stage *stage, uint32_t members) {
+void weft_stage_share(const wf_stage *stage, uint32_t members) {
     wf_system *leader = stage->leader;
     const size_t entities = stage->world->store.entity_count;
     const bool unknown = !leader->stage_nanoseconds || entities / 2 > leader->entities_when_timed;
@@ -217,8 +217,9 @@ weft_status weft_stage_run(wf_stage *stage) {
     wf_arena plan = {.pool = &world->chunks};
     for (uint32_t i = 0; i < stage->count; i++) {
         wf_system *system = stage->members[i].system;
-        if ((system->body.reduce_count && !weft_partials_reserve(world, &system->body)) ||
-            (system->body.query->descends && !weft_descent_plan(world, system->body.query, &plan, &stage->descent))) {
+        if ((system->body.reduce_count && !schedule->reserve_partials(world, &system->body)) ||
+            (system->body.query->descends &&
+             !world->extras.descent_plan(world, system->body.query, &plan, &stage->descent))) {
             status = FAIL_MEMORY(world, system->name);
         } else {
             members |= 1U << i;
@@ -226,22 +227,19 @@ weft_status weft_stage_run(wf_stage *stage) {
     }
     world->guards += GUARD_LOCK;
     if (schedule->checking && members) {
-        status = weft_audit_run(stage);
-    } else if (schedule->crew.desc.count > 1) {
-        run_with_crew(stage, members);
+        status = schedule->run_audit(stage);
+    } else if (schedule->crew.share) {
+        schedule->crew.share(stage, members);
     } else {
         run_here(stage, members);
     }
     EACH_MEMBER (members, i) {
         const wf_body *body = &stage->members[i].system->body;
-        for (uint32_t k = 0; k < body->reduce_count; k++) {
-            world_will_change(world, store_singletons(&world->store), body->query->terms[body->reduce_terms[k]].column);
-        }
         if (body->reduce_count) {
-            weft_partials_combine(world, body);
+            schedule->combine_partials(world, body);
         }
         if (body->query->queue) {
-            weft_queue_advance(world, body->query->queue);
+            world->extras.queue_advance(world, body->query->queue);
         }
         if (schedule_is_measured(schedule)) {
             collect_stats(stage, i);

@@ -12,12 +12,18 @@ typedef struct wf_member {
     float dt;
 } wf_member;
 
+// Checking mode. The task tells it of each batch, before and after.
+typedef struct wf_audit {
+    uint64_t *expected; // By column.
+    void (*batch)(const struct wf_stage *stage, const wf_pass *pass, uint32_t page, bool done);
+} wf_audit;
+
 typedef struct wf_stage {
     weft_world *world;
     const weft_step *step;
-    wf_system *leader;      // Keeps the stage's timing.
-    struct wf_audit *audit; // In checking mode.
-    wf_descent descent;     // For a parent-first system, which has a stage to itself.
+    wf_system *leader;  // Keeps the stage's timing.
+    wf_audit *audit;    // In checking mode.
+    wf_descent descent; // For a parent-first system, which has a stage to itself.
     uint32_t count;
     wf_member members[STAGE_SYSTEMS];
 } wf_stage;
@@ -41,25 +47,31 @@ static inline wf_task whole_task(const wf_stage *stage, uint32_t members) {
 // The world is locked.
 void weft_task_run(const wf_stage *stage, const wf_task *task, uint32_t worker);
 
+// Sets the schedule's `run_tiers`.
+void weft_tasks_expect_tiers(wf_schedule *schedule);
+
 weft_status weft_stage_run(wf_stage *stage);
 
-// Reductions.
-bool weft_partials_reserve(weft_world *world, wf_body *body);
-void weft_partials_free(weft_world *world, wf_body *body);
-void weft_partials_start(const wf_body *body, weft_batch *batch, uint32_t page);
-void weft_partials_combine(weft_world *world, const wf_body *body);
+// Runs those members on the crew's threads, if that is worth it. The world is locked.
+void weft_stage_share(const wf_stage *stage, uint32_t members);
 
-// Checking mode: runs a stage of one system and verifies what it touched. The task tells the audit of each batch.
-weft_status weft_audit_run(wf_stage *stage);
-void weft_audit_batch(const wf_stage *stage, const wf_pass *pass, uint32_t page, bool done);
+// Reductions.
+void weft_partials_expect(wf_schedule *schedule);
+void weft_partials_free(weft_world *world, wf_body *body);
 
 // Zones, for the profiler's callbacks, the trace and the statistics. Ending one gives its length.
 static inline bool schedule_is_measured(const wf_schedule *schedule) {
     return schedule->profiling || schedule->tracing;
 }
 
-uint64_t weft_zone_begin(weft_world *world, const char *name, uint32_t worker);
-uint64_t weft_zone_end(weft_world *world, const char *name, uint32_t worker, uint64_t begin);
+static inline uint64_t zone_begin(weft_world *world, const char *name, uint32_t worker) {
+    return schedule_is_measured(world->schedule) ? world->schedule->begin_zone(world, name, worker) : 0;
+}
+
+static inline uint64_t zone_end(weft_world *world, const char *name, uint32_t worker, uint64_t begin) {
+    return schedule_is_measured(world->schedule) ? world->schedule->end_zone(world, name, worker, begin) : 0;
+}
+
 void weft_stats_add(const wf_schedule *schedule, wf_system *system, uint64_t nanoseconds, uint64_t entities);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-static void free_body(weft_world *world, wf_body *body) {
+static COLD void free_body(weft_world *world, wf_body *body) {
     weft_partials_free(world, body);
     for (size_t role = 0; role < MASK_ROLES; role++) {
         bitset_free(&body->masks[role], &world->heap);
@@ -131,7 +131,8 @@ static bool study_terms(weft_world *world, wf_body *body) {
 
 // After a failure the body must still be freed.
 static COLD weft_status build_body(weft_world *world, const weft_system_desc *desc, wf_body *body) {
-    *body = (wf_body){.desc = *desc, .query = weft_query_compile(world, desc->terms, desc->term_count, desc->name)};
+    *body =
+        (wf_body){.desc = *desc, .query = weft_query_compile_plain(world, desc->terms, desc->term_count, desc->name)};
     body->desc.terms = NULL;
     if (!body->query || (!desc->batch && weft_check_no_reduce(world, body->query, desc->name) != WEFT_OK)) {
         return world->error.status;
@@ -145,7 +146,7 @@ static COLD weft_status build_body(weft_world *world, const weft_system_desc *de
     body->desc.name = body->desc.after = body->desc.before = NULL;
     body->desc.phase = desc->phase.id ? desc->phase : WEFT_ON_UPDATE;
     body->desc.batch = desc->batch_avx2 && weft_world_has_avx2(world) ? desc->batch_avx2 : desc->batch;
-    if ((desc->term_count && !terms) || !study_terms(world, body) || !weft_query_subscribe(world, body->query)) {
+    if ((desc->term_count && !terms) || !study_terms(world, body) || !subscribe_if_needed(world, body->query)) {
         return FAIL_MEMORY(world, desc->name);
     }
     return WEFT_OK;
@@ -226,9 +227,9 @@ static void put_in(wf_schedule *schedule, wf_system *system) {
     schedule->plan_is_stale = true;
 }
 
-weft_system weft_system_add(weft_world *world, const weft_system_desc *desc) {
+COLD weft_system weft_system_add_plain_(weft_world *world, const weft_system_desc *desc) {
     weft_status status;
-    wf_schedule *schedule = weft_schedule_open(world, &status, __func__);
+    wf_schedule *schedule = weft_schedule_open(world, &status, "weft_system_add");
     if (!schedule || check_system_desc(world, desc) != WEFT_OK) {
         return (weft_system){0};
     }
@@ -260,6 +261,18 @@ weft_system weft_system_add(weft_world *world, const weft_system_desc *desc) {
     return (weft_system){0};
 }
 
+weft_system weft_system_add(weft_world *world, const weft_system_desc *desc) {
+    weft_status status;
+    wf_schedule *schedule = weft_schedule_open(world, &status, __func__);
+    if (!schedule) {
+        return (weft_system){0};
+    }
+    weft_world_expect_extras(world);
+    weft_tasks_expect_tiers(schedule);
+    weft_partials_expect(schedule);
+    return weft_system_add_plain_(world, desc);
+}
+
 wf_system *weft_system_resolve(const weft_world *world, weft_system system) {
     return system.id - 1 < weft_system_count(world) ? world->schedule->systems[system.id - 1] : NULL;
 }
@@ -278,7 +291,7 @@ void weft_system_take_out(weft_world *world, wf_system *system) {
     world->schedule->plan_is_stale = true;
     // One that is running still reads its queue, and is taken out again when it has finished.
     if (system != world->schedule->current) {
-        weft_query_unsubscribe(world, system->body.query);
+        unsubscribe_if_needed(world, system->body.query);
     }
     // It cannot come back, and the code of its module may be about to be unloaded.
     if (system->retired) {
@@ -286,7 +299,7 @@ void weft_system_take_out(weft_world *world, wf_system *system) {
     }
 }
 
-void weft_systems_outdate(weft_world *world, const wf_column *column) {
+COLD void weft_systems_outdate(weft_world *world, const wf_column *column) {
     for (uint32_t i = 0; i < world->schedule->system_count; i++) {
         wf_system *system = world->schedule->systems[i];
         const wf_query *query = system->body.query;
@@ -330,7 +343,7 @@ weft_status weft_system_restore(weft_world *world, weft_system system) {
         return FAIL(world, WEFT_ERROR_UNKNOWN_COMPONENT,
                     "%s: %s uses the old layout of a type (add the new build of it)", __func__, found->name);
     }
-    if (!weft_query_subscribe(world, found->body.query)) {
+    if (!subscribe_if_needed(world, found->body.query)) {
         return FAIL_MEMORY(world, __func__);
     }
     put_in(world->schedule, found);

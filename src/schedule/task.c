@@ -3,7 +3,7 @@
 #include "world/queue.h"
 
 // One system, made ready for this worker.
-typedef struct runner {
+typedef struct wf_runner {
     wf_pass pass;
     weft_step step;
     weft_batch_fn function;
@@ -14,7 +14,7 @@ typedef struct runner {
     bool elaborate; // There is more to a batch than the call.
 } runner;
 
-typedef struct task_job {
+typedef struct wf_task_job {
     const wf_stage *stage;
     const wf_task *task;
     const wf_store *store;
@@ -29,23 +29,23 @@ static NOINLINE void call_elaborately(const task_job *job, runner *run, uint32_t
         return;
     }
     if (pass->watchful) {
-        weft_pass_enter(pass, page, &run->step.commands->scratch);
+        job->stage->world->extras.pass_enter(pass, page, &run->step.commands->scratch);
     }
     if (body->reduce_count) {
-        weft_partials_start(body, &pass->batch, page);
+        job->stage->world->schedule->start_partials(body, &pass->batch, page);
     }
     if (job->measured && (page || pass->query->stream)) {
         job->worker->entities[run->index] += mask_count(pass->batch.mask);
     }
     if (job->stage->audit) {
-        weft_audit_batch(job->stage, pass, page, false);
+        job->stage->audit->batch(job->stage, pass, page, false);
     }
     run->function(&run->step, &pass->batch);
     if (job->stage->audit) {
-        weft_audit_batch(job->stage, pass, page, true);
+        job->stage->audit->batch(job->stage, pass, page, true);
     }
     if (pass->tracked) {
-        weft_pass_leave(pass, page);
+        job->stage->world->extras.pass_leave(pass, page);
     }
 }
 
@@ -69,7 +69,8 @@ FORCE_INLINE void run_page(const task_job *job, runner *run, uint32_t page) {
         run->whole = whole;
         weft_batch *batch = &run->pass.batch;
         if (UNLIKELY(run->survey.lent & bit_of(page))
-                ? !weft_batch_fill_lent(batch, job->store, run->pass.query, job->store->pages[page])
+                ? !job->stage->world->extras.batch_fill_lent(batch, job->store, run->pass.query,
+                                                             job->store->pages[page])
                 : !batch_fill_surveyed(batch, job->store, run->pass.query, run->survey.easy, page)) {
             return;
         }
@@ -88,8 +89,9 @@ static void run_without_entities(const task_job *job, runner *run) {
         }
         return;
     }
+    const wf_extras *extras = &job->stage->world->extras;
     for (uint32_t count;
-         (count = weft_batch_fill_stream(batch, job->store, query, query->position, query->queue->end));) {
+         (count = extras->batch_fill_stream(batch, job->store, query, query->position, query->queue->end));) {
         call_batch(job, run, 0);
         query->position += count;
     }
@@ -116,18 +118,22 @@ static void run_tiers(const task_job *job, runner *run) {
     }
 }
 
+void weft_tasks_expect_tiers(wf_schedule *schedule) {
+    schedule->run_tiers = run_tiers;
+}
+
 static void run_measured(const task_job *job, runner *run, uint32_t group) {
     weft_world *world = job->stage->world;
     const char *name = run->member->system->name;
-    uint64_t begin = weft_zone_begin(world, name, run->step.worker);
+    uint64_t begin = zone_begin(world, name, run->step.worker);
     if (run->pass.query->descends) {
-        run_tiers(job, run);
+        world->schedule->run_tiers(job, run);
     } else if (run->pass.query->has_condition) {
         run_alone(job, run, group);
     } else {
         run_without_entities(job, run);
     }
-    job->worker->nanoseconds[run->index] += weft_zone_end(world, name, run->step.worker, begin);
+    job->worker->nanoseconds[run->index] += zone_end(world, name, run->step.worker, begin);
 }
 
 // Fusion: every system of the group has its turn on a page while that page is in cache.
@@ -196,7 +202,7 @@ void weft_task_run(const wf_stage *stage, const wf_task *task, uint32_t worker) 
         if (job.measured) {
             run_measured(&job, runners, 0);
         } else if (query->descends) {
-            run_tiers(&job, runners);
+            world->schedule->run_tiers(&job, runners);
         } else {
             run_without_entities(&job, runners);
         }

@@ -55,7 +55,7 @@ static uint32_t count_instances(const wf_store *store, const wf_page *page, uint
 }
 
 // Counts the entities with all these components, and of that prefab if there is one, stopping at NUMEROUS_KIND.
-static uint32_t count_living(const wf_store *store, const wf_part *parts, size_t part_count, weft_entity prefab) {
+static COLD uint32_t count_living(const wf_store *store, const wf_part *parts, size_t part_count, weft_entity prefab) {
     uint32_t count = 0;
     for (uint32_t group = 0; group < parts[0].column->group_capacity; group++) {
         uint64_t pages = group ? UINT64_MAX : ~(uint64_t)1;

@@ -25,7 +25,7 @@ wf_command *weft_buffer_extend(weft_commands *buffer, size_t bytes) {
                            buffer->segment_count + 1)) {
             return NULL;
         }
-        weft_buffer_expect_commands(buffer);
+        buffer_expect_commands(buffer);
         buffer->open = &buffer->segments[buffer->segment_count++];
         *buffer->open = (wf_segment){buffer->origin, arena->last, command, 0, buffer->spawned.count, 0};
     }
@@ -65,7 +65,7 @@ void weft_buffers_discard(weft_world *world) {
     // From the start each time, because a hook may destroy a buffer.
     for (weft_commands *buffer = world->buffers; buffer;) {
         if (buffer->segment_count) {
-            weft_buffer_discard(buffer);
+            buffer->discard(buffer);
             buffer = world->buffers;
         } else {
             buffer = buffer->next;

@@ -72,7 +72,7 @@ typedef struct wf_segment {
     uint32_t first_spawn, spawn_count; // In the buffer's `spawned`.
 } wf_segment;
 
-struct wf_flush_job;
+typedef weft_status (*wf_flush_fn)(weft_world *world, weft_commands *const *buffers, uint32_t count);
 
 struct weft_commands {
     weft_world *world;
@@ -92,9 +92,9 @@ struct weft_commands {
     wf_origin error_origin;
     wf_error error; // The first failure to record.
 
-    // Set with the first command, so that a linker can drop them from a program that records none.
-    void (*apply)(struct wf_flush_job *job, weft_commands *buffer, wf_segment segment);
-    void (*release)(weft_world *world, wf_command *command);
+    // Set with the first attempt to record, so that a linker can drop them from a program that makes none.
+    wf_flush_fn flush;
+    void (*discard)(weft_commands *buffer);
 };
 
 #define COMMAND_NAME "a command" // In messages.
@@ -151,14 +151,16 @@ weft_status weft_buffer_record_call(weft_commands *buffer, const wf_call *call, 
 // Forgets the commands, whose values are gone already, and keeps the memory for reuse.
 void weft_buffer_reset(weft_commands *buffer);
 
-// Sets `apply` and `release`.
-void weft_buffer_expect_commands(weft_commands *buffer);
-
 // Applies the commands of these buffers as one sequence. Returns the first failure.
 weft_status weft_buffers_flush(weft_world *world, weft_commands *const *buffers, uint32_t count);
 
 // Releases the values of the commands without applying them.
 void weft_buffer_discard(weft_commands *buffer);
+
+static inline void buffer_expect_commands(weft_commands *buffer) {
+    buffer->flush = weft_buffers_flush;
+    buffer->discard = weft_buffer_discard;
+}
 
 // For all of a world's buffers.
 void weft_buffers_discard(weft_world *world);

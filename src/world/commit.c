@@ -121,9 +121,7 @@ static COLD void take_back(wf_edit *edit) {
 }
 
 static void record_addition(wf_watch *watch, wf_slot slot) {
-    for (uint32_t i = 0; i < watch->tracker_count; i++) {
-        marks_set(&watch->trackers[i].query->marks, slot.page->number, slot.row);
-    }
+    watch_record_add(watch, slot);
     watch_set_untold(watch, slot);
 }
 

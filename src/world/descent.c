@@ -43,6 +43,11 @@ bool weft_descent_plan(weft_world *world, const wf_query *query, wf_arena *arena
 
 void *weft_column_look_up_(const weft_column *column, size_t row) {
     const wf_column *source = column->values;
+    return source->type->table->world->extras.column_follow(column, row);
+}
+
+void *weft_column_follow(const weft_column *column, size_t row) {
+    const wf_column *source = column->values;
     const wf_store *store = &source->type->table->world->store;
     wf_slot slot = {store->pages[column->page_], (uint32_t)row};
     if (column->of_parent) {

@@ -23,6 +23,9 @@ static inline bool batch_keep_tier(weft_batch *batch, const wf_tier *tier) {
     return !mask_is_empty(batch->mask);
 }
 
+// The value of a row in a column of the form WEFT_FORM_LOOKUP, which is its parent's or its prefab's.
+void *weft_column_follow(const weft_column *column, size_t row);
+
 // Looks up the parents' values for a filled batch all at once, in a world that will not change while it is visited.
 // Without memory for that, they are looked up row by row.
 void weft_batch_gather_parents(weft_batch *batch, const wf_query *query, uint32_t page, wf_arena *arena);

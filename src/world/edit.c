@@ -285,8 +285,10 @@ weft_entity *weft_edit_spawn(wf_edit *edit, const wf_spawn *spawn) {
         spawned->records = EDIT_NEW(edit, weft_entity, spawn->count);
     }
     if (edit_ok(edit)) {
-        edit->status = weft_rows_spawn(edit->world, spawn, spawn->one_range ? NULL : entities, spawned->records,
-                                       &spawned->placement, &edit->error, edit->call);
+        edit->status =
+            spawn->ids ? weft_rows_spawn_chosen(edit->world, spawn, spawn->one_range ? NULL : entities,
+                                                spawned->records, &spawned->placement, &edit->error, edit->call)
+                       : weft_rows_spawn(edit->world, spawn, entities, &spawned->placement, &edit->error, edit->call);
     }
     step->deed = edit_ok(edit) ? DEED_SPAWNED : DEED_NONE;
     if (edit_ok(edit) && edit->world->recorder) {

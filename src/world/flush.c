@@ -4,7 +4,7 @@
 #include "world/mutate.h"
 #include "world/watch.h"
 
-typedef struct wf_flush_job {
+typedef struct flush_job {
     weft_world *world;
     weft_commands *const *buffers;
     uint32_t buffer_count;
@@ -200,11 +200,6 @@ static weft_commands *buffer_with_next_segment(const flush_job *job) {
     return best;
 }
 
-void weft_buffer_expect_commands(weft_commands *buffer) {
-    buffer->apply = apply_segment;
-    buffer->release = release_values;
-}
-
 weft_status weft_buffers_flush(weft_world *world, weft_commands *const *buffers, uint32_t count) {
     flush_job job = {.world = world, .buffers = buffers, .buffer_count = count};
     const weft_commands *failed = NULL;
@@ -223,7 +218,7 @@ weft_status weft_buffers_flush(weft_world *world, weft_commands *const *buffers,
     weft_commands *buffer = buffer_with_next_segment(&job);
     job.first_serial = buffer ? buffer->segments[0].origin.serial : 0;
     for (; buffer; buffer = buffer_with_next_segment(&job)) {
-        buffer->apply(&job, buffer, buffer->segments[buffer->applied++]);
+        apply_segment(&job, buffer, buffer->segments[buffer->applied++]);
     }
     for (uint32_t i = 0; i < count; i++) {
         buffers[i]->flushing = false;
@@ -237,7 +232,7 @@ void weft_buffer_discard(weft_commands *buffer) {
     for (uint32_t i = 0; i < buffer->segment_count; i++) {
         wf_segment rest = buffer->segments[i];
         for (wf_command *command; (command = pop_command(&rest));) {
-            buffer->release(buffer->world, command);
+            release_values(buffer->world, command);
         }
     }
     buffer->flushing = false;

@@ -11,7 +11,7 @@ wf_loop *weft_loop_open(weft_world *world, wf_query *query) {
         loop->page_end = world->store.page_count;
         loop->stream_end = query->queue ? query->queue->end : 0;
         loop->arena.pool = loop->plan.pool = &world->chunks;
-        if (query->descends && !weft_descent_plan(world, query, &loop->plan, &loop->descent)) {
+        if (query->descends && !world->extras.descent_plan(world, query, &loop->plan, &loop->descent)) {
             weft_arena_release(&loop->plan);
             blocks_give(&world->loop_pool, loop);
             return NULL;
@@ -40,7 +40,7 @@ static void give_back(wf_loop *loop, uint32_t row) {
     }
 }
 
-static void finish_batch(wf_loop *loop) {
+static void finish_batch(const weft_world *world, wf_loop *loop) {
     wf_query *query = loop->pass.query;
     if (loop->items) {
         query->position += MIN(loop->items, loop->unvisited - query->position % PAGE_ROWS);
@@ -50,7 +50,7 @@ static void finish_batch(wf_loop *loop) {
         for (uint32_t row = loop->unvisited; (row = weft_mask_next_(loop->pass.rows, row)) < PAGE_ROWS; row++) {
             give_back(loop, row);
         }
-        weft_pass_leave(&loop->pass, loop->number);
+        world->extras.pass_leave(&loop->pass, loop->number);
         arena_rewind(&loop->arena);
     }
     loop->page = NULL;
@@ -77,9 +77,9 @@ static uint32_t fill_next(const wf_store *store, wf_loop *loop) {
 bool weft_loop_next(weft_world *world, wf_loop *loop) {
     const wf_query *query = loop->pass.query;
     weft_batch *batch = &loop->pass.batch;
-    finish_batch(loop);
+    finish_batch(world, loop);
     if (query->stream) {
-        loop->items = weft_batch_fill_stream(batch, &world->store, query, query->position, loop->stream_end);
+        loop->items = world->extras.batch_fill_stream(batch, &world->store, query, query->position, loop->stream_end);
         return loop->items;
     }
     while ((loop->number = fill_next(&world->store, loop)) && loop->number < loop->page_end) {
@@ -91,7 +91,7 @@ bool weft_loop_next(weft_world *world, wf_loop *loop) {
         if (!mask_is_empty(batch->mask)) {
             loop->page = page;
             if (loop->pass.watchful) {
-                weft_pass_enter(&loop->pass, loop->number, &loop->arena);
+                world->extras.pass_enter(&loop->pass, loop->number, &loop->arena);
             }
             return true;
         }
@@ -110,7 +110,7 @@ void weft_loops_free(weft_world *world) {
 
 void weft_loop_close(weft_world *world, wf_loop *loop) {
     wf_query *query = loop->pass.query;
-    finish_batch(loop);
+    finish_batch(world, loop);
     weft_arena_release(&loop->arena);
     weft_arena_release(&loop->plan);
     while (loop->vetoes) {
@@ -130,7 +130,7 @@ void weft_loop_close(weft_world *world, wf_loop *loop) {
     query->open_loops--;
     blocks_give(&world->loop_pool, loop);
     if (query->queue) {
-        weft_queue_advance(world, query->queue);
+        world->extras.queue_advance(world, query->queue);
     }
     world_let_go(world);
 }

@@ -4,7 +4,7 @@
 
 static const wf_cell closed_cell = {0};
 static const uint64_t full_mask[WEFT_MASK_WORDS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-static const weft_entity null_entities[PAGE_ROWS] = {{0}};
+static const weft_entity null_entity = {0};
 
 const uint64_t *weft_empty_mask(void) {
     return closed_cell.mask;
@@ -18,12 +18,16 @@ static inline const wf_cell *cell_or_closed(const wf_column *column, uint32_t pa
 #define EACH_ALTERNATIVE(query, first, term)                                                                           \
     for (const wf_term *term = (first); term; (term) = (term)->next_any ? &(query)->terms[(term)->next_any] : NULL)
 
+static const wf_extras *store_extras(const wf_store *store) {
+    return &((const weft_world *)(const void *)((const char *)store - offsetof(weft_world, store)))->extras;
+}
+
 static uint64_t term_summary(const wf_term *term, uint32_t group) {
     const wf_column *shares = term_shares(term);
     return column_summary(term->column, group) | (shares ? column_summary(shares, group) : 0);
 }
 
-static NOINLINE uint64_t pages_with_targets(const wf_query *query, uint32_t group) {
+uint64_t weft_query_target_pages(const wf_query *query, uint32_t group) {
     uint64_t pages = UINT64_MAX;
     EACH_TERM (query, term) {
         if (term->target.id && term->match == WEFT_MATCH_ALL) {
@@ -62,7 +66,7 @@ wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32
         }
     }
     if (UNLIKELY(query->by_rows) && pages) {
-        pages &= pages_with_targets(query, group);
+        pages &= store_extras(store)->query_target_pages(query, group);
     }
     const uint64_t easy = query->has_all && !query->by_rows && !query->descends ? pages & ~hard : 0;
     return (wf_survey){pages, easy & ~borrowing, easy & whole & ~borrowing, easy & whole & borrowing};
@@ -97,7 +101,7 @@ static bool links_to(const wf_term *term, const wf_cell *cell, uint32_t row) {
     return false;
 }
 
-static NOINLINE void match_rows(const wf_query *query, const wf_page *page, uint64_t *mask) {
+void weft_query_match_rows(const wf_query *query, const wf_page *page, uint64_t *mask) {
     EACH_TERM (query, term) {
         const wf_cell *cell = term->target.id ? cell_or_closed(term->column, page->number) : &closed_cell;
         EACH_WORD (word) {
@@ -124,7 +128,8 @@ static NOINLINE void fill_borrowed(weft_column *column, const wf_query *query, c
     const bool alike = !own->open && page->origin.id != MANY_ORIGINS;
     column->mask = column->rows_;
     column->page_ = page->number;
-    column->values = alike ? (void *)weft_lent_value(query->store, term->column, page->origin) : term->column;
+    column->values =
+        alike ? (void *)store_extras(query->store)->lent_value(query->store, term->column, page->origin) : term->column;
     column->form = (alike ? WEFT_FORM_SHARED : WEFT_FORM_LOOKUP) & term->form_mask;
 }
 
@@ -191,7 +196,7 @@ FORCE_INLINE unsigned match_page(const wf_query *query, const wf_page *page, uin
         match_any_groups(query, page->number, mask);
     }
     if (UNLIKELY(query->by_rows)) {
-        match_rows(query, page, mask);
+        store_extras(query->store)->query_match_rows(query, page, mask);
     }
     return forms;
 }
@@ -226,7 +231,7 @@ bool weft_batch_fill_singletons(weft_batch *batch, const wf_store *store, const 
 }
 
 void weft_batch_prepare(weft_batch *batch, weft_column *columns, const wf_store *store, const wf_query *query) {
-    *batch = (weft_batch){.entities = null_entities, .columns = columns, .column_count = query->term_count};
+    *batch = (weft_batch){.entities = &null_entity, .columns = columns, .column_count = query->term_count};
     for (uint32_t i = 0; i < query->term_count; i++) {
         const wf_term *term = &query->terms[i];
         bool reduce = term->match == WEFT_MATCH_REDUCE;
@@ -291,6 +296,8 @@ uint32_t weft_batch_fill_stream(weft_batch *batch, const wf_store *store, const 
     void *chunk = queue_chunk(query->queue, position);
     if (query->queue->type) {
         weft_column *column = (weft_column *)&batch->columns[query->stream - query->terms];
+        static const weft_entity null_entities[PAGE_ROWS] = {{0}};
+        batch->entities = null_entities;
         column->values = chunk;
         column->form = WEFT_FORM_ARRAY & query->stream->form_mask;
     } else {

@@ -100,6 +100,7 @@ static void retype_column(weft_world *world, wf_column *column, const wf_type *t
     column->handle = type->handle;
     column->default_value = type->desc.default_value;
     column->ruled = column->role || type->required_count;
+    weft_world_expect_extras(world);
     if (column->watch) {
         column->watch->events.type = type;
         weft_watch_update(world, column);

@@ -64,19 +64,27 @@ void weft_slot_notify_put(weft_world *world, wf_slot slot, const wf_column *colu
     }
 }
 
-static weft_status add_value(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from) {
-    if (!loops_before_change(world, slot, column) || (is_watched(column) && !watch_reserve(world, column->watch, 1))) {
+FORCE_INLINE weft_status add_value(weft_world *world, wf_slot slot, wf_column *column, wf_source source,
+                                   const void *from) {
+    if (!loops_before_change(world, slot, column)) {
         return WEFT_ERROR_OUT_OF_MEMORY;
     }
-    weft_status status = weft_slot_insert(world, slot, column, source, from);
+    const weft_status status = weft_slot_insert(world, slot, column, source, from);
     loops_after_change(world, slot.page, column);
-    if (status == WEFT_OK && is_watched(column)) {
-        uint64_t rows[WEFT_MASK_WORDS] = {0};
-        bits_set(rows, slot.row);
-        weft_watch_record_add(column->watch, slot.page->number, rows);
+    return status;
+}
+
+weft_status weft_slot_add_watched(weft_world *world, wf_slot slot, wf_column *column, wf_source source,
+                                  const void *from) {
+    wf_watch *watch = column->watch;
+    const weft_status status =
+        watch_reserve(world, watch, 1) ? add_value(world, slot, column, source, from) : WEFT_ERROR_OUT_OF_MEMORY;
+    if (status == WEFT_OK) {
+        watch_record_add(watch, slot);
+        watch->removals.promised += watch->removals.reader_count && slot.page->number;
         world_enter_callback(world);
         weft_slot_notify_put(world, slot, column, true, source);
-        if (column->watch->matcher_count) {
+        if (watch->matcher_count) {
             weft_notify_matchers(world, slot, column, NULL);
         }
         world_leave_callback(world);
@@ -85,7 +93,7 @@ static weft_status add_value(weft_world *world, wf_slot slot, wf_column *column,
 }
 
 void weft_slot_report_set(weft_world *world, wf_slot slot, const wf_column *column) {
-    if (is_watched(column) && column->size) {
+    if (column->watch && column->size) {
         watch_record_change(column->watch, slot.page->number, slot.row);
         world_enter_callback(world);
         weft_slot_notify_put(world, slot, column, watch_take_untold(column->watch, slot), SOURCE_COPY);
@@ -93,6 +101,24 @@ void weft_slot_report_set(weft_world *world, wf_slot slot, const wf_column *colu
             weft_notify_matchers(world, slot, column, NULL);
         }
         world_leave_callback(world);
+    }
+}
+
+static void report_set_if_watched(weft_world *world, wf_slot slot, const wf_column *column) {
+    if (is_watched(column)) {
+        world->extras.slot_report_set(world, slot, column);
+    }
+}
+
+void weft_slot_report_removal(weft_world *world, wf_slot slot, const wf_column *column, const void *value) {
+    const weft_entity entity = slot_entity(slot);
+    const bool known = !watch_take_untold(column->watch, slot);
+    weft_watch_record_removal(column->watch, slot);
+    if (column->watch->matcher_count) {
+        weft_notify_matchers(world, slot, column, value);
+    }
+    if (known) {
+        weft_notify_removal(world, slot, entity, column, value);
     }
 }
 
@@ -107,7 +133,7 @@ static weft_status replace_managed(weft_world *world, wf_slot slot, wf_column *c
         const weft_entity entity = slot_entity(slot);
         world_build_value(world, type, old, SOURCE_MOVE, value);
         world_build_value(world, type, value, SOURCE_MOVE, copy);
-        weft_slot_report_set(world, slot, column);
+        report_set_if_watched(world, slot, column);
         world_release_value(world, type, old, entity);
     }
     if (copy) {
@@ -126,7 +152,7 @@ static bool needs_edit(const weft_world *world, wf_slot slot, const wf_column *c
 weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from,
                           const char *call) {
     if (needs_edit(world, slot, column)) {
-        return weft_ruled_put(world, slot, column, source, from, call);
+        return world->extras.ruled_put(world, slot, column, source, from, call);
     }
     if (check_recorded(world, slot, column, call) != WEFT_OK) {
         return world->error.status;
@@ -141,12 +167,13 @@ weft_status weft_slot_put(weft_world *world, wf_slot slot, wf_column *column, wf
     if (UNLIKELY(!type->copyable && source == SOURCE_COPY)) {
         status = WEFT_ERROR_NOT_COPYABLE;
     } else if (!cell) {
-        status = add_value(world, slot, column, source, from);
+        status = is_watched(column) ? world->extras.slot_add_watched(world, slot, column, source, from)
+                                    : add_value(world, slot, column, source, from);
     } else if (source != SOURCE_DEFAULT && type->managed) {
         status = replace_managed(world, slot, column, cell_value(column, cell, slot.row), source, from);
     } else if (source != SOURCE_DEFAULT) {
         copy_bytes(cell_value(column, cell, slot.row), from, column->size);
-        weft_slot_report_set(world, slot, column);
+        report_set_if_watched(world, slot, column);
     }
     if (UNLIKELY(status != WEFT_OK)) {
         weft_world_fail_value(world, status, type, call);
@@ -168,21 +195,13 @@ static void erase_value(weft_world *world, wf_slot slot, wf_column *stored, wf_c
         loops_after_change(world, slot.page, column);
         return;
     }
-    const void *value = stored == column ? place : value_still_lent(column);
     wf_leaving leaving = {slot, column->leaving};
     column->leaving = &leaving;
     world_enter_callback(world);
     loops_after_change(world, slot.page, column);
     const weft_entity entity = slot_entity(slot);
     if (is_watched(column)) {
-        const bool known = !watch_take_untold(column->watch, slot);
-        weft_watch_record_removal(column->watch, slot);
-        if (column->watch->matcher_count) {
-            weft_notify_matchers(world, slot, column, value);
-        }
-        if (known) {
-            weft_notify_removal(world, slot, entity, column, value);
-        }
+        world->extras.slot_report_removal(world, slot, column, stored == column ? place : value_still_lent(column));
     }
     weft_value_release(stored->type, place, entity);
     column->leaving = leaving.outer;
@@ -201,7 +220,7 @@ static void erase_with_share(weft_world *world, wf_slot slot, wf_column *column,
 
 weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, const char *call) {
     if (needs_edit(world, slot, column)) {
-        return weft_ruled_erase(world, slot, column, call);
+        return world->extras.ruled_erase(world, slot, column, call);
     }
     wf_cell *cell = column_cell_with(column, slot);
     if (cell) {
@@ -261,7 +280,7 @@ static void erase_values(weft_world *world, wf_slot slot, erasure last) {
     bits_set(page->sealed, slot.row);
     if (world->matchers.count) {
         world_enter_callback(world);
-        weft_notify_matchers(world, slot, NULL, NULL);
+        world->extras.notify_matchers(world, slot, NULL, NULL);
         world_leave_callback(world);
     }
     for (erasure stage = ERASE_CALLERS; stage <= last; stage++) {
@@ -276,7 +295,7 @@ static void erase_values(weft_world *world, wf_slot slot, erasure last) {
 
 weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call) {
     if (slot_is_prefab(&world->store, slot)) {
-        return weft_ruled_clear(world, slot, call);
+        return world->extras.ruled_clear(world, slot, call);
     }
     if (!loops_before_change(world, slot, NULL)) {
         return FAIL_MEMORY(world, call);

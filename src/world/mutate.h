@@ -42,6 +42,11 @@ void weft_slot_kill(weft_world *world, wf_slot slot);
 void weft_slot_drop(weft_world *world, wf_slot slot, wf_column *column);
 void weft_slot_report_set(weft_world *world, wf_slot slot, const wf_column *column);
 
+// The parts of putting and erasing that concern a column with a watch. For a removal the caller has entered a callback.
+weft_status weft_slot_add_watched(weft_world *world, wf_slot slot, wf_column *column, wf_source source,
+                                  const void *from);
+void weft_slot_report_removal(weft_world *world, wf_slot slot, const wf_column *column, const void *value);
+
 // For an edit. Inserting tells nobody and records no error.
 const char *weft_reason_not_to_add(const weft_world *world, wf_slot slot, const wf_column *column);
 weft_status weft_slot_insert(weft_world *world, wf_slot slot, wf_column *column, wf_source source, const void *from);

@@ -283,6 +283,7 @@ weft_observer weft_observer_add(weft_world *world, const weft_observer_desc *des
     if (check_changeable(world, __func__) != WEFT_OK || check_observer_desc(world, desc, __func__) != WEFT_OK) {
         return none;
     }
+    weft_world_expect_extras(world);
     wf_observer *observer = HEAP_NEW(&world->heap, wf_observer, 1);
     if (!observer) {
         (void)FAIL_MEMORY(world, __func__);

@@ -4,8 +4,7 @@
 
 #define LARGEST_COMPARED 1024
 
-// Lets an open transaction keep what the batch may write, or with page 0 the singletons. Any thread may call it.
-static COLD void record_writes(const wf_pass *pass, uint32_t page) {
+COLD void weft_pass_record_writes(const wf_pass *pass, uint32_t page) {
     weft_world *world = pass->recorded;
     heap_lock(&world->heap);
     EACH_TERM (pass->query, term) {
@@ -39,7 +38,7 @@ void weft_pass_init(wf_pass *pass, weft_column *columns, wf_lane *lanes, weft_wo
     pass->recorded = world->recorder ? world : NULL;
     pass->watchful = pass->tracked || query->tracks || pass->recorded;
     if (UNLIKELY(pass->recorded)) {
-        record_writes(pass, 0);
+        world->extras.pass_record_writes(pass, 0);
     }
 }
 
@@ -60,7 +59,7 @@ void weft_pass_enter(wf_pass *pass, uint32_t page, wf_arena *arena) {
     wf_query *query = pass->query;
     memcpy(pass->rows, pass->batch.mask, sizeof pass->rows);
     if (UNLIKELY(pass->recorded) && page) {
-        record_writes(pass, page);
+        weft_pass_record_writes(pass, page);
     }
     if (query->tracks) {
         uint64_t *marked = query->marks.rows[page];

@@ -23,6 +23,9 @@ typedef struct wf_pass {
 
 void weft_pass_init(wf_pass *pass, weft_column *columns, wf_lane *lanes, weft_world *world, wf_query *query);
 
+// Lets an open transaction keep what the batch may write, or with page 0 the singletons. Any thread may call it.
+void weft_pass_record_writes(const wf_pass *pass, uint32_t page);
+
 // Around the visit to a filled batch. Entering consumes the query's marks on its rows; leaving marks, for other
 // queries, what was changed. Without memory for a copy to compare with, every row counts as changed.
 void weft_pass_enter(wf_pass *pass, uint32_t page, wf_arena *arena);

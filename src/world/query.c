@@ -128,7 +128,8 @@ weft_status weft_check_no_reduce(weft_world *world, const wf_query *query, const
     return WEFT_OK;
 }
 
-wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t term_count, const char *owner) {
+COLD wf_query *weft_query_compile_plain(weft_world *world, const weft_term *terms, size_t term_count,
+                                        const char *owner) {
     if (term_count && !terms) {
         (void)FAIL_ARGUMENT(world, "%s: the terms are NULL", owner);
         return NULL;
@@ -167,9 +168,14 @@ wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t t
     return query;
 }
 
+wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t term_count, const char *owner) {
+    weft_world_expect_extras(world);
+    return weft_query_compile_plain(world, terms, term_count, owner);
+}
+
 void weft_query_free(weft_world *world, wf_query *query) {
     if (query) {
-        weft_query_unsubscribe(world, query);
+        unsubscribe_if_needed(world, query);
         if (query->free_refinement) {
             query->free_refinement(world, query->refinement);
         }

@@ -68,6 +68,8 @@ static inline const wf_column *term_shares(const wf_term *term) {
 
 // Returns NULL, with the error recorded, if a term is wrong. `owner` names the query or system in the message.
 wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t term_count, const char *owner);
+// The same without expecting the extras, which terms for changes, events, removals, parents and targets need.
+wf_query *weft_query_compile_plain(weft_world *world, const weft_term *terms, size_t term_count, const char *owner);
 void weft_query_free(weft_world *world, wf_query *query);
 void weft_queries_free(weft_world *world);
 
@@ -90,6 +92,10 @@ typedef struct wf_survey {
 } wf_survey;
 
 wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group);
+
+// For a query that goes `by_rows`: the pages of a group that may link to its targets, and the rows that pass.
+uint64_t weft_query_target_pages(const wf_query *query, uint32_t group);
+void weft_query_match_rows(const wf_query *query, const wf_page *page, uint64_t *mask);
 
 // These two go by the components alone, not by what has changed.
 void weft_query_match(const wf_query *query, const wf_page *page, uint64_t *mask);

@@ -17,7 +17,13 @@ static NOINLINE const void *get_located(const wf_store *store, const wf_column *
 static NOINLINE const void *get_found(const weft_world *world, weft_entity entity, weft_component component) {
     const wf_column *column = column_to_read(world, component);
     wf_slot slot = index_locate(&world->store, entity);
-    return column && slot.page ? slot_value(&world->store, column, slot) : NULL;
+    if (!column || !slot.page) {
+        return NULL;
+    }
+    const wf_cell *cell = column_cell_with(column, slot);
+    return LIKELY(cell)                ? cell_value(column, cell, slot.row)
+           : slot_shares(column, slot) ? world->extras.borrowed_value(&world->store, column, slot)
+                                       : NULL;
 }
 
 HOT const void *weft_get(const weft_world *world, weft_entity entity, weft_component component) {

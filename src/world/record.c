@@ -2,6 +2,7 @@
 #include "world/commands.h"
 
 static COLD weft_status keep_error(weft_commands *buffer, const wf_error *error) {
+    buffer_expect_commands(buffer);
     if (buffer->error.status == WEFT_OK || origin_precedes(&buffer->origin, &buffer->error_origin)) {
         buffer->error = *error;
         buffer->error_origin = buffer->origin;
@@ -42,6 +43,7 @@ FORCE_INLINE weft_status check_target(weft_commands *buffer, weft_entity entity)
     weft_status status = check_buffer(buffer);
     if (LIKELY(status == WEFT_OK) && UNLIKELY(!index_locate(&buffer->world->store, entity).page) &&
         !id_is_provisional(entity)) {
+        buffer_expect_commands(buffer);
         buffer->refused++;
         return WEFT_ERROR_STALE_HANDLE;
     }

@@ -1,7 +1,8 @@
 // The public face of the type table: registering and listing types.
 #include "world/world.h"
 
-COLD weft_status weft_type_enter(weft_world *world, const weft_component_desc *desc, wf_type **type, wf_error *error) {
+static COLD weft_status enter_type(weft_world *world, const weft_component_desc *desc, wf_type **type,
+                                   wf_error *error) {
     if (weft_types_prepare(&world->types, &world->heap, desc, type, error) != WEFT_OK) {
         return error->status;
     }
@@ -27,13 +28,19 @@ COLD weft_status weft_type_enter(weft_world *world, const weft_component_desc *d
     return WEFT_OK;
 }
 
-weft_component weft_component_register(weft_world *world, const weft_component_desc *desc) {
+weft_status weft_type_enter(weft_world *world, const weft_component_desc *desc, wf_type **type, wf_error *error) {
+    weft_world_expect_extras(world);
+    return enter_type(world, desc, type, error);
+}
+
+weft_component weft_component_register_plain_(weft_world *world, const weft_component_desc *desc) {
+    static const char call[] = "weft_component_register";
     const weft_component none = {0};
-    if (check_changeable(world, __func__) != WEFT_OK) {
+    if (check_changeable(world, call) != WEFT_OK) {
         return none;
     }
     if (!desc) {
-        (void)FAIL_ARGUMENT(world, "%s: the description is NULL", __func__);
+        (void)FAIL_ARGUMENT(world, "%s: the description is NULL", call);
         return none;
     }
     weft_component replaced;
@@ -42,12 +49,20 @@ weft_component weft_component_register(weft_world *world, const weft_component_d
     }
     wf_type *type = NULL;
     wf_error error;
-    if (weft_type_enter(world, desc, &type, &error) != WEFT_OK) {
+    if (enter_type(world, desc, &type, &error) != WEFT_OK) {
         weft_world_report(world, &error);
         return none;
     }
     type->module = type->module == MODULE_GONE && world->importing ? world->importing : type->module;
     return type->handle;
+}
+
+weft_component weft_component_register(weft_world *world, const weft_component_desc *desc) {
+    if (check_changeable(world, __func__) != WEFT_OK) {
+        return (weft_component){0};
+    }
+    weft_world_expect_extras(world);
+    return weft_component_register_plain_(world, desc);
 }
 
 weft_component weft_component_find(const weft_world *world, const char *name) {

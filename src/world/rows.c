@@ -138,6 +138,34 @@ weft_status weft_rows_check(const weft_world *world, const wf_spawn *spawn, wf_e
     return WEFT_OK;
 }
 
+static COLD weft_status abandon_spawn(spawn_job *job, wf_error *error, const char *call) {
+    release_built(job);
+    weft_placement_cancel(&job->world->store, job->placement);
+    return job->failed ? weft_explain_value(error, job->status, job->failed, call)
+                       : ERROR_SET(error, WEFT_ERROR_OUT_OF_MEMORY, "%s: out of memory", call);
+}
+
+weft_status weft_rows_spawn(weft_world *world, const wf_spawn *spawn, weft_entity *entities, wf_placement *placement,
+                            wf_error *error, const char *call) {
+    wf_store *store = &world->store;
+    *placement =
+        (wf_placement){.store = store, .count = spawn->count, .ids = spawn->ids, .one_range = spawn->one_range};
+    if (!spawn->count) {
+        return WEFT_OK;
+    }
+    spawn_job job = {.world = world, .parts = spawn->parts, .part_count = spawn->part_count, .placement = placement};
+    bool built = weft_placement_reserve(store, spawn->parts, spawn->part_count, spawn->prefab, placement);
+    for (wf_run run = placement_runs(placement); built && weft_run_next(&run);) {
+        built = build_run(&job, &run);
+    }
+    if (LIKELY(built)) {
+        move_values(&job);
+        weft_placement_commit(store, placement, entities);
+        return WEFT_OK;
+    }
+    return abandon_spawn(&job, error, call);
+}
+
 static void unclaim_ids(wf_store *store, const weft_entity *ids, const weft_entity *records, size_t count) {
     while (count-- > 0) {
         weft_index_retract(store, ids[count], records ? &records[count] : NULL);
@@ -160,32 +188,14 @@ static weft_status claim_ids(wf_store *store, const wf_spawn *spawn, weft_entity
                                                              : weft_status_text(status));
 }
 
-weft_status weft_rows_spawn(weft_world *world, const wf_spawn *spawn, weft_entity *entities, weft_entity *records,
-                            wf_placement *placement, wf_error *error, const char *call) {
-    wf_store *store = &world->store;
-    *placement =
-        (wf_placement){.store = store, .count = spawn->count, .ids = spawn->ids, .one_range = spawn->one_range};
-    if (!spawn->count) {
-        return WEFT_OK;
-    }
-    if (spawn->ids && claim_ids(store, spawn, records, error, call) != WEFT_OK) {
+weft_status weft_rows_spawn_chosen(weft_world *world, const wf_spawn *spawn, weft_entity *entities,
+                                   weft_entity *records, wf_placement *placement, wf_error *error, const char *call) {
+    if (claim_ids(&world->store, spawn, records, error, call) != WEFT_OK) {
         return error->status;
     }
-    spawn_job job = {.world = world, .parts = spawn->parts, .part_count = spawn->part_count, .placement = placement};
-    bool built = weft_placement_reserve(store, spawn->parts, spawn->part_count, spawn->prefab, placement);
-    for (wf_run run = placement_runs(placement); built && weft_run_next(&run);) {
-        built = build_run(&job, &run);
+    const weft_status status = weft_rows_spawn(world, spawn, entities, placement, error, call);
+    if (status != WEFT_OK) {
+        unclaim_ids(&world->store, spawn->ids, records, spawn->count);
     }
-    if (LIKELY(built)) {
-        move_values(&job);
-        weft_placement_commit(store, placement, entities);
-        return WEFT_OK;
-    }
-    release_built(&job);
-    weft_placement_cancel(store, placement);
-    if (spawn->ids) {
-        unclaim_ids(store, spawn->ids, records, spawn->count);
-    }
-    return job.failed ? weft_explain_value(error, job.status, job.failed, call)
-                      : ERROR_SET(error, WEFT_ERROR_OUT_OF_MEMORY, "%s: out of memory", call);
+    return status;
 }

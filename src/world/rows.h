@@ -17,11 +17,14 @@ typedef struct wf_spawn {
 
 weft_status weft_rows_check(const weft_world *world, const wf_spawn *spawn, wf_error *error, const char *call);
 
-// For a spawn that has been checked. `entities` may be NULL. With `ids`, `records` receives what those replace in the
-// index, and may be NULL if they are fresh. Values are moved only on success. Open loops must be refreshed afterwards,
-// whatever the result.
-weft_status weft_rows_spawn(weft_world *world, const wf_spawn *spawn, weft_entity *entities, weft_entity *records,
-                            wf_placement *placement, wf_error *error, const char *call);
+// For a spawn that has been checked. `entities` may be NULL. Values are moved only on success. Open loops must be
+// refreshed afterwards, whatever the result.
+weft_status weft_rows_spawn(weft_world *world, const wf_spawn *spawn, weft_entity *entities, wf_placement *placement,
+                            wf_error *error, const char *call);
+
+// The same for one with `ids`. `records` receives what those replace in the index, and may be NULL if they are fresh.
+weft_status weft_rows_spawn_chosen(weft_world *world, const wf_spawn *spawn, weft_entity *entities,
+                                   weft_entity *records, wf_placement *placement, wf_error *error, const char *call);
 
 // Whether they are the first ids of indexes that the store has never had.
 static inline bool spawn_ids_are_fresh(const wf_store *store, const wf_spawn *spawn) {

@@ -10,14 +10,14 @@ static NOINLINE weft_status spawn_any(weft_world *world, const wf_part *parts, s
         ruled |= parts[i].column->ruled || parts[i].column->watch;
     }
     if (ruled) {
-        return weft_ruled_spawn(world, parts, part_count, count, entities, call);
+        return world->extras.ruled_spawn(world, parts, part_count, count, entities, call);
     }
     const wf_spawn spawn = {.parts = parts, .part_count = part_count, .count = count};
     wf_placement placement;
     wf_error error;
     weft_status status = weft_rows_check(world, &spawn, &error, call);
     if (LIKELY(status == WEFT_OK)) {
-        status = weft_rows_spawn(world, &spawn, entities, NULL, &placement, &error, call);
+        status = weft_rows_spawn(world, &spawn, entities, &placement, &error, call);
         loops_after_change(world, NULL, NULL);
     }
     return LIKELY(status == WEFT_OK) ? WEFT_OK : weft_world_report(world, &error);

@@ -5,6 +5,7 @@
 wf_watch *weft_watch_ensure(weft_world *world, wf_column *column) {
     wf_watch *watch = column->watch ? NULL : HEAP_NEW(&world->heap, wf_watch, 1);
     if (watch) {
+        weft_world_expect_extras(world);
         watch->events.type = column->type;
         watch->queue_limit = WEFT_DEFAULT_EVENT_LIMIT;
         watch->column = column;
@@ -124,17 +125,6 @@ void weft_query_unsubscribe(weft_world *world, wf_query *query) {
         }
         weft_marks_remove(&world->store, &query->marks);
     }
-}
-
-void weft_watch_record_add(wf_watch *watch, uint32_t page, const uint64_t *rows) {
-    for (uint32_t i = 0; i < watch->tracker_count; i++) {
-        wf_marks *marks = &watch->trackers[i].query->marks;
-        EACH_WORD (word) {
-            marks->rows[page][word] |= rows[word];
-        }
-        bits_set(marks->summary, page);
-    }
-    watch->removals.promised += watch->removals.reader_count && page ? mask_count(rows) : 0;
 }
 
 void weft_watch_record_removal(wf_watch *watch, wf_slot slot) {

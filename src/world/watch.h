@@ -59,6 +59,17 @@ void weft_watch_update(weft_world *world, wf_column *column);
 bool weft_query_subscribe(weft_world *world, wf_query *query);
 void weft_query_unsubscribe(weft_world *world, wf_query *query);
 
+// The same for a query that may be a plain system's.
+static inline bool subscribe_if_needed(weft_world *world, wf_query *query) {
+    return !(query->stream || query->tracks) || world->extras.query_subscribe(world, query);
+}
+
+static inline void unsubscribe_if_needed(weft_world *world, wf_query *query) {
+    if (query->queue || query->marks.rows) {
+        world->extras.query_unsubscribe(world, query);
+    }
+}
+
 void weft_watches_limit_queues(weft_world *world);
 void weft_watches_drain(weft_world *world);
 void weft_watches_trim(weft_world *world);
@@ -73,7 +84,12 @@ static inline bool watch_reserve(weft_world *world, wf_watch *watch, size_t coun
     return !watch->removals.reader_count || weft_queue_reserve(world, &watch->removals, count);
 }
 
-void weft_watch_record_add(wf_watch *watch, uint32_t page, const uint64_t *rows);
+static inline void watch_record_add(const wf_watch *watch, wf_slot slot) {
+    for (uint32_t i = 0; i < watch->tracker_count; i++) {
+        marks_set(&watch->trackers[i].query->marks, slot.page->number, slot.row);
+    }
+}
+
 void weft_watch_record_removal(wf_watch *watch, wf_slot slot);
 
 // Several threads may call this at once. `writer`, which may be NULL, is not told of its own change.

@@ -41,11 +41,15 @@ static COLD void free_world(weft_world *world) {
     wf_heap *heap = &world->heap;
 
     // First, because their contexts may own queries and buffers.
-    weft_observers_free(world);
+    if (world->extras.observers_free) {
+        world->extras.observers_free(world);
+    }
     cut_ties(world, true);
     weft_buffers_free(world);
     weft_queries_free(world);
-    weft_watches_free(world);
+    if (world->watches) {
+        world->extras.watches_free(world);
+    }
     weft_loops_free(world);
     if (world->scene) {
         world->scene->free(world);
@@ -74,7 +78,7 @@ static weft_world *refuse_creation(const weft_world_desc *desc, int line, const 
     return NULL;
 }
 
-weft_world *weft_world_create(const weft_world_desc *desc) {
+COLD weft_world *weft_world_create(const weft_world_desc *desc) {
     const weft_world_desc defaults = {0};
     desc = desc ? desc : &defaults;
     wf_heap heap;
@@ -104,7 +108,7 @@ weft_world *weft_world_create(const weft_world_desc *desc) {
     return refuse_creation(desc, __LINE__, "weft_world_create: out of memory");
 }
 
-weft_status weft_world_destroy(weft_world *world) {
+COLD weft_status weft_world_destroy(weft_world *world) {
     if (!world) {
         return WEFT_OK;
     }
@@ -124,7 +128,9 @@ weft_status weft_world_destroy(weft_world *world) {
     }
     world_enter_callback(world);
     weft_buffers_discard(world);
-    weft_watches_drain(world);
+    if (world->watches) {
+        world->extras.watches_drain(world);
+    }
     for (uint32_t number = 1; number < world->store.page_count; number++) {
         wf_page *page = world->store.pages[number];
         // With nobody to tell, entities go with their memory.
@@ -153,7 +159,7 @@ bool weft_world_has_avx2(weft_world *world) {
 void weft_world_settle(weft_world *world) {
     weft_pages_release_held(&world->store);
     if (world->observers_removed) {
-        weft_observers_purge(world);
+        world->extras.observers_purge(world);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "base/handles.h"
 #include "store/index.h"
 #include "store/shares.h"
+#include "world/extras.h"
 #include "world/scene_hooks.h"
 
 #include <weft/weft.h>
@@ -94,6 +95,8 @@ struct weft_world {
 
     uint64_t epoch; // Goes up when the entities' slots may have changed: by compaction or a restore. Also when a type
                     // is migrated.
+
+    wf_extras extras;
 
     // The layers above hang their state here.
     wf_scene_hooks *scene;

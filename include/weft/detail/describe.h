@@ -10,6 +10,11 @@
 #include <weft/type.h>
 #include <weft/world.h>
 
+WEFT_BEGIN_DECLS_
+// weft_component_register for a type that requires no others. A program that has only such types links less.
+WEFT_API weft_component weft_component_register_plain_(weft_world *world, const weft_component_desc *desc);
+WEFT_END_DECLS_
+
 typedef weft_component (*weft_register_fn_)(weft_world *world);
 
 WEFT_INLINE_ weft_status weft_register_all_(weft_world *world, const weft_register_fn_ *functions) {
@@ -88,7 +93,8 @@ WEFT_FORCE_INLINE_ void weft_describe_options_(weft_component_desc *desc, const 
         weft_desc_.WEFT_ARRAY_OF_##part##_ = weft_parts_; \
         life(T) \
         WEFT_PP_EACH_(WEFT_DESCRIBE_##part##_, __VA_ARGS__) \
-        return weft_component_register(weft_world_, &weft_desc_); \
+        return weft_desc_.required_count ? weft_component_register(weft_world_, &weft_desc_) \
+                                         : weft_component_register_plain_(weft_world_, &weft_desc_); \
     }
 
 // An item is told by the number of its parts:

@@ -4,9 +4,15 @@
 
 #include <weft/system.h>
 
+WEFT_BEGIN_DECLS_
+// weft_system_add for terms that all pass WEFT_AND_PLAIN_. A program that has only such systems links less.
+WEFT_API weft_system weft_system_add_plain_(weft_world *world, const weft_system_desc *desc);
+WEFT_END_DECLS_
+
 // The generated loops count their columns from the end, so the caller's own terms go in front.
 WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_desc *desc, const weft_term *terms,
-                                               size_t count) {
+                                               size_t count,
+                                               weft_system (*add)(weft_world *, const weft_system_desc *)) {
     weft_term all[WEFT_MAX_TERMS];
     const size_t own = desc->term_count;
     if (own <= WEFT_MAX_TERMS && (!own || desc->terms)) {
@@ -17,7 +23,7 @@ WEFT_INLINE_ weft_system weft_system_add_with_(weft_world *world, weft_system_de
         desc->term_count = own + count;
         desc->terms = desc->term_count ? all : NULL;
     }
-    const weft_system system = weft_system_add(world, desc);
+    const weft_system system = add(world, desc);
     desc->terms = NULL;
     return system;
 }
@@ -272,13 +278,22 @@ template <class Function, class First, class... Terms> struct system_call<Functi
         } \
     }
 
+#define WEFT_AND_PLAIN_(ignored, n, term) WEFT_AND_PLAIN_PARTS_ term
+#define WEFT_AND_PLAIN_PARTS_(T, match, access, group, role, qualifier, target) \
+    && (WEFT_PLAIN_MATCHES_ >> (match) & 1) != 0
+#define WEFT_PLAIN_MATCHES_ \
+    (1 << WEFT_MATCH_ALL | 1 << WEFT_MATCH_NONE | 1 << WEFT_MATCH_ANY | 1 << WEFT_MATCH_OPTIONAL | \
+     1 << WEFT_MATCH_LOOKUP | 1 << WEFT_MATCH_SINGLETON)
+
 #define WEFT_DEFINE_ADD_(function, assignments, ...) \
     WEFT_INLINE_ weft_system weft_add_system_of_##function(weft_world *weft_world_, weft_system_desc weft_desc_) { \
         const weft_term weft_terms_[] = {WEFT_PP_EACH_(WEFT_TERM_ITEM_, __VA_ARGS__) WEFT_TERM_ITEM_(~, 0, WEFT_WITH(weft_disabled))}; \
+        const bool weft_plain_ = !weft_desc_.term_count WEFT_PP_EACH_(WEFT_AND_PLAIN_, __VA_ARGS__); \
         weft_desc_.name = weft_desc_.name ? weft_desc_.name : #function; \
         assignments \
         /* The last term is there only because an array cannot be empty. */ \
-        return weft_system_add_with_(weft_world_, &weft_desc_, weft_terms_, WEFT_PP_COUNT_(__VA_ARGS__) - 1); \
+        return weft_system_add_with_(weft_world_, &weft_desc_, weft_terms_, WEFT_PP_COUNT_(__VA_ARGS__) - 1, \
+                                     weft_plain_ ? weft_system_add_plain_ : weft_system_add); \
     } \
     WEFT_SEMICOLON_
 
