@@ -219,7 +219,7 @@ static void end_window(wf_binary_writer *writer) {
 static uint64_t table_key(const wf_binary_writer *writer, const wf_portrait *portrait) {
     const weft_world *world = writer->saving->world;
     if (portrait->prefab || portrait->instance_of.id || portrait->key.id ||
-        (scene_to_read(world) && family_at(world, slot_of(world, portrait->entity)))) {
+        (scene_to_read(world) && family_of(world, portrait->entity))) {
         return 0;
     }
     uint64_t key = 1;

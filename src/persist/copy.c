@@ -75,7 +75,7 @@ static bool read_other_layout(wf_document *document, wf_item *item, void *value,
 
 static void take_items(wf_transfer *transfer, wf_node *node, const wf_portrait *portrait) {
     const weft_world *from = transfer->saving.world;
-    const wf_slot slot = portrait->entity.id ? slot_of(from, portrait->entity) : store_singletons(&from->store);
+    const wf_slot slot = locate_holder(from, portrait->entity);
     node->items = LOADING_NEW(&transfer->loading, wf_item, portrait->item_count);
     for (uint32_t i = 0; node->items && i < portrait->item_count; i++) {
         const wf_outgoing *item = &portrait->items[i];

@@ -246,9 +246,9 @@ static void portray_place(wf_saving *saving, wf_slot slot) {
     }
     portrait->root = root_in_file(saving, slot);
     const weft_entity above = portrait->parent.id ? root_in_file(saving, slot_of(world, parent)) : WEFT_NULL_ENTITY;
-    const weft_entity usual = !parent_at(world, slot_of(world, portrait->instance_of)).id ? portrait->entity
-                              : saving_has(saving, above)                                 ? above
-                                                                                          : WEFT_NULL_ENTITY;
+    const weft_entity usual = !parent_of(world, portrait->instance_of).id ? portrait->entity
+                              : saving_has(saving, above)                 ? above
+                                                                          : WEFT_NULL_ENTITY;
     portrait->unusual_root = portrait->root.id != usual.id;
     if (portrait->root.id == portrait->entity.id) {
         list_lost_nodes(saving);

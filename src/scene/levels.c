@@ -6,21 +6,20 @@
 // pass works out what follows.
 #include "scene/tree.h"
 
-static bool is_moved(const wf_scene *scene, wf_slot slot) {
-    return bits_has(scene->moved.rows[slot.page->number], slot.row);
+static bool is_moved(const wf_scene *scene, uint32_t slot) {
+    return bits_has(scene->moved.rows[slot / PAGE_ROWS], slot % PAGE_ROWS);
 }
 
-// Gives whether the node's children have to be looked at.
-static bool settle_row(const weft_world *world, wf_scene *scene, wf_slot slot) {
-    const weft_entity parent = slot_alive(slot) ? parent_at(world, slot) : WEFT_NULL_ENTITY;
-    const wf_slot above = parent.id ? slot_of(world, parent) : slot;
+// Gives whether the node's children have to be looked at. Slots go by their numbers, which spares reading their pages.
+static bool settle_row(const weft_world *world, wf_scene *scene, uint32_t slot, weft_entity parent) {
+    const uint32_t above = parent.id ? slot_number_of(world, parent) : slot;
     const uint32_t level =
-        parent.id ? scene->level_of[slot_number(above)] + (above.page != slot.page || above.row > slot.row) : 0;
-    const bool changed = scene->level_of[slot_number(slot)] != level, moved = is_moved(scene, slot);
-    scene->level_of[slot_number(slot)] = level;
-    bits_clear(scene->moved.rows[slot.page->number], slot.row);
+        parent.id ? scene->level_of[above] + (above / PAGE_ROWS != slot / PAGE_ROWS || above > slot) : 0;
+    const bool changed = scene->level_of[slot] != level, moved = is_moved(scene, slot);
+    scene->level_of[slot] = level;
+    bits_clear(scene->moved.rows[slot / PAGE_ROWS], slot % PAGE_ROWS);
     if (changed) {
-        bits_set(scene->moved.summary, slot.page->number);
+        bits_set(scene->moved.summary, slot / PAGE_ROWS);
     }
     return changed || moved;
 }
@@ -29,7 +28,8 @@ static bool settle_row(const weft_world *world, wf_scene *scene, wf_slot slot) {
 static size_t settle_tree(const weft_world *world, wf_scene *scene, weft_entity root, bool whole) {
     size_t visited = 0;
     for (weft_entity node = root; node.id; visited++) {
-        node = weft_tree_next(world, node, root, settle_row(world, scene, slot_of(world, node)) || whole);
+        const bool descends = settle_row(world, scene, slot_number_of(world, node), parent_of(world, node));
+        node = weft_tree_next(world, node, root, descends || whole);
     }
     return visited;
 }
@@ -40,15 +40,17 @@ static bool settle_moves(const weft_world *world, wf_scene *scene) {
     for (uint32_t number = 1; number < world->store.page_count; number++) {
         uint64_t *rows = scene->moved.rows[number];
         while (bits_has(scene->moved.summary, number) && !mask_is_empty(rows)) {
-            wf_slot slot = {world->store.pages[number], weft_mask_next_(rows, 0)};
+            const wf_slot slot = {world->store.pages[number], weft_mask_next_(rows, 0)};
             if (!slot_alive(slot)) {
-                settle_row(world, scene, slot);
+                settle_row(world, scene, slot_number(slot), WEFT_NULL_ENTITY);
                 continue;
             }
-            for (weft_entity parent; (parent = parent_at(world, slot)).id && is_moved(scene, slot_of(world, parent));) {
-                slot = slot_of(world, parent);
+            weft_entity top = slot_entity(slot);
+            for (weft_entity parent;
+                 (parent = parent_of(world, top)).id && is_moved(scene, slot_number_of(world, parent));) {
+                top = parent;
             }
-            work += settle_tree(world, scene, slot_entity(slot), false);
+            work += settle_tree(world, scene, top, false);
             if (work > 2 * world->store.entity_count) {
                 return false;
             }
