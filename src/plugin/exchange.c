@@ -256,13 +256,34 @@ static void claim_late_arrivals(const wf_exchange *exchange) {
     }
 }
 
+static void park_modules(wf_exchange *exchange) {
+    wf_module **end = &exchange->parked;
+    for (*end = weft_modules_take_out(exchange->world, exchange->plugin->id); *end;) {
+        end = &(*end)->next;
+    }
+    *end = exchange->plugin->stranded;
+    exchange->plugin->stranded = NULL;
+}
+
+static void keep_stranded_modules(wf_exchange *exchange) {
+    for (wf_module **link = &exchange->parked, *module; (module = *link);) {
+        if (exchange->world->schedule->modules[module->id - 1]) {
+            link = &module->next;
+        } else {
+            *link = module->next;
+            module->next = exchange->plugin->stranded;
+            exchange->plugin->stranded = module;
+        }
+    }
+}
+
 static weft_status run_exchange(wf_exchange *exchange, wf_error *error) {
     weft_world *world = exchange->world;
     if (!weft_timeline_open(world, "exchanging code") ||
         !weft_handover_begin(&exchange->handover, world, exchange->plugin->id)) {
         return ERROR_SET(error, WEFT_ERROR_OUT_OF_MEMORY, "out of memory");
     }
-    exchange->parked = weft_modules_take_out(world, exchange->plugin->id);
+    park_modules(exchange);
     if (!weft_recording_begin(&exchange->recording, world, "")) {
         exchange->returning = true;
         (void)import_build(exchange, exchange->old);
@@ -297,6 +318,9 @@ weft_status weft_plugin_exchange(weft_world *world, wf_plugin *plugin, wf_build 
     plugins->exchange = NULL;
     plugins->exchanges += status == WEFT_OK;
     weft_handover_end(&exchange.handover, world);
+    if (status != WEFT_OK) {
+        keep_stranded_modules(&exchange);
+    }
     weft_modules_free(world, exchange.parked);
     wf_build *leaving = status == WEFT_OK ? exchange.old : next;
     plugin->build = status == WEFT_OK ? next : exchange.old;

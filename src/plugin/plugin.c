@@ -44,6 +44,7 @@ static void free_plugin(weft_world *world, wf_plugin *plugin) {
     weft_loader_free_path(&world->heap, plugin->path);
     weft_loader_free_path(&world->heap, plugin->copy_folder);
     ARRAY_FREE(&world->heap, plugin->modules, plugin->module_capacity);
+    weft_modules_free(world, plugin->stranded);
     weft_build_free(world, plugin->build);
     HEAP_DELETE(&world->heap, wf_plugin, plugin, 1);
 }

@@ -22,6 +22,7 @@ typedef struct wf_plugin {
     wf_build *build;
     weft_module *modules;
     uint32_t module_count, module_capacity;
+    wf_module *stranded; // Those that did not start again after a failure. The next reload inherits from them.
     uint64_t reloads, failures;
     wf_file_stamp tried;   // The file, at the last attempt.
     wf_file_stamp partial; // The file, when a poll last found it half written.

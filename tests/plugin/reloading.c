@@ -168,6 +168,25 @@ static weft_status set_up_tools(weft_world *world, void *config) {
     return weft_system_add(world, &desc).id ? WEFT_OK : weft_last_error(world);
 }
 
+bool a_module_that_did_not_start_again_returns_with_the_next_reload(plugin_rig *rig) {
+    weft_world *world = rig->world;
+    REQUIRE_OK(rig_load(rig, "game1"));
+    const weft_module saboteur = weft_module_find(world, "saboteur");
+    REQUIRE_OK(weft_module_enable(world, saboteur, false));
+    rig->ledger.sabotage[1] = rig->ledger.sabotage[2] = SABOTAGE_SETUP;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        REQUIRE(rig_reload(rig, "game2") == WEFT_ERROR_IO && !weft_module_find(world, "saboteur").id);
+    }
+    rig->ledger.sabotage[2] = SABOTAGE_NONE;
+    REQUIRE_OK(rig_reload(rig, "game2"));
+    weft_module_info info;
+    REQUIRE(weft_module_get_info(world, saboteur, &info) == WEFT_OK && !info.enabled);
+    // The world ends with it stranded.
+    rig->ledger.sabotage[2] = SABOTAGE_SETUP;
+    REQUIRE(rig_reload(rig, "game1") == WEFT_ERROR_IO);
+    return true;
+}
+
 bool the_hosts_modules_stay_the_hosts(plugin_rig *rig) {
     weft_world *world = rig->world;
     REQUIRE_OK(rig_load(rig, "game1"));

@@ -10,6 +10,7 @@
     X(a_reload_keeps_the_world_and_migrates_it)                                                                        \
     X(systems_carry_on_after_a_reload)                                                                                 \
     X(modules_keep_their_handles_and_configuration)                                                                    \
+    X(a_module_that_did_not_start_again_returns_with_the_next_reload)                                                  \
     X(the_hosts_modules_stay_the_hosts)                                                                                \
     X(two_plugins_share_a_struct_that_changes)                                                                         \
     X(a_bad_file_leaves_the_old_code_running)                                                                          \
