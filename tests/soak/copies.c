@@ -74,15 +74,15 @@ void save_and_load(soak *s) {
 
 // A file does not keep that a field is overridden while it equals the prefab's.
 void save_and_replace(soak *s) {
-    moment *after = s->beginnings;
     note_change(s);
     EACH_LIVING_NODE (&s->model.now, n) {
         memset(n->pins, 0, sizeof n->pins);
     }
-    remember(s, after);
+    remember(s, &s->still);
     if (round_trip(s, s->model.world, EVENT_REPLACE)) {
         forget_history(s);
-        recall(s, after);
+        s->unread.count = 0;
+        recall(s, &s->still);
     }
 }
 

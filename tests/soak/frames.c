@@ -187,7 +187,6 @@ static void verify_ballast(soak *s, const int *expected) {
 
 // Undo does not turn the clock back.
 static weft_status progress(soak *s) {
-    s->plan.ran = true;
     return weft_progress(s->model.world, s->open ? 0 : 1.0f / 64);
 }
 

@@ -11,8 +11,8 @@ foreach edition : [1, 2, 3]
     override_options: ['optimization=0'])
 endforeach
 
-soak = static_library('soak', 'attempts.c', 'copies.c', 'frames.c', 'history.c', 'main.c', 'moments.c', 'reloads.c',
-  'round.c', 'tally.c',
+soak = static_library('soak', 'attempts.c', 'copies.c', 'frames.c', 'history.c', 'main.c', 'moments.c', 'readers.c',
+  'reloads.c', 'round.c', 'tally.c',
   c_args: '-DPLUGIN_FOLDER="@0@"'.format(meson.current_build_dir()),
   include_directories: test_include,
   dependencies: soak_headers,

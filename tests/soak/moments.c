@@ -100,6 +100,7 @@ void update_checkpoint(soak *s, checkpoint *point) {
     EXPECT(s, persist(s, (attempt){.event = EVENT_SNAPSHOT, .make = try_snapshot, .argument = &point->snapshot}) ==
                   WEFT_OK);
     point->tick = ++s->tick;
+    point->unread = s->unread;
     point->order = digest_of_order(s->model.world);
     remember(s, &point->moment);
 }
@@ -138,6 +139,7 @@ void restore_checkpoint(soak *s, const checkpoint *point) {
         note(s, EVENT_RESTORE_CONVERTED);
     }
     remake_mirrors(m);
+    s->unread = point->unread;
     recall(s, &point->moment);
     rewind_history(s, point->tick);
 }

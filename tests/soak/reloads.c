@@ -47,22 +47,54 @@ static void expect_refusal_for_command(soak *s) {
     EXPECT(s, weft_commands_destroy(commands) == WEFT_OK);
 }
 
+static void unload_and_load(soak *s, int edition) {
+    EXPECT(s, weft_plugin_unload(s->model.world, s->plugin) == WEFT_OK);
+    find_guests(&s->model);
+    verify_soundness(&s->model);
+    EXPECT(s, digest_of_state(s) == s->still.digest);
+    note_edition(s, edition);
+    s->plugin = load_guest(s, s->model.world);
+    EXPECT(s, s->plugin.id != 0);
+    note(s, EVENT_UNLOAD);
+}
+
+// With no memory at all the old code may not start again, but the values stay, and the next reload mends the rest.
+static void reload_after_starving(soak *s) {
+    scene_model *m = &s->model;
+    const size_t refusals = m->heap.refusals;
+    heap_fail(&m->heap, roll(m, 1 + roll(m, 80)), SIZE_MAX);
+    const weft_status status = try_reload(s, NULL);
+    const bool failed = relent(s, refusals);
+    EXPECT(s, status == WEFT_OK || (failed && status == WEFT_ERROR_OUT_OF_MEMORY));
+    s->tally->events[EVENT_STARVED_RELOAD].starved += status != WEFT_OK;
+    find_guests(m);
+    verify_soundness(m);
+    EXPECT(s, digest_of_state(s) == s->still.digest && try_reload(s, NULL) == WEFT_OK);
+    note(s, EVENT_STARVED_RELOAD);
+}
+
 void reload(soak *s) {
     scene_model *m = &s->model;
-    moment *before = s->beginnings;
-    remember(s, before);
-    const int edition = install_any(s);
-    if (edition != s->edition && roll(m, 6) == 0) {
+    remember(s, &s->still);
+    const int old = s->edition, edition = install_any(s);
+    if (edition != old && roll(m, 6) == 0) {
         expect_refusal_for_command(s);
     }
-    EXPECT(s, persist(s, (attempt){.event = EVENT_RELOAD, .make = try_reload, .reloads = true}) == WEFT_OK);
+    const size_t ticket = roll(m, 5);
+    if (ticket == 0) {
+        unload_and_load(s, edition);
+    } else if (ticket == 1) {
+        reload_after_starving(s);
+    } else {
+        EXPECT(s, persist(s, (attempt){.event = EVENT_RELOAD, .make = try_reload, .reloads = true}) == WEFT_OK);
+    }
     EXPECT(s, weft_plugin_reload(s->replica, s->replica_plugin) == WEFT_OK);
-    if (edition != s->edition && s->done.count + s->undone.count) {
+    if (edition != old && s->done.count + s->undone.count) {
         note(s, EVENT_RELOAD_WITH_HISTORY);
     }
     note_edition(s, edition);
     find_guests(m);
-    recall(s, before);
+    recall(s, &s->still);
 }
 
 static void reload_with_bad_setup(soak *s) {
@@ -89,12 +121,11 @@ static void reload_bad_file(soak *s) {
 }
 
 void reload_badly(soak *s) {
-    moment *before = s->beginnings;
-    remember(s, before);
+    remember(s, &s->still);
     if (roll(&s->model, 4)) {
         reload_with_bad_setup(s);
     } else {
         reload_bad_file(s);
     }
-    recall(s, before);
+    recall(s, &s->still);
 }

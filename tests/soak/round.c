@@ -80,14 +80,14 @@ static weft_status try_compact(soak *s, void *argument) {
 }
 
 static void tidy(soak *s) {
-    remember(s, s->beginnings);
+    remember(s, &s->still);
     if (roll(&s->model, 3)) {
         EXPECT(s, persist(s, (attempt){.event = EVENT_COMPACT, .make = try_compact}) == WEFT_OK);
     } else {
         EXPECT(s, weft_trim(s->model.world) == WEFT_OK);
         note(s, EVENT_TRIM);
     }
-    recall(s, s->beginnings);
+    recall(s, &s->still);
 }
 
 static void expect_refusals(soak *s) {
@@ -125,6 +125,9 @@ static const step_kind step_kinds[] = {
     STEP(change_singleton, 15, 0, 15),
     STEP(change_ballast, 8, 0, 8),
     STEP(meddle_once, 6, 0, 8),
+    STEP(send_events, 15, 15, 10),
+    STEP(read_events, 5, 5, 3),
+    STEP(read_view, 25, 25, 15),
     STEP(watch, 10, 5, 5),
     STEP(replace_threads, 10, 5, 5),
     STEP(tidy, 15, 20, 0),
@@ -135,12 +138,12 @@ static const step_kind step_kinds[] = {
     STEP(cancel_transaction, 0, 0, 40),
     STEP(undo, 15, 160, 0),
     STEP(redo, 10, 110, 0),
-    STEP(clear_history, 1, 1, 0),
+    STEP(clear_history, 2, 2, 0),
     STEP(expect_refusals, 0, 0, 10),
-    STEP(reload, 12, 30, 0),
-    STEP(reload_badly, 8, 15, 0),
+    STEP(reload, 16, 36, 0),
+    STEP(reload_badly, 10, 18, 0),
     STEP(save_and_load, 8, 8, 4),
-    STEP(save_and_replace, 3, 1, 0),
+    STEP(save_and_replace, 4, 2, 0),
     STEP(update_replica, 25, 25, 0),
 };
 
@@ -211,6 +214,7 @@ static void set_up(soak *s, uint64_t seed) {
         return;
     }
     open_replica(s);
+    open_readers(s);
     change_ballast(s);
     replace_threads(s);
     update_checkpoint(s, s->checkpoints);

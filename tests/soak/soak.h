@@ -22,6 +22,9 @@
     X(ADRIFT_FRAME, "frame that the reference does not follow", true)                                                  \
     X(SYSTEM_COMMAND, "call as a command of a declared system", false)                                                 \
     X(SYSTEM_CALL, "call from a world system", false)                                                                  \
+    X(SEND, "event sent", true)                                                                                        \
+    X(READ, "event read", false)                                                                                       \
+    X(VIEW, "sorted view updated", false)                                                                              \
     X(THREADS, "threads replaced", true)                                                                               \
     X(COMPACT, "compaction", true)                                                                                     \
     X(TRIM, "trim", false)                                                                                             \
@@ -40,6 +43,8 @@
     X(REFUSAL, "calls refused inside a transaction", false)                                                            \
     X(RELOAD, "reload", true)                                                                                          \
     X(RELOAD_WITH_HISTORY, "reload to another edition with undo history", false)                                       \
+    X(STARVED_RELOAD, "reload after one that may run out of memory for good", true)                                    \
+    X(UNLOAD, "plugin unloaded and loaded again", false)                                                               \
     X(BAD_SETUP, "reload whose setup fails", false)                                                                    \
     X(BAD_FILE, "reload of a bad file", false)                                                                         \
     X(SAVE, "save", true)                                                                                              \
@@ -60,7 +65,7 @@ typedef struct tally {
     count events[EVENT_COUNT], operations[MAX_OPERATIONS], ways[WAY_COUNT];
 } tally;
 
-enum { MAX_SNAPSHOTS = 4, MAX_NESTING = 3, MAX_HISTORY = 12, SYSTEM_COUNT = 3, PATH_BYTES = 1024 };
+enum { MAX_SNAPSHOTS = 4, MAX_NESTING = 3, MAX_HISTORY = 12, MAX_UNREAD = 24, SYSTEM_COUNT = 3, PATH_BYTES = 1024 };
 
 /// A state that the world may come back to.
 typedef struct moment {
@@ -85,9 +90,15 @@ typedef struct stack {
     size_t count;
 } stack;
 
+typedef struct mailbox {
+    uint64_t digests[MAX_UNREAD];
+    size_t count;
+} mailbox;
+
 typedef struct checkpoint {
     weft_snapshot *snapshot;
     uint64_t tick, order;
+    mailbox unread;
     moment moment;
 } checkpoint;
 
@@ -98,7 +109,6 @@ typedef struct frame_plan {
     weft_entity courier; ///< Its row records the call. If it is null, the world system makes it.
     weft_status status;
     uint32_t renewal; ///< Chooses the ballast that is destroyed and replaced.
-    bool ran;
 } frame_plan;
 
 typedef struct soak {
@@ -110,11 +120,16 @@ typedef struct soak {
     struct soak *contexts[SYSTEM_COUNT]; ///< Systems with the same context would never overlap.
     frame_plan plan;
 
+    weft_query events;
+    mailbox unread;
+    weft_sorted view;
+
     checkpoint checkpoints[MAX_SNAPSHOTS]; ///< The first is never adrift.
     transaction transactions[MAX_HISTORY];
     stack done, undone;
     uint64_t rewritten; ///< The last tick at which the history did anything but grow.
     moment beginnings[MAX_NESTING];
+    moment still; ///< Across a call that is to change nothing.
     size_t open, injected_at_begin;
     char open_name[24];
 
@@ -192,6 +207,13 @@ bool register_frame_types(weft_world *world);
 uint64_t digest_of_total(const weft_world *world);
 void run_frame(soak *s);
 void replace_threads(soak *s);
+
+// readers.c
+
+void open_readers(soak *s);
+void send_events(soak *s);
+void read_events(soak *s);
+void read_view(soak *s);
 
 // reloads.c
 
