@@ -72,6 +72,9 @@ int main(int argc, char **argv) {
     // A sanitizer that is told to abort comes here too.
     (void)signal(SIGABRT, print_replay_line);
     (void)signal(SIGALRM, print_replay_line);
+#ifndef SANITIZED
+    (void)signal(SIGSEGV, print_replay_line);
+#endif
     printf("The first seed is %" PRIu64 "\n", o.seed);
     (void)fflush(stdout);
     tally counts = {0};

@@ -13,7 +13,8 @@ endforeach
 
 soak = static_library('soak', 'attempts.c', 'copies.c', 'frames.c', 'history.c', 'main.c', 'moments.c', 'readers.c',
   'reloads.c', 'round.c', 'tally.c',
-  c_args: '-DPLUGIN_FOLDER="@0@"'.format(meson.current_build_dir()),
+  c_args: ['-DPLUGIN_FOLDER="@0@"'.format(meson.current_build_dir()),
+           get_option('b_sanitize') == 'none' ? [] : '-DSANITIZED'],
   include_directories: test_include,
   dependencies: soak_headers,
   # The time goes to the library and the scene model, and this compiles far faster so.
