@@ -17,6 +17,16 @@ static COLD weft_status refuse(weft_commands *buffer, weft_status status, const 
     return keep_error(buffer, &error);
 }
 
+static COLD weft_status refuse_excess(weft_commands *buffer, const char *limit, const char *call) {
+    wf_error error;
+    (void)ERROR_SET(&error, WEFT_ERROR_LIMIT, "%s could not record a command: %s", call, limit);
+    return keep_error(buffer, &error);
+}
+
+#define TOO_MANY_SPAWNS "one call or batch may spawn at most 1048576 entities"
+_Static_assert(1 << SEQUENCE_BITS == 1048576, "the message names the limit");
+#define TOO_MANY_BYTES "its values or its text must take under 1 GiB"
+
 static COLD weft_status refuse_component(weft_commands *buffer, weft_component component, const char *name) {
     wf_error error;
     weft_types_explain_unknown(&buffer->world->types, component, name, &error);
@@ -179,7 +189,9 @@ static weft_status measure_parts(weft_commands *buffer, const weft_value *values
         return refuse(buffer, WEFT_ERROR_INVALID_ARGUMENT, NULL, call);
     }
     if (value_count > WEFT_MAX_COMPONENTS || count > 1U << SEQUENCE_BITS) {
-        return refuse(buffer, WEFT_ERROR_LIMIT, NULL, call);
+        return refuse_excess(
+            buffer, value_count > WEFT_MAX_COMPONENTS ? "it has more values than there can be types" : TOO_MANY_SPAWNS,
+            call);
     }
     uint64_t total = align_up(value_count * sizeof(wf_part), 8);
     for (size_t i = 0; i < value_count; i++) {
@@ -197,7 +209,7 @@ static weft_status measure_parts(weft_commands *buffer, const weft_value *values
         }
         total += values[i].data ? (uint64_t)value_bytes(column->type) * copies_to_record(&values[i], count) : 0;
         if (total > UINT32_MAX / 4) {
-            return refuse(buffer, WEFT_ERROR_LIMIT, column->type, call);
+            return refuse_excess(buffer, TOO_MANY_BYTES, call);
         }
     }
     *bytes = (size_t)total;
@@ -208,7 +220,7 @@ static weft_status reserve_spawns(weft_commands *buffer, size_t count, const cha
     if (buffer->open && buffer->open->spawn_count + count > 1U << SEQUENCE_BITS) {
         // With no page of its own, the recorder can go on under the next page's number.
         if (buffer->origin.query && buffer->origin.query->has_condition) {
-            return refuse(buffer, WEFT_ERROR_LIMIT, NULL, call);
+            return refuse_excess(buffer, TOO_MANY_SPAWNS, call);
         }
         buffer->origin.turn++;
         buffer->open = NULL;
@@ -283,9 +295,10 @@ weft_status weft_buffer_record_call(weft_commands *buffer, const wf_call *call, 
         return status;
     }
     const weft_entity offset = {sizeof(wf_command) + bytes};
-    wf_command *command = text_size < UINT32_MAX / 4 ? push(buffer, OP_CALL, offset, value_count,
-                                                            align_up(bytes + sizeof *call + text_size, 8))
-                                                     : NULL;
+    if (text_size > UINT32_MAX / 4) {
+        return refuse_excess(buffer, TOO_MANY_BYTES, name);
+    }
+    wf_command *command = push(buffer, OP_CALL, offset, value_count, align_up(bytes + sizeof *call + text_size, 8));
     if (!command) {
         return refuse(buffer, WEFT_ERROR_OUT_OF_MEMORY, NULL, name);
     }

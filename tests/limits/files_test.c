@@ -87,6 +87,21 @@ JSON_TEST(limits, variants_of_variants_in_a_file) {
     ASSERT_PAST(LOAD_LIMITED(chain_of_prefabs(WEFT_MAX_PREFAB_DEPTH + 1), 0), "more than 32 prefabs");
 }
 
+static bool open_prefab(const char *file, weft_source *source, void *context) {
+    (void)file, (void)context;
+    static const char text[] = "{entities: [{name: 'Ship', prefab: true}]}";
+    *source = (weft_source){.bytes = text, .size = sizeof text - 1};
+    return true;
+}
+
+JSON_TEST(limits, files_opened_for_prefabs) {
+    const char *text = "{imports: [{id: 1, file: 'a', name: 'Ship'}, {id: 2, file: 'b', name: 'Ship'}, {id: 3, file: "
+                       "'c', name: 'Ship'}]}";
+    ASSERT_PAST(load_text_with(world, text, (weft_load_desc){.open = open_prefab, .limits.max_files = 2}),
+                "more than 2 other files (raise max_files)");
+    ASSERT_OK(load_text_with(world, text, (weft_load_desc){.open = open_prefab, .limits.max_files = 3}));
+}
+
 // A vector whose elements have nothing to send, so that a short delta asks for any amount of memory.
 static weft_component register_heavy(weft_world *world, size_t element_size) {
     const weft_field_desc field = {
