@@ -76,6 +76,22 @@ BINARY_TEST(binary, a_changed_byte_with_a_good_checksum_is_refused_or_gives_a_so
     ASSERT_TRUE(refused > 100);
 }
 
+typedef struct Badge {
+    char code[5];
+} Badge;
+WEFT_REFLECT(Badge, code);
+
+BINARY_TEST(binary, a_text_must_leave_room_for_its_terminator) {
+    ASSERT_OK(WEFT_REGISTER(world, Badge));
+    ASSERT_MADE(WEFT_SPAWN(world, (Badge, "abcd")));
+    const weft_buffer *saved = save_binary(world);
+    strstr(saved->data + 13, "char[5]")[5] = '4';
+    mend_binary(saved->data, saved->size);
+    weft_world *other = bare_world();
+    ASSERT_STATUS(load_bytes(other, saved->data, saved->size), WEFT_ERROR_SYNTAX);
+    ASSERT_HOLDS(weft_last_error_message(other), "Badge is malformed");
+}
+
 BINARY_TEST(binary, a_refusal_says_what_happened_to_the_file) {
     spawn_numbered(world, NULL, 100);
     const weft_buffer *saved = save_binary(world);
