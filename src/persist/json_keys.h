@@ -6,7 +6,8 @@
 
 #include <weft/clock.h>
 
-typedef char wf_word[20];
+// Room for the longest, with NAME_PADDING.
+typedef char wf_word[24];
 
 enum {
     KEY_WEFT,

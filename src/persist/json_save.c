@@ -9,9 +9,10 @@ typedef struct wf_json_writer {
     const wf_column *names, *off;
 } wf_json_writer;
 
+// The key is the name of a type, or a wf_word.
 static void print_line_key(wf_printer *printer, size_t *count, const char *key) {
     print_next_line(printer, count);
-    weft_print_key(printer, key);
+    weft_print_padded_key(printer, key);
 }
 
 static void print_plain_id(wf_printer *printer, weft_entity entity) {
@@ -183,7 +184,8 @@ static void print_systems(wf_printer *printer, const wf_saving *saving) {
     size_t count = 0;
     OUTPUT_LITERAL(printer->output, "{");
     for (uint32_t i = 0; i < saving->system_count; i++) {
-        print_line_key(printer, &count, saving->systems[i].name.text);
+        print_next_line(printer, &count);
+        weft_print_key(printer, saving->systems[i].name.text);
         print_quoted(printer, system_states[saving->systems[i].state % COUNT_OF(system_states)]);
     }
     print_close(printer, count, '}');

@@ -188,6 +188,7 @@ static void pack_desc(packer *into, const wf_types *types, const weft_component_
     type->desc.enumerators = pack_enumerators(into, desc);
     type->desc.attributes = pack_attributes(into, desc->attributes);
     type->desc.name = pack_text(into, desc->name);
+    into->used += NAME_PADDING;
 }
 
 // `held` is false for a part that the value's hooks or accessors look after.

@@ -1,7 +1,8 @@
 #include "reflect/print.h"
 
+#include "base/bits.h"
 #include "base/number.h"
-#include "base/utf8.h"
+#include "base/wire.h"
 #include "reflect/describe.h"
 
 #define NUMBERS_A_LINE 16
@@ -40,26 +41,37 @@ void weft_print_break(wf_printer *printer, bool comma) {
     output_advance(printer->output, out + indent);
 }
 
-// False if the name needs escapes.
-FORCE_INLINE bool print_plain_key(wf_output *output, const char *name) {
-    char *out = output_room(output, WEFT_MAX_NAME + 4);
-    const char *const limit = name + WEFT_MAX_NAME;
-    *out++ = '"';
-    for (; (signed char)*name > '"' && *name != '\\' && name < limit; name++) {
-        *out++ = *name;
-    }
-    memcpy(out, "\": ", 3);
-    if (LIKELY(!*name)) {
-        output_advance(output, out + 3);
-    }
-    return !*name;
+void weft_print_key(wf_printer *printer, const char *name) {
+    weft_output_quoted(printer->output, name, strlen(name));
+    OUTPUT_LITERAL(printer->output, ": ");
 }
 
-void weft_print_key(wf_printer *printer, const char *name) {
-    if (UNLIKELY(!print_plain_key(printer->output, name))) {
-        weft_output_quoted(printer->output, name, strlen(name));
-        OUTPUT_LITERAL(printer->output, ": ");
+// The top bit of the first byte that ends a name or may need an escape. Later bits mean nothing.
+static inline uint64_t unusual_bytes(uint64_t word) {
+    const uint64_t ones = 0x0101010101010101U;
+    return (word | (word - ones * ('"' + 1)) | ((word ^ ones * '\\') - ones)) & ones << 7;
+}
+
+FORCE_INLINE void print_padded_key(wf_printer *printer, const char *name) {
+    char *const out = output_room(printer->output, WEFT_MAX_NAME + NAME_PADDING + 4);
+    size_t length = 0;
+    uint64_t stops;
+    *out = '"';
+    do {
+        memcpy(out + 1 + length, name + length, sizeof stops);
+        stops = unusual_bytes(load_u64(name + length));
+        length += stops ? lowest_bit(stops) / 8 : sizeof stops;
+    } while (!stops);
+    if (UNLIKELY(name[length])) {
+        weft_print_key(printer, name);
+        return;
     }
+    memcpy(out + 1 + length, "\": ", 4);
+    output_advance(printer->output, out + length + 4);
+}
+
+void weft_print_padded_key(wf_printer *printer, const char *name) {
+    print_padded_key(printer, name);
 }
 
 // JSON has no words for what is not finite, so those go in quotes.
@@ -219,7 +231,7 @@ void weft_print_struct(wf_printer *printer, const wf_type *type, const void *fie
             OUTPUT_LITERAL(printer->output, ", ");
         }
         first = false;
-        weft_print_key(printer, field->name);
+        print_padded_key(printer, field->name);
         if (field->type < WEFT_TYPE_ENTITY && !field->count) {
             print_scalar(printer->output, field->type, value + at);
         } else if (field->type < WEFT_TYPE_ENTITY && field->type != WEFT_TYPE_CHAR && field->count <= NUMBERS_A_LINE &&

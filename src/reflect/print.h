@@ -39,6 +39,9 @@ void weft_print_break(wf_printer *printer, bool comma);
 // `"name": `
 void weft_print_key(wf_printer *printer, const char *name);
 
+// The same, a word at a time, for a name of at most WEFT_MAX_NAME bytes that has NAME_PADDING.
+void weft_print_padded_key(wf_printer *printer, const char *name);
+
 // An object or list with a line for each entry. `*count` starts at 0, and the opening bracket has been written.
 static inline void print_next_line(wf_printer *printer, size_t *count) {
     printer->level += !*count;

@@ -12,6 +12,9 @@
 
 #include <weft/field.h>
 
+// So many bytes may be read after the terminator of any name in a type.
+#define NAME_PADDING 7
+
 typedef struct wf_type {
     // With every default filled in. The strings and vectors in `default_value` are borrowed from a type's allocation.
     weft_component_desc desc;

@@ -1,6 +1,8 @@
 #include "reflect/kinds.h"
 #include "scenes.h"
 
+#include <stdio.h>
+
 static weft_entity spawn_default_bag(weft_world *world) {
     ASSERT_OK(WEFT_REGISTER(world, Bag));
     return WEFT_SPAWN(world, Bag);
@@ -153,4 +155,25 @@ JSON_TEST(text, the_null_entity_stands_for_the_singletons) {
     ASSERT_OK(WEFT_PATH_READ(world, none, "Health.max", &number));
     ASSERT_TRUE(number == 7 && WEFT_SINGLETON_GET(world, Health)->current == 3);
     ASSERT_SHOWS(world, none, "Health", "{'current': 3, 'max': 7}");
+}
+
+JSON_TEST(text, a_key_is_escaped_wherever_its_odd_byte_lies) {
+    static const char *const odd[][2] = {{"", ""},      {"\"", "\\\""}, {"\\", "\\\\"},           {" ", " "},
+                                         {"\n", "\\n"}, {"#", "#"},     {"\xc3\xa9", "\xc3\xa9"}, {"\xe9", "\\udce9"}};
+    static const size_t lengths[] = {1, 6, 7, 8, 9, 15, 16, 17, WEFT_MAX_NAME - 2};
+    const size_t kinds = sizeof odd / sizeof *odd;
+    weft_buffer text = {0};
+    for (size_t i = 0; i < kinds * (sizeof lengths / sizeof *lengths); i++) {
+        char start[WEFT_MAX_NAME + 1] = "", name[2 * WEFT_MAX_NAME], type[32], expected[2 * WEFT_MAX_NAME];
+        memset(start, 'a', lengths[i / kinds]);
+        snprintf(name, sizeof name, "%s%s", start, odd[i % kinds][0]);
+        snprintf(expected, sizeof expected, "{\"%s%s\": 7}", start, odd[i % kinds][1]);
+        snprintf(type, sizeof type, "Odd%zu", i);
+        const weft_field_desc field = {.name = name, .type = WEFT_TYPE_U8};
+        const weft_component component = weft_component_register(
+            world, &(weft_component_desc){.name = type, .size = 1, .fields = &field, .field_count = 1});
+        ASSERT_OK(weft_value_get_text(world, component, &(uint8_t){7}, NULL, &text));
+        cr_assert_str_eq(text.data, expected);
+    }
+    weft_buffer_free(&text);
 }
