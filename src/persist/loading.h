@@ -312,7 +312,7 @@ void weft_loading_note_lost_prefabs(wf_loading *loading);
 // Drops the unread events, the undo history, and what the index has of instances that have gone.
 void weft_world_forget_past(weft_world *world);
 
-// trees.c
+// trees.c and members.c
 bool weft_document_link_trees(wf_document *document);
 bool weft_loading_order(wf_loading *loading);
 bool weft_node_attach(wf_loading *loading, wf_node *node, wf_node *parent, wf_node *after);

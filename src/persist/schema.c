@@ -211,6 +211,7 @@ static void put_components(wf_schema *schema) {
 
 #define REF(name) "{'$ref': '#/definitions/" name "'}"
 
+// clang-format off
 static const char scene_schema[] =
     "  'type': 'object', 'additionalProperties': false, 'properties': {\n"
     "    '$schema': {'type': 'string'},\n"
@@ -218,42 +219,28 @@ static const char scene_schema[] =
     "    'version': {'type': 'integer', 'minimum': 0},\n"
     "    'types': {'type': 'object', 'additionalProperties': {'type': 'object'}},\n"
     "    'clock': {'type': 'object', 'additionalProperties': {'type': 'number', 'minimum': 0}},\n"
-    "    'systems': {'type': 'object', 'additionalProperties': {'enum': ['enabled', 'disabled', 'removed', "
-    "'removed_disabled']}},\n"
+    "    'systems': {'type': 'object', 'additionalProperties': "
+            "{'enum': ['enabled', 'disabled', 'removed', 'removed_disabled']}},\n"
     "    'singletons': " REF("components") ",\n"
-                                           "    'imports': {'type': 'array', 'items': " REF(
-                                               "import") "},\n"
-                                                         "    'entities': " REF("entities") "\n"
-                                                                                            "  },\n";
+    "    'imports': {'type': 'array', 'items': " REF("import") "},\n"
+    "    'entities': " REF("entities") "\n"
+    "  },\n";
 
 static const char entity_schema[] =
     "'import': {'type': 'object', 'additionalProperties': false, 'properties': {\n"
-    "      'id': " REF("reference") ", 'parent': " REF("reference") ", 'key': " REF(
-        "reference") ",\n"
-                     "      'file': {'type': 'string'}, 'name': {'type': 'string'}\n"
-                     "    }},\n"
-                     "    'entities': {'type': 'array', 'items': {'type': 'object', 'additionalProperties': false, "
-                     "'properties': {\n"
-                     "      'id': " REF("reference") ", 'parent': " REF("reference") ", 'key': " REF(
-                         "reference") ",\n"
-                                      "      'name': {'type': 'string'}, 'prefab': {'type': 'boolean'}, 'enabled': "
-                                      "{'type': 'boolean'},\n"
-                                      "      'instance_of': " REF("reference") ", 'instance_root': " REF(
-                                          "reference") ",\n"
-                                                       "      'components': " REF("components") ", 'overrides': " REF(
-                                                           "components") ",\n"
-                                                                         "      'without': " REF(
-                                                                             "names") ", "
-                                                                                      "'shared':"
-                                                                                      " " REF(
-                                                                                          "name"
-                                                                                          "s") ", 'owned': " REF("name"
-                                                                                                                 "s") ",\n"
-                                                                                                                      "      'without_nodes': {'type': 'array', 'items': " REF(
-                                                                                                                          "reference") "},\n"
-                                                                                                                                       "      'children': " REF(
-                                                                                                                                           "entities") "\n"
-                                                                                                                                                       "    }}},\n    ";
+    "      'id': " REF("reference") ", 'parent': " REF("reference") ", 'key': " REF("reference") ",\n"
+    "      'file': {'type': 'string'}, 'name': {'type': 'string'}\n"
+    "    }},\n"
+    "    'entities': {'type': 'array', 'items': {'type': 'object', 'additionalProperties': false, 'properties': {\n"
+    "      'id': " REF("reference") ", 'parent': " REF("reference") ", 'key': " REF("reference") ",\n"
+    "      'name': {'type': 'string'}, 'prefab': {'type': 'boolean'}, 'enabled': {'type': 'boolean'},\n"
+    "      'instance_of': " REF("reference") ", 'instance_root': " REF("reference") ",\n"
+    "      'components': " REF("components") ", 'overrides': " REF("components") ",\n"
+    "      'without': " REF("names") ", 'shared': " REF("names") ", 'owned': " REF("names") ",\n"
+    "      'without_nodes': {'type': 'array', 'items': " REF("reference") "},\n"
+    "      'children': " REF("entities") "\n"
+    "    }}},\n    ";
+// clang-format on
 
 static weft_status write_schema(wf_output *output, void *context) {
     wf_schema *schema = context;
