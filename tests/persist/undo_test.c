@@ -364,3 +364,19 @@ WORLD_TEST(undo, a_restore_frees_the_indexes_that_were_kept_for_history_which_ha
     ASSERT_OK(weft_snapshot_restore(snapshot));
     ASSERT_EQUAL(weft_entity_index(weft_create(world)), weft_entity_index(ships[1]));
 }
+
+WEFT_VECTOR(Hosts, weft_entity, WEFT_RELATION(WEFT_DESTROY_SOURCE));
+
+WORLD_TEST(undo, one_that_has_happened_succeeds_even_if_it_cannot_be_redone) {
+    weft_component_desc unique = {.name = "Unique", .size = sizeof(Owned), .hooks = owned_hooks(&fixture.ledger)};
+    unique.hooks.copy = NULL;
+    ASSERT_OK(WEFT_REGISTER(world, Hosts));
+    weft_entity host;
+    TRANSACT(NULL, host = weft_create(world));
+    const weft_entity guest = weft_create(world);
+    ASSERT_OK(weft_add(world, guest, weft_component_register(world, &unique)));
+    ASSERT_OK(WEFT_LINK(world, guest, Hosts, host));
+    ASSERT_OK(weft_undo(world));
+    assert_message_names("history has been cleared");
+    ASSERT_TRUE(!weft_alive(world, host) && !weft_alive(world, guest) && weft_redo_count(world) == 0);
+}
