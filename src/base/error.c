@@ -13,12 +13,13 @@ const char *weft_version_text(void) {
 }
 
 const char *weft_status_text(weft_status status) {
-#define STATUS_CASE(name, text)                                                                                        \
-    case name:                                                                                                         \
-        return text;
-    switch (status) { WEFT_STATUS_LIST_(STATUS_CASE) }
-#undef STATUS_CASE
-    return "unknown status";
+#define STATUS_TEXT(name, text) text "\0"
+    const char *text = WEFT_STATUS_LIST_(STATUS_TEXT);
+#undef STATUS_TEXT
+    for (unsigned skipped = 0; *text && skipped < (unsigned)status; skipped++) {
+        text += strlen(text) + 1;
+    }
+    return *text ? text : "unknown status";
 }
 
 static void format_at(char *text, size_t size, size_t at, const char *format, va_list arguments) WEFT_PRINTF_(4, 0);

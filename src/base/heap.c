@@ -12,7 +12,8 @@ bool weft_heap_init(wf_heap *heap, const weft_allocator *allocator) {
     return true;
 }
 
-void *weft_heap_allocate(wf_heap *heap, size_t size, size_t alignment) {
+// These are not inlined: they have many callers, and a call costs little beside the lock and the allocator.
+NOINLINE void *weft_heap_allocate(wf_heap *heap, size_t size, size_t alignment) {
     heap_lock(heap);
     void *block = heap->host.allocate(size, alignment, heap->host.context);
     if (block) {
@@ -23,12 +24,12 @@ void *weft_heap_allocate(wf_heap *heap, size_t size, size_t alignment) {
     return block;
 }
 
-void *weft_heap_allocate_zeroed(wf_heap *heap, size_t count, size_t size, size_t alignment) {
+NOINLINE void *weft_heap_allocate_zeroed(wf_heap *heap, size_t count, size_t size, size_t alignment) {
     void *block = count <= SIZE_MAX / size ? weft_heap_allocate(heap, count * size, alignment) : NULL;
     return block ? memset(block, 0, count * size) : NULL;
 }
 
-void weft_heap_free(wf_heap *heap, void *block, size_t size, size_t alignment) {
+NOINLINE void weft_heap_free(wf_heap *heap, void *block, size_t size, size_t alignment) {
     if (block) {
         heap_lock(heap);
         heap->bytes -= size;
@@ -88,7 +89,7 @@ void weft_spare_free(wf_heap *heap, wf_spare *spare) {
     *spare = (wf_spare){0};
 }
 
-void weft_array_free(wf_heap *heap, void *items_address, uint32_t *capacity, size_t item_size) {
+NOINLINE void weft_array_free(wf_heap *heap, void *items_address, uint32_t *capacity, size_t item_size) {
     void *items;
     memcpy(&items, items_address, sizeof items);
     weft_heap_free(heap, items, *capacity * item_size, ARRAY_ALIGNMENT);

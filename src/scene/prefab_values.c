@@ -189,6 +189,15 @@ static bool mark_borrower(const weft_world *world, wf_slot slot, void *context) 
 }
 
 weft_status weft_prefab_check_modify(weft_world *world, wf_slot slot, const wf_column *column, const char *call) {
+    const char *name = column->type->desc.name;
+    if (column->role && column->size) {
+        return FAIL(world, WEFT_ERROR_READ_ONLY,
+                    "%s: the world indexes %s, so it cannot be written in place (set it instead)", call, name);
+    }
+    if (slot_borrows(column, slot)) {
+        return FAIL(world, WEFT_ERROR_READ_ONLY, "%s: the entity shares %s with its prefab (call weft_override first)",
+                    call, name);
+    }
     const weft_entity node = slot_entity(slot);
     if (!is_prefab(world, slot) || !column_value(column, slot)) {
         return WEFT_OK;
@@ -197,7 +206,7 @@ weft_status weft_prefab_check_modify(weft_world *world, wf_slot slot, const wf_c
         return FAIL(
             world, WEFT_ERROR_READ_ONLY,
             "%s: the instances of %s have copies of %s, which a write in place would not reach (set it instead)", call,
-            weft_label_of(world, node).text, column->type->desc.name);
+            weft_label_of(world, node).text, name);
     }
     if (column->watch && column->watch->tracks_changes) {
         weft_instances_visit(world, node, mark_borrower, (void *)column);

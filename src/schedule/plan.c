@@ -18,7 +18,7 @@ static bool has_edge(const wf_schedule *schedule, const wf_system *earlier, cons
     return false;
 }
 
-wf_dependency weft_plan_dependency(const wf_schedule *schedule, const wf_system *earlier, const wf_system *later) {
+COLD wf_dependency weft_plan_dependency(const wf_schedule *schedule, const wf_system *earlier, const wf_system *later) {
     static const uint8_t clashes[][3] = {
         {MASK_WRITES, MASK_LOOKUPS, REASON_LOOKUP},
         {MASK_SINGLETON_WRITES, MASK_LOOKUPS, REASON_SINGLETON},

@@ -207,22 +207,9 @@ HOT weft_status weft_remove(weft_world *world, weft_entity entity, weft_componen
                                                     : remove_nearby(world, entity, recent);
 }
 
-static weft_status check_writable(weft_world *world, wf_slot slot, const wf_column *column, const char *call) {
-    const char *name = column->type->desc.name;
-    if (column->role && column->size) {
-        return FAIL(world, WEFT_ERROR_READ_ONLY,
-                    "%s: the world indexes %s, so it cannot be written in place (set it instead)", call, name);
-    }
-    if (slot_borrows(column, slot)) {
-        return FAIL(world, WEFT_ERROR_READ_ONLY, "%s: the entity shares %s with its prefab (call weft_override first)",
-                    call, name);
-    }
-    return slot.page->has_prefabs ? world->scene->check_modify(world, slot, column, call) : WEFT_OK;
-}
-
 static void *modify_slot(weft_world *world, wf_slot slot, weft_component component, const char *call) {
     wf_column *column = check_component(world, component, NULL);
-    if (column && UNLIKELY(world->scene) && check_writable(world, slot, column, call) != WEFT_OK) {
+    if (column && UNLIKELY(world->scene) && world->scene->check_modify(world, slot, column, call) != WEFT_OK) {
         return NULL;
     }
     void *value = column ? column_value(column, slot) : NULL;

@@ -30,6 +30,7 @@ typedef struct wf_scene_hooks {
     // For the row of a prefab. They record any error.
     weft_status (*check_destroy)(weft_world *world, wf_slot slot, const char *call);
     weft_status (*check_destroy_many)(weft_world *world, const weft_entity *entities, size_t count, const char *call);
+    // Refuses a write in place to what the scene indexes, shares or copies to instances. It records any error.
     weft_status (*check_modify)(weft_world *world, wf_slot slot, const wf_column *column, const char *call);
 
     // Whether the entity or one above it is switched off.
