@@ -127,9 +127,9 @@ uint64_t weft_value_mix(const wf_type *type, const void *value, uint64_t hash) {
                                                : hash_shape(shape_of_type(type), value, hash);
 }
 
-void weft_value_sum(const wf_type *type, void *total, const void *value) {
-    if (kind_is_enum(type->desc.kind)) {
-        const int64_t sum = weft_enum_load(type, total), term = weft_enum_load(type, value);
+void weft_value_sum(const wf_type *type, void *total, const char *const *values, size_t count, size_t offset) {
+    for (size_t i = 0; kind_is_enum(type->desc.kind) && i < count; i++) {
+        const int64_t sum = weft_enum_load(type, total), term = weft_enum_load(type, values[i] + offset);
         (void)weft_enum_store(type, total, type->desc.kind == WEFT_TYPE_FLAGS ? sum | term : sum ? sum : term);
     }
     for (size_t i = 0; i < type->desc.field_count; i++) {
@@ -138,9 +138,9 @@ void weft_value_sum(const wf_type *type, void *total, const void *value) {
         const size_t end = shape_is_chars(shape) ? 0 : field->offset + shape_bytes(shape);
         for (size_t at = field->offset; at < end; at += shape.size) {
             if (shape.type) {
-                weft_value_sum(shape.type, (char *)total + at, (const char *)value + at);
+                weft_value_sum(shape.type, (char *)total + at, values, count, offset + at);
             } else {
-                weft_scalar_add((char *)total + at, (const char *)value + at, field->type);
+                weft_scalar_add((char *)total + at, values, count, offset + at, field->type);
             }
         }
     }

@@ -210,12 +210,14 @@ uint64_t weft_scalar_bits(const void *value, weft_field_type type) {
     do {                                                                                                               \
         T sum, term;                                                                                                   \
         memcpy(&sum, total, sizeof sum);                                                                               \
-        memcpy(&term, value, sizeof term);                                                                             \
-        sum = first_wins && sum != 0 ? sum : (T)(sum + term);                                                          \
+        for (size_t i = 0; i < count; i++) {                                                                           \
+            memcpy(&term, values[i] + offset, sizeof term);                                                            \
+            sum = first_wins && sum != 0 ? sum : (T)(sum + term);                                                      \
+        }                                                                                                              \
         memcpy(total, &sum, sizeof sum);                                                                               \
     } while (0)
 
-void weft_scalar_add(void *total, const void *value, weft_field_type type) {
+void weft_scalar_add(void *total, const char *const *values, size_t count, size_t offset, weft_field_type type) {
     const bool first_wins = type == WEFT_TYPE_BOOL || type == WEFT_TYPE_ENTITY;
     const size_t size = info_of(type)->size;
     if (type == WEFT_TYPE_F32) {

@@ -16,7 +16,8 @@ uint64_t weft_scalar_bits(const void *value, weft_field_type type);
 
 bool weft_scalar_is_nan(const void *value, weft_field_type type);
 
-// Integers wrap, bools are ORed, and an entity keeps the first that is not null.
-void weft_scalar_add(void *total, const void *value, weft_field_type type);
+// Adds what lies at `offset` in each of `values`, in order. Integers wrap, bools are ORed, and an entity keeps the
+// first that is not null.
+void weft_scalar_add(void *total, const char *const *values, size_t count, size_t offset, weft_field_type type);
 
 #endif

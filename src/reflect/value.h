@@ -20,8 +20,9 @@ bool weft_value_equal(const wf_type *type, const void *a, const void *b);
 // Folds the reflected fields that are saved into `hash`, alike on every platform.
 uint64_t weft_value_mix(const wf_type *type, const void *value, uint64_t hash);
 
-// Adds each reflected number of `value` to that of `total`. Flags are ORed, and an enum keeps the first that is not 0.
-void weft_value_sum(const wf_type *type, void *total, const void *value);
+// Adds each reflected number of the values, which lie `offset` beyond `values`, to that of `total`, in order. Flags are
+// ORed, and an enum keeps the first that is not 0.
+void weft_value_sum(const wf_type *type, void *total, const char *const *values, size_t count, size_t offset);
 
 // Replaces each reflected entity by what `remap` gives for it. One that stays the same is not written.
 typedef weft_entity (*wf_remap_fn)(weft_entity entity, void *context);

@@ -203,7 +203,7 @@ static bool update_page(sorted_round *round, uint32_t number, bool may_match, bo
 static bool update_group(sorted_round *round, uint32_t group) {
     wf_sorted *view = round->view;
     const bool exists = group * GROUP_PAGES < round->store->page_count;
-    const wf_survey survey = exists ? weft_query_survey(round->store, view->shape, group) : (wf_survey){0};
+    const wf_survey survey = exists ? query_survey(round->store, view->shape, group) : (wf_survey){0};
     const uint64_t marked = exists && view->tracker ? view->tracker->marks.summary[group] : 0;
     const uint64_t settled = round->everything ? 0 : survey.whole & view->whole.words[group];
     view->whole.words[group] = survey.whole;

@@ -77,13 +77,12 @@ static void combine_partials(weft_world *world, const wf_body *body) {
         const size_t count = gather_partials(body, page, MIN(page + GROUP_PAGES, pages), gathered);
         for (uint32_t i = 0; i < body->reduce_count; i++) {
             const wf_column *column = reduced_column(body, i);
-            for (size_t k = 0; totals[i] && k < count; k++) {
-                if (body->desc.combine) {
-                    body->desc.combine(column->handle, totals[i], gathered[k] + body->reduce_offsets[i],
-                                       body->desc.context);
-                } else {
-                    weft_value_sum(column->type, totals[i], gathered[k] + body->reduce_offsets[i]);
-                }
+            if (totals[i] && !body->desc.combine) {
+                weft_value_sum(column->type, totals[i], gathered, count, body->reduce_offsets[i]);
+            }
+            for (size_t k = 0; totals[i] && body->desc.combine && k < count; k++) {
+                body->desc.combine(column->handle, totals[i], gathered[k] + body->reduce_offsets[i],
+                                   body->desc.context);
             }
         }
     }

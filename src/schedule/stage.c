@@ -38,7 +38,7 @@ static void run_here(const wf_stage *stage, uint32_t members) {
 static uint64_t group_pages(const wf_stage *stage, uint32_t members, uint32_t group) {
     uint64_t pages = 0;
     EACH_MEMBER (members, i) {
-        pages |= weft_query_survey(&stage->world->store, stage->members[i].system->body.query, group).pages;
+        pages |= query_survey(&stage->world->store, stage->members[i].system->body.query, group).pages;
     }
     return pages;
 }

@@ -140,7 +140,7 @@ static void run_measured(const task_job *job, runner *run, uint32_t group) {
 static void run_group(const task_job *job, runner *runners, uint32_t count, uint32_t group, uint64_t wanted) {
     uint64_t pages = 0;
     for (runner *run = runners; run < runners + count; run++) {
-        run->survey = weft_query_survey(job->store, run->pass.query, group);
+        weft_query_survey_into(&run->survey, job->store, run->pass.query, group);
         run->survey.pages &= wanted;
         pages |= run->survey.pages;
     }

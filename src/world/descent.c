@@ -13,7 +13,7 @@ bool weft_descent_plan(weft_world *world, const wf_query *query, wf_arena *arena
     uint64_t *pages = levels ? weft_arena_allocate(arena, groups * sizeof *pages, sizeof *pages) : NULL;
     size_t most = pages ? levels->tier_count : 0;
     for (uint32_t group = 0; pages && group < groups; group++) {
-        pages[group] = weft_query_survey(store, query, group).pages;
+        pages[group] = query_survey(store, query, group).pages;
         most += count_bits(pages[group]);
     }
     // A tier's number goes into provisional ids in the place of a page's.

@@ -38,7 +38,7 @@ uint64_t weft_query_target_pages(const wf_query *query, uint32_t group) {
     return pages;
 }
 
-wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group) {
+void weft_query_survey_into(wf_survey *survey, const wf_store *store, const wf_query *query, uint32_t group) {
     uint64_t pages = store->used.words[group] & (group ? UINT64_MAX : ~(uint64_t)1);
     uint64_t hard = query->disabled ? column_summary(query->disabled, group) : 0;
     uint64_t whole = query->tracks ? 0 : ~store->stale.words[group], borrowing = 0;
@@ -69,7 +69,7 @@ wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32
         pages &= store_extras(store)->query_target_pages(query, group);
     }
     const uint64_t easy = query->has_all && !query->by_rows && !query->descends ? pages & ~hard : 0;
-    return (wf_survey){pages, easy & ~borrowing, easy & whole & ~borrowing, easy & whole & borrowing};
+    *survey = (wf_survey){pages, easy & ~borrowing, easy & whole & ~borrowing, easy & whole & borrowing};
 }
 
 static NOINLINE void match_any_groups(const wf_query *query, uint32_t page, uint64_t *mask) {
@@ -321,7 +321,7 @@ uint32_t weft_batch_next(weft_batch *batch, wf_page_cursor *cursor, const wf_sto
                 !weft_batch_fill_singletons(batch, store, query)) {
                 return 0;
             }
-            cursor->left = weft_query_survey(store, query, cursor->next_group++);
+            weft_query_survey_into(&cursor->left, store, query, cursor->next_group++);
         }
         uint32_t number = (cursor->next_group - 1) * GROUP_PAGES + lowest_bit(cursor->left.pages);
         cursor->left.pages &= cursor->left.pages - 1;

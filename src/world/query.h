@@ -91,7 +91,14 @@ typedef struct wf_survey {
     uint64_t lent;  // Those that would be whole, but that all their rows borrow some of the values.
 } wf_survey;
 
-wf_survey weft_query_survey(const wf_store *store, const wf_query *query, uint32_t group);
+// In place, because a copy of a result that was just written waits for its stores.
+void weft_query_survey_into(wf_survey *survey, const wf_store *store, const wf_query *query, uint32_t group);
+
+static inline wf_survey query_survey(const wf_store *store, const wf_query *query, uint32_t group) {
+    wf_survey survey;
+    weft_query_survey_into(&survey, store, query, group);
+    return survey;
+}
 
 // For a query that goes `by_rows`: the pages of a group that may link to its targets, and the rows that pass.
 uint64_t weft_query_target_pages(const wf_query *query, uint32_t group);
