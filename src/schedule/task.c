@@ -1,4 +1,5 @@
 // One worker's share of a stage.
+#include "schedule/ahead.h"
 #include "schedule/stage.h"
 #include "world/queue.h"
 
@@ -137,6 +138,32 @@ static void run_measured(const task_job *job, runner *run, uint32_t group) {
 }
 
 // Fusion: every system of the group has its turn on a page while that page is in cache.
+static void run_fused(const task_job *job, runner *runners, uint32_t count, uint32_t group, uint64_t pages) {
+    wf_ahead ahead;
+    ahead.count = ahead.row_bytes = 0;
+    uint64_t whole = job->store->page_count >= PAGES_BEYOND_CACHE && count > 2 ? pages : 0;
+    for (const runner *run = runners; whole && run < runners + count; run++) {
+        ahead_add(&ahead, run->pass.query);
+        whole &= run->survey.whole;
+    }
+    while (pages) {
+        const uint32_t page = group * GROUP_PAGES + lowest_bit(pages);
+        pages &= pages - 1;
+        const bool fetches = whole & pages & ~(pages - 1);
+        if (fetches) {
+            ahead_aim(&ahead, group * GROUP_PAGES + lowest_bit(pages));
+        }
+        for (runner *run = runners; run < runners + count; run++) {
+            if (fetches) {
+                ahead_fetch(&ahead, PAGE_ROWS / count);
+            }
+            if (run->survey.pages & bit_of(page)) {
+                run_page(job, run, page);
+            }
+        }
+    }
+}
+
 static void run_group(const task_job *job, runner *runners, uint32_t count, uint32_t group, uint64_t wanted) {
     uint64_t pages = 0;
     for (runner *run = runners; run < runners + count; run++) {
@@ -153,14 +180,7 @@ static void run_group(const task_job *job, runner *runners, uint32_t count, uint
     } else if (count == 1) {
         run_alone(job, runners, group);
     } else {
-        for (; pages; pages &= pages - 1) {
-            const uint32_t page = group * GROUP_PAGES + lowest_bit(pages);
-            for (runner *run = runners; run < runners + count; run++) {
-                if (run->survey.pages & bit_of(page)) {
-                    run_page(job, run, page);
-                }
-            }
-        }
+        run_fused(job, runners, count, group, pages);
     }
 }
 
