@@ -22,6 +22,13 @@ void weft_clock_set_time(weft_clock *clock, const weft_clock *other) {
     update_alpha(clock);
 }
 
+static COLD void note_dropped(weft_world *world, weft_clock *clock, double dropped) {
+    clock->dropped_time += dropped;
+    WEFT_LOG(world, WEFT_LOG_WARNING,
+             "the frame needed more than %" PRIu32 " fixed steps, so %" PRIu64 " ms were dropped", clock->max_steps,
+             (uint64_t)MIN(dropped * 1000, 1e18));
+}
+
 // Takes the whole steps out of the accumulator, and gives back the part of `elapsed` that was not dropped.
 static double take_steps(weft_world *world, weft_clock *clock, double elapsed, bool capped) {
     const double step = clock->fixed_dt, total = clock->accumulator + elapsed, due = total / step + STEP_TOLERANCE;
@@ -33,10 +40,7 @@ static double take_steps(weft_world *world, weft_clock *clock, double elapsed, b
     }
     const double kept = MIN(elapsed, clock->max_steps * step + clock->accumulator);
     const double dropped = (whole - clock->max_steps) * step;
-    clock->dropped_time += dropped;
-    WEFT_LOG(world, WEFT_LOG_WARNING,
-             "the frame needed more than %" PRIu32 " fixed steps, so %" PRIu64 " ms were dropped", clock->max_steps,
-             (uint64_t)MIN(dropped * 1000, 1e18));
+    note_dropped(world, clock, dropped);
     return due < 0x1p24 ? MAX(elapsed - dropped, 0) : kept;
 }
 

@@ -371,13 +371,14 @@ bool weft_cell_insert_rows(wf_store *store, wf_column *column, wf_page *page, wf
 }
 
 static void *unlink_value(const wf_column *column, wf_cell *cell, uint32_t row) {
-    void *value = cell_value(column, cell, row);
     bits_clear(cell->mask, row);
-    if (cell->form == WEFT_FORM_POOLED) {
-        void **pointers = cell->values;
-        uint32_t rank = mask_rank(cell->mask, row);
-        memmove(pointers + rank, pointers + rank + 1, (mask_count(cell->mask) - rank) * sizeof(void *));
+    if (cell->form != WEFT_FORM_POOLED) {
+        return cell_value(column, cell, row);
     }
+    void **pointers = cell->values;
+    const uint32_t rank = mask_rank(cell->mask, row);
+    void *value = pointers[rank];
+    memmove(pointers + rank, pointers + rank + 1, (mask_count(cell->mask) - rank) * sizeof(void *));
     return value;
 }
 

@@ -22,23 +22,21 @@ FORCE_INLINE weft_status resolve_parts(weft_world *world, const weft_value *valu
     return WEFT_OK;
 }
 
-FORCE_INLINE weft_status check_values(weft_world *world, const weft_value *values, size_t value_count,
-                                      const char *call) {
+// Checks the count, and makes room in `world->parts`.
+static weft_status reserve_parts(weft_world *world, const weft_value *values, size_t value_count, const char *call) {
     if (value_count && !values) {
         return FAIL_ARGUMENT(world, "%s: the values are NULL", call);
     }
     if (value_count > WEFT_MAX_COMPONENTS) {
         return FAIL(world, WEFT_ERROR_LIMIT, "%s: %zu values are more than there can be types", call, value_count);
     }
-    return WEFT_OK;
+    return ARRAY_RESERVE(&world->heap, world->parts, world->part_capacity, value_count + 2) ? WEFT_OK
+                                                                                            : FAIL_MEMORY(world, call);
 }
 
 weft_status weft_parts_resolve(weft_world *world, const weft_value *values, size_t value_count, const char *call) {
-    const weft_status status = check_values(world, values, value_count, call);
-    return status != WEFT_OK ? status
-           : ARRAY_RESERVE(&world->heap, world->parts, world->part_capacity, value_count + 2)
-               ? resolve_parts(world, values, value_count, world->parts, call)
-               : FAIL_MEMORY(world, call);
+    const weft_status status = reserve_parts(world, values, value_count, call);
+    return status == WEFT_OK ? resolve_parts(world, values, value_count, world->parts, call) : status;
 }
 
 static weft_status spawn_values(weft_world *world, size_t count, const weft_value *values, size_t value_count,
@@ -49,11 +47,13 @@ static weft_status spawn_values(weft_world *world, size_t count, const weft_valu
     }
     wf_part local[LOCAL_PARTS];
     local[0].column = NULL; // Only because GCC cannot see that no part is read when there is none.
-    const bool few = value_count <= LOCAL_PARTS && (values || !value_count);
-    status = LIKELY(few) ? resolve_parts(world, values, value_count, local, call)
-                         : weft_parts_resolve(world, values, value_count, call);
-    return status == WEFT_OK ? weft_parts_spawn(world, few ? local : world->parts, value_count, count, entities, call)
-                             : status;
+    wf_part *parts = local;
+    if (UNLIKELY(value_count > LOCAL_PARTS || (value_count && !values))) {
+        status = reserve_parts(world, values, value_count, call);
+        parts = world->parts;
+    }
+    status = status == WEFT_OK ? resolve_parts(world, values, value_count, parts, call) : status;
+    return status == WEFT_OK ? weft_parts_spawn(world, parts, value_count, count, entities, call) : status;
 }
 
 static NOINLINE weft_entity spawn_one(weft_world *world, const weft_value *values, size_t value_count,

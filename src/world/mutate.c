@@ -313,6 +313,10 @@ weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call) {
     return WEFT_OK;
 }
 
+void weft_singletons_end(weft_world *world) {
+    erase_values(world, store_singletons(&world->store), ERASE_ALL);
+}
+
 // The entity lives until its hooks have run, so that they can read its plain components.
 FORCE_INLINE void kill_slot(weft_world *world, wf_slot slot) {
     bool hooks = slot.page->careful;

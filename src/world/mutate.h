@@ -15,6 +15,9 @@ weft_status weft_slot_erase(weft_world *world, wf_slot slot, wf_column *column, 
 weft_status weft_slot_clear(weft_world *world, wf_slot slot, const char *call);
 void weft_slot_destroy(weft_world *world, wf_slot slot);
 
+// For the end of the world, which holds it and records nothing. It cannot fail.
+void weft_singletons_end(weft_world *world);
+
 // Refuses to destroy what an open transaction cannot keep.
 static inline weft_status check_tree_recorded(weft_world *world, wf_slot slot, const char *call) {
     const weft_status status = UNLIKELY(world->recorder) ? world->recorder->keep_tree(world, slot) : WEFT_OK;

@@ -19,7 +19,7 @@ static void deliver(weft_world *world, weft_log_level level, const char *file, i
     }
 }
 
-void weft_log(weft_world *world, weft_log_level level, const char *file, int line, const char *format, ...) {
+COLD void weft_log(weft_world *world, weft_log_level level, const char *file, int line, const char *format, ...) {
     if (world && (!format || (unsigned)level > WEFT_LOG_ERROR)) {
         (void)FAIL_ARGUMENT(world, "weft_log: %s", format ? "the level is not a weft_log_level" : "the format is NULL");
     } else if (world && world->log) {

@@ -140,7 +140,7 @@ COLD weft_status weft_world_destroy(weft_world *world) {
             }
         }
     }
-    weft_slot_clear(world, store_singletons(&world->store), __func__);
+    weft_singletons_end(world);
     if (world->schedule) {
         world->end_schedule(world);
     }
