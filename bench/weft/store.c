@@ -192,6 +192,7 @@ const bench_store bench_weft_store = {
 
 const bench_case bench_weft_cases[] = {
     {BENCH_STORE_ROWS, BENCH_SUBJECT, .store = &bench_weft_store},
-    {BENCH_LARGE_ROWS, BENCH_SUBJECT, .store = &bench_weft_store},
+    {"scale-create scale-destroy scale-toggle scale-memory " BENCH_LARGE_ROWS, BENCH_SUBJECT,
+     .store = &bench_weft_store},
     {0},
 };

@@ -11,9 +11,8 @@
     "create spawn destroy toggle get get-many dense kinds scattered compacted signatures "                             \
     "frame-calm frame-busy frame-storm memory-dense memory-rare"
 
-/// Those of them that go to ten million entities.
-#define BENCH_LARGE_ROWS                                                                                               \
-    "scale-create scale-destroy scale-toggle scale-get scale-dense scale-memory stall-create stall-add stall-destroy"
+/// The rows of ten million entities that the peers run too. All of them would take minutes.
+#define BENCH_LARGE_ROWS "scale-get scale-dense stall-create stall-add stall-destroy"
 
 typedef struct bench_plan {
     const bench_inputs *inputs;

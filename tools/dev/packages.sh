@@ -1,6 +1,15 @@
 # shellcheck shell=bash
 # What each command needs, and installing it. A part of ./dev.
 
+# Prints a Python that has the module. Debian's packages serve only its own, which may not be the first on the path.
+python_with() {
+    local python
+    for python in python3 /usr/bin/python3; do
+        "$python" -c "import $1" 2>/dev/null && echo "$python" && return
+    done
+    return 1
+}
+
 # Probes for what a Debian package provides, so that a copy from anywhere else counts too.
 have() {
     case $1 in
@@ -12,6 +21,7 @@ have() {
     libstb-dev) pkg-config --exists stb ;;
     locales) test -e /usr/share/i18n/locales/de_DE ;;
     python3-jsonschema) command -v jsonschema ;;
+    python3-matplotlib) python_with matplotlib ;;
     libassimp-dev) pkg-config --exists assimp ;;
     libcglm-dev) pkg-config --exists cglm ;;
     libepoxy-dev) pkg-config --exists epoxy ;;
