@@ -132,3 +132,15 @@ Test(nearest, suggests_only_what_is_near) {
         cr_assert_str_eq(nearest.name ? nearest.name : "none", cases[i][1]);
     }
 }
+
+Test(json, a_plain_string_is_read_where_it_lies) {
+    static const char source[] = "'plain' ";
+    wf_heap heap;
+    weft_heap_init(&heap, NULL);
+    wf_json json;
+    wf_span text = {0};
+    weft_json_open(&json, &heap, (wf_span){source, sizeof source - 1}, "a.json", 0, &error);
+    ASSERT_TRUE(json_peek(&json) == JSON_STRING && weft_json_text(&json, &text));
+    ASSERT_TRUE(text.text == source + 1 && text.size == 5 && heap.bytes == 0);
+    weft_json_close(&json);
+}

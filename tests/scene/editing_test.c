@@ -27,6 +27,24 @@ SCENE_TEST(editing, an_owned_value_follows_field_by_field) {
     ASSERT_TRUE(!WEFT_HAS(world, loser, Label));
 }
 
+Test(editing, an_edit_that_lacks_the_memory_to_keep_an_override_fails) {
+    bool refused = true;
+    for (size_t successes = 0; refused; successes++) {
+        weft_world *world = stage_open();
+        const weft_entity prefab = WEFT_PREFAB(world, NULL, (Health, 100, 100));
+        const weft_entity one = WEFT_INSTANTIATE(world, prefab, (Health, 100, 150));
+        heap_fail(&fixture.heap, successes, 1);
+        const weft_status status = WEFT_SET(world, prefab, Health, 100, 150);
+        refused = fixture.heap.refusals > 0;
+        heap_recover(&fixture.heap);
+        ASSERT_TRUE(status == WEFT_OK || (refused && status == WEFT_ERROR_OUT_OF_MEMORY));
+        ASSERT_EQUAL(WEFT_GET(world, prefab, Health)->max, status == WEFT_OK ? 150 : 100);
+        ASSERT_OK(WEFT_SET(world, prefab, Health, 100, 7));
+        ASSERT_EQUAL(WEFT_GET(world, one, Health)->max, 150);
+        fixture_close();
+    }
+}
+
 SCENE_TEST(editing, an_override_survives_a_slider_that_passes_its_value_until_it_is_reverted) {
     const weft_entity prefab = WEFT_PREFAB(world, NULL, (Health, 100, 100));
     const weft_entity one = WEFT_INSTANTIATE(world, prefab, (Health, 100, 150));

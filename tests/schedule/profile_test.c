@@ -267,3 +267,25 @@ WORLD_TEST(graph, joins_independent_systems_only_if_they_are_ordered) {
     ASSERT_TRUE(occurrences("->") == 1 && !edge_is_dashed("label"));
     ASSERT_FAILS(weft_schedule_write_dot(world, fresh_writer(&(size_t){20})), WEFT_ERROR_IO);
 }
+
+WORLD_TEST(graph, is_well_formed_dot_with_every_name_in_quotes) {
+    add_teller("steer", (weft_system_desc){.terms = WEFT_TERMS(WEFT_WRITE(Velocity))});
+    add_teller("move", (weft_system_desc){.terms = WEFT_TERMS(WEFT_READ(Velocity))});
+    add_teller("draw", (weft_system_desc){.phase = WEFT_ON_RENDER});
+    ASSERT_OK(weft_schedule_write_dot(world, fresh_writer(NULL)));
+    cr_assert_str_eq(text,
+                     "digraph schedule {\n"
+                     "  compound=true;\n"
+                     "  subgraph cluster_4 {\n"
+                     "    label=\"OnUpdate\";\n"
+                     "    \"steer\" [shape=box];\n"
+                     "    \"move\" [shape=box];\n"
+                     "    \"steer\" -> \"move\" [label=\"write to Velocity\", style=dashed];\n"
+                     "  }\n"
+                     "  subgraph cluster_6 {\n"
+                     "    label=\"OnRender\";\n"
+                     "    \"draw\" [shape=box];\n"
+                     "  }\n"
+                     "  \"move\" -> \"draw\" [label=\"next phase\", style=bold, ltail=cluster_4, lhead=cluster_6];\n"
+                     "}\n");
+}

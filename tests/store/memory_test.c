@@ -23,6 +23,30 @@ WORLD_TEST(memory, trim_returns_the_pages_and_stale_handles_stay_dead) {
     cr_assert_eq(alive, 1);
 }
 
+// Returns what the world holds after a trim, when entities with each of `count` sets of the tags have come and gone.
+static size_t bytes_after_kinds(weft_world *world, const weft_component tags[8], size_t count) {
+    for (size_t set = 1; set <= count; set++) {
+        weft_value values[8];
+        size_t used = 0;
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            values[used] = (weft_value){.component = tags[i]};
+            used += set >> i & 1;
+        }
+        ASSERT_OK(weft_destroy(world, weft_spawn(world, values, used)));
+    }
+    ASSERT_OK(weft_trim(world));
+    return fixture.heap.bytes;
+}
+
+WORLD_TEST(memory, trim_forgets_the_kinds_of_entity_that_have_gone) {
+    weft_component tags[8];
+    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+        tags[i] = register_numbered(world, i, 0);
+    }
+    const size_t after_some = bytes_after_kinds(world, tags, 128);
+    ASSERT_EQUAL(bytes_after_kinds(world, tags, 255), after_some);
+}
+
 static void expire(const weft_step *step, weft_entity entity) {
     ASSERT_OK(weft_defer_destroy(step->commands, entity));
     cr_assert_neq(WEFT_DEFER_SPAWN(step->commands, Enemy, (Health, 1, 1), Big).id, 0);
