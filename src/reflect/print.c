@@ -212,6 +212,7 @@ static bool counts_as_changed(const wf_printer *printer, wf_shape shape, const c
 }
 
 void weft_print_struct(wf_printer *printer, const wf_type *type, const void *fields, const void *base_fields) {
+    ASSUME(type);
     const char *value = fields, *base = base_fields;
     const bool broken = printer->breaks_structs;
     size_t lines = 0;

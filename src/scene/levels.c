@@ -149,6 +149,7 @@ static bool replace_tiers(weft_world *world, wf_scene *scene, const wf_tier *fre
     }
     levels->tier_count += count;
     while (count) {
+        ASSUME(levels->tiers);
         const wf_tier *old = kept ? &levels->tiers[kept - 1] : NULL, *next = &fresh[count - 1];
         const bool later = old && (old->level != next->level ? old->level > next->level : old->page > next->page);
         levels->tiers[kept + count - 1] = later ? *old : *next;

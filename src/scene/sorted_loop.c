@@ -76,6 +76,7 @@ weft_sorted_iter weft_sorted_begin_in(const weft_step *step, weft_sorted sorted)
     weft_sorted_iter iter;
     start_sorted(&iter, world, status);
     if (view && status == WEFT_OK) {
+        ASSUME(world);
         for (uint32_t i = 0; view->tracker && i < view->tracker->term_count; i++) {
             const wf_term *term = &view->tracker->terms[i];
             world_note_read(world, term->given_match == WEFT_MATCH_CHANGED && term->column->size ? term->column : NULL);
