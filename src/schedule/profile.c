@@ -40,12 +40,7 @@ static uint64_t end_zone(weft_world *world, const char *name, uint32_t worker, u
     return end - begin;
 }
 
-static void expect_zones(wf_schedule *schedule) {
-    schedule->begin_zone = begin_zone;
-    schedule->end_zone = end_zone;
-}
-
-void weft_stats_add(const wf_schedule *schedule, wf_system *system, uint64_t nanoseconds, uint64_t entities) {
+static void add_stats(const wf_schedule *schedule, wf_system *system, uint64_t nanoseconds, uint64_t entities) {
     weft_system_stats *stats = &system->stats;
     if (!schedule->profiling) {
         return;
@@ -61,6 +56,25 @@ void weft_stats_add(const wf_schedule *schedule, wf_system *system, uint64_t nan
     stats->runs++;
 }
 
+static void collect_stats(const wf_stage *stage, uint32_t index) {
+    const wf_schedule *schedule = stage->world->schedule;
+    uint64_t nanoseconds = 0, entities = 0;
+    for (wf_worker *worker = schedule->crew.workers; worker < schedule->crew.workers + schedule->crew.desc.count;
+         worker++) {
+        nanoseconds += worker->nanoseconds[index];
+        entities += worker->entities[index];
+        worker->nanoseconds[index] = worker->entities[index] = 0;
+    }
+    add_stats(schedule, stage->members[index].system, nanoseconds, entities);
+}
+
+static void expect_measuring(wf_schedule *schedule) {
+    schedule->begin_zone = begin_zone;
+    schedule->end_zone = end_zone;
+    schedule->add_stats = add_stats;
+    schedule->collect_stats = collect_stats;
+}
+
 weft_status weft_profile_start(weft_world *world, const weft_profile_desc *desc) {
     if (world && desc && (USES_RESERVED(desc) || !desc->begin != !desc->end)) {
         return FAIL_ARGUMENT(world, "%s: the description %s", __func__,
@@ -71,7 +85,7 @@ weft_status weft_profile_start(weft_world *world, const weft_profile_desc *desc)
     if (schedule) {
         schedule->profile = desc ? *desc : (weft_profile_desc){0};
         schedule->profiling = true;
-        expect_zones(schedule);
+        expect_measuring(schedule);
         for (uint32_t i = 0; i < schedule->system_count; i++) {
             schedule->systems[i]->stats = (weft_system_stats){0};
         }
@@ -108,7 +122,7 @@ weft_status weft_trace_begin(weft_world *world) {
     }
     if (schedule) {
         schedule->tracing = true;
-        expect_zones(schedule);
+        expect_measuring(schedule);
         schedule->trace_start = weft_nanoseconds();
     }
     return status;

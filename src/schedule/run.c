@@ -58,7 +58,9 @@ static weft_status run_world_system(weft_world *world, wf_system *system, weft_s
     } else if (weft_batch_fill_once(&loop->pass.batch, &world->store, body->query)) {
         call_world_system(world, &body->desc, &loop->pass.batch);
     }
-    weft_stats_add(schedule, system, zone_end(world, system->name, 0, begin), entities);
+    if (schedule_is_measured(schedule)) {
+        schedule->add_stats(schedule, system, zone_end(world, system->name, 0, begin), entities);
+    }
     world->callbacks--;
     schedule->world_step = NULL;
     arena_rewind(&step.commands->scratch);

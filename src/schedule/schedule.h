@@ -148,6 +148,8 @@ typedef struct wf_schedule {
     // Set by the first profile or trace, so that a linker can drop them if there is none.
     uint64_t (*begin_zone)(weft_world *world, const char *name, uint32_t worker);
     uint64_t (*end_zone)(weft_world *world, const char *name, uint32_t worker, uint64_t begin);
+    void (*add_stats)(const struct wf_schedule *schedule, wf_system *system, uint64_t nanoseconds, uint64_t entities);
+    void (*collect_stats)(const struct wf_stage *stage, uint32_t member); // From the workers.
 
     // For the linker too: the first is set by checking mode, and the others with a system that is not plain.
     weft_status (*run_audit)(struct wf_stage *stage);

@@ -197,18 +197,6 @@ void weft_stage_share(const wf_stage *stage, uint32_t members) {
     leader->runs_since_timed = 0;
 }
 
-static void collect_stats(const wf_stage *stage, uint32_t index) {
-    const wf_schedule *schedule = stage->world->schedule;
-    uint64_t nanoseconds = 0, entities = 0;
-    for (wf_worker *worker = schedule->crew.workers; worker < schedule->crew.workers + schedule->crew.desc.count;
-         worker++) {
-        nanoseconds += worker->nanoseconds[index];
-        entities += worker->entities[index];
-        worker->nanoseconds[index] = worker->entities[index] = 0;
-    }
-    weft_stats_add(schedule, stage->members[index].system, nanoseconds, entities);
-}
-
 weft_status weft_stage_run(wf_stage *stage) {
     weft_world *world = stage->world;
     const wf_schedule *schedule = world->schedule;
@@ -242,7 +230,7 @@ weft_status weft_stage_run(wf_stage *stage) {
             world->extras.queue_advance(world, body->query->queue);
         }
         if (schedule_is_measured(schedule)) {
-            collect_stats(stage, i);
+            schedule->collect_stats(stage, i);
         }
     }
     world->guards -= GUARD_LOCK;

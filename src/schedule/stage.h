@@ -72,6 +72,4 @@ static inline uint64_t zone_end(weft_world *world, const char *name, uint32_t wo
     return schedule_is_measured(world->schedule) ? world->schedule->end_zone(world, name, worker, begin) : 0;
 }
 
-void weft_stats_add(const wf_schedule *schedule, wf_system *system, uint64_t nanoseconds, uint64_t entities);
-
 #endif
