@@ -160,4 +160,5 @@ void weft_patch_apply(wf_edit *edit, wf_patch_subject *subjects, size_t count) {
         }
     }
     weft_multimap_free(&patch.borrowers, &world->heap);
+    ARRAY_FREE(&world->heap, patch.lent, patch.lent_capacity);
 }

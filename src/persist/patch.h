@@ -49,6 +49,7 @@ typedef struct wf_patch {
     size_t mask;
     wf_multimap borrowers; // By column and entity: an index into `lent`.
     const void **lent;
+    uint32_t lent_count, lent_capacity;
 } wf_patch;
 
 wf_patch_subject *weft_patch_find(const wf_patch *patch, weft_entity entity);

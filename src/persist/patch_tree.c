@@ -186,24 +186,36 @@ static void note_borrowers(wf_patch *patch, wf_slot slot, const wf_column *colum
     }
 }
 
-void weft_patch_keep_lent(wf_patch *patch) {
+static void keep_lent_value(wf_patch *patch, wf_slot slot, const wf_column *column) {
     wf_edit *edit = patch->edit;
-    const weft_world *world = edit->world;
-    size_t items = 0;
-    for (size_t i = 0; i < patch->count; i++) {
-        items += patch->subjects[i].fate == FATE_STAYS ? patch->subjects[i].item_count : 0;
+    weft_world *world = edit->world;
+    if (!edit_ok(edit) || !column->watch || !column->shares || !column->size || !column->type->copyable ||
+        !slot_has(column, slot) || !(is_prefab(world, slot) || slot_borrows(column, slot))) {
+        return;
     }
-    uint32_t count = 0;
+    if (!ARRAY_RESERVE(&world->heap, patch->lent, patch->lent_capacity, patch->lent_count + 1)) {
+        weft_edit_fail_memory(edit);
+        return;
+    }
+    patch->lent[patch->lent_count] =
+        weft_edit_temporary(edit, column->type, SOURCE_COPY, slot_value(&world->store, column, slot));
+    note_borrowers(patch, slot, column, patch->lent_count++, 0);
+}
+
+void weft_patch_keep_lent(wf_patch *patch) {
+    const weft_world *world = patch->edit->world;
     for (const wf_patch_subject *subject = patch->subjects; subject < patch->subjects + patch->count; subject++) {
         const wf_slot slot = subject->fate == FATE_STAYS ? locate(world, subject->entity) : (wf_slot){0};
-        for (size_t k = 0; slot.page && k < subject->item_count && edit_ok(edit); k++) {
-            const wf_column *column = column_meant(subject->items[k].column);
-            const bool wanted = column->watch && column->shares && column->size && column->type->copyable &&
-                                slot_has(column, slot) && (is_prefab(world, slot) || slot_borrows(column, slot));
-            if (wanted && (patch->lent || (patch->lent = EDIT_NEW(edit, const void *, items)))) {
-                patch->lent[count] =
-                    weft_edit_temporary(edit, column->type, SOURCE_COPY, slot_value(&world->store, column, slot));
-                note_borrowers(patch, slot, column, count++, 0);
+        for (size_t k = 0; slot.page && k < subject->item_count; k++) {
+            const wf_column *column = subject->items[k].column;
+            keep_lent_value(patch, slot, column_meant(subject->items[k].column));
+            // With another prefab, or as none, it may lose whatever it shares.
+            const bool recast = column == scene_of(world)->instances || column->role == ROLE_PREFAB;
+            for (uint32_t i = 0; recast && i < slot.page->column_count; i++) {
+                const wf_column *shared = world->store.columns[slot.page->columns[i]]->shares_of;
+                if (shared) {
+                    keep_lent_value(patch, slot, shared);
+                }
             }
         }
     }
@@ -316,7 +328,8 @@ void weft_patch_settle_prefabs(const wf_patch *patch) {
         for (size_t k = 0; slot.page && subject->fate == FATE_STAYS && k < subject->item_count; k++) {
             const wf_patch_item *item = &subject->items[k];
             wf_column *column = column_meant(item->column);
-            if (column->shares && is_prefab(world, slot)) {
+            // One that has just ceased to be a prefab may still have instances, which are about to die.
+            if (column->shares) {
                 settle_borrowers(patch, slot, column, 0);
             } else if (column->role == ROLE_PREFAB && !item->present &&
                        !weft_instances_visit(world, subject->entity, is_dying, (void *)patch)) {

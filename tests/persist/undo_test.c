@@ -380,3 +380,13 @@ WORLD_TEST(undo, one_that_has_happened_succeeds_even_if_it_cannot_be_redone) {
     assert_message_names("history has been cleared");
     ASSERT_TRUE(!weft_alive(world, host) && !weft_alive(world, guest) && weft_redo_count(world) == 0);
 }
+
+WORLD_TEST(undo, observers_are_given_the_shared_value_of_an_instance_that_dies_with_its_prefabs_tag) {
+    ASSERT_OK(weft_scene_register(world));
+    const weft_entity ship = weft_create(world);
+    TRANSACT(NULL, WEFT_ADD(world, ship, weft_prefab); WEFT_SET(world, ship, Health, 7, 7);
+             WEFT_SHARE(world, ship, Health); ASSERT_MADE(WEFT_INSTANTIATE(world, ship)));
+    ASSERT_MADE(WEFT_OBSERVE(world, WEFT_ON_REMOVE, tell_health, NULL, Health));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_STORY("7 7 ");
+}
