@@ -72,12 +72,9 @@ void save_and_load(soak *s) {
     EXPECT(s, weft_world_destroy(twin) == WEFT_OK);
 }
 
-// A file does not keep that a field is overridden while it equals the prefab's.
 void save_and_replace(soak *s) {
     note_change(s);
-    EACH_LIVING_NODE (&s->model.now, n) {
-        memset(n->pins, 0, sizeof n->pins);
-    }
+    keep_saved_pins(&s->model.now);
     remember(s, &s->still);
     if (round_trip(s, s->model.world, EVENT_REPLACE)) {
         forget_history(s);

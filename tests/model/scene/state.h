@@ -278,6 +278,8 @@ bool localise(reference *r, kind k, value *v, node *prefab, ref root, const node
 bool is_overridden(reference *r, node *n, kind k);
 void slot_change(reference *r, node *n, kind k, slot fresh);
 void slot_revert(reference *r, node *n, kind k);
+/// A file has only the pins of fields that equal the prefab's.
+void keep_saved_pins(reference *r);
 void welcome(reference *r, node *newcomer);
 
 // verify.c

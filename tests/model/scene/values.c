@@ -69,6 +69,21 @@ bool is_overridden(reference *r, node *n, kind k) {
            (o.present && !values_equal(&o.value, &n->slots[k].value));
 }
 
+static unsigned equal_fields(const value *a, const value *b, bool indivisible) {
+    return indivisible ? (unsigned)values_equal(a, b) << 3
+                       : (unsigned)(a->numbers[0] == b->numbers[0]) | (unsigned)(a->numbers[1] == b->numbers[1]) << 1 |
+                             (unsigned)(memcmp(a->links, b->links, sizeof a->links) == 0) << 2;
+}
+
+void keep_saved_pins(reference *r) {
+    EACH_LIVING_NODE (r, n) {
+        for (kind k = 0; k < KIND_COUNT; k++) {
+            const offer o = n->prefab && n->slots[k].owns ? offer_to(r, n, k) : (offer){0};
+            n->pins[k] &= o.present && !is_lent(&o) ? equal_fields(&n->slots[k].value, &o.value, r->indivisible[k]) : 0;
+        }
+    }
+}
+
 static slot taken(reference *r, node *n, kind k, const offer *o) {
     n->pins[k] = 0;
     if (k == KIND_NEEDY && o->present && !node_has(n, k) && !node_has(n, KIND_PAIR)) {
