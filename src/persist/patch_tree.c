@@ -190,7 +190,7 @@ static void keep_lent_value(wf_patch *patch, wf_slot slot, const wf_column *colu
     wf_edit *edit = patch->edit;
     weft_world *world = edit->world;
     if (!edit_ok(edit) || !column->watch || !column->shares || !column->size || !column->type->copyable ||
-        !slot_has(column, slot) || !(is_prefab(world, slot) || slot_borrows(column, slot))) {
+        !slot_has(column, slot)) {
         return;
     }
     if (!ARRAY_RESERVE(&world->heap, patch->lent, patch->lent_capacity, patch->lent_count + 1)) {
@@ -208,7 +208,10 @@ void weft_patch_keep_lent(wf_patch *patch) {
         const wf_slot slot = subject->fate == FATE_STAYS ? locate(world, subject->entity) : (wf_slot){0};
         for (size_t k = 0; slot.page && k < subject->item_count; k++) {
             const wf_column *column = subject->items[k].column;
-            keep_lent_value(patch, slot, column_meant(subject->items[k].column));
+            // One that is to share again gives up its own value, and may then find nothing to share.
+            if (column->shares_of || is_prefab(world, slot) || slot_borrows(column, slot)) {
+                keep_lent_value(patch, slot, column_meant(subject->items[k].column));
+            }
             // With another prefab, or as none, it may lose whatever it shares.
             const bool recast = column == scene_of(world)->instances || column->role == ROLE_PREFAB;
             for (uint32_t i = 0; recast && i < slot.page->column_count; i++) {

@@ -390,3 +390,14 @@ WORLD_TEST(undo, observers_are_given_the_shared_value_of_an_instance_that_dies_w
     ASSERT_OK(weft_undo(world));
     ASSERT_STORY("7 7 ");
 }
+
+WORLD_TEST(undo, observers_are_given_the_own_value_of_one_that_cannot_share_again) {
+    const weft_entity prefab = WEFT_PREFAB(world, "Ship", (Health, 1, 1));
+    ASSERT_OK(WEFT_SHARE(world, prefab, Health));
+    const weft_entity ship = WEFT_INSTANTIATE(world, prefab);
+    TRANSACT(NULL, WEFT_SET(world, ship, Health, 7, 7));
+    ASSERT_OK(weft_unpack(world, ship));
+    ASSERT_MADE(WEFT_OBSERVE(world, WEFT_ON_REMOVE, tell_health, NULL, Health));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_STORY("7 ");
+}
