@@ -74,6 +74,7 @@ const bench_row bench_rows[] = {
     {"scale-memory", BENCH_BYTES, "", 0.5, .steps = &bench_memory_dense, .scales = true},
     {"stall-create", BENCH_NS_AT_WORST, "", 1, .steps = &bench_stall_create, .budget = STALL_BUDGET},
     {"stall-add", BENCH_NS_AT_WORST, "", 1, .steps = &bench_stall_add, .budget = STALL_BUDGET},
+    {"stall-link", BENCH_NS_AT_WORST, "", 1, .budget = STALL_BUDGET},
     {"stall-destroy", BENCH_NS_AT_WORST, "", 1, .steps = &bench_stall_destroy, .budget = STALL_BUDGET},
     {0},
 };

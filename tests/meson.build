@@ -110,7 +110,7 @@ variants = {
     'library': weft_dep,
     'tests': {
       'base': ['base/error_test.c', 'base/freelist_test.c', 'base/json_test.c', 'base/log_test.c',
-               'base/handles_test.c', 'base/number_test.c', 'base/version_test.c'],
+               'base/handles_test.c', 'base/multimap_test.c', 'base/number_test.c', 'base/version_test.c'],
       'reflect': ['reflect/cpp_test.cpp', 'reflect/field_test.c', 'reflect/macros_test.c',
                   'reflect/nested_hooks_test.c', 'reflect/pack_test.c', 'reflect/registration_test.c',
                   'reflect/containers_test.c', 'reflect/convert_test.c', 'reflect/kinds_test.c', 'reflect/merge_test.c',

@@ -183,6 +183,19 @@ static void build_sharers(bench_trial *trial) {
     }
 }
 
+static void build_unlinked(bench_trial *trial) {
+    const scene *s = open_scene(trial);
+    WEFT_SPAWN_MANY(s->world, trial->inputs->entities, s->entities, Position);
+}
+
+static void link_block(bench_trial *trial) {
+    const scene *s = trial->state;
+    for (size_t i = 0; i < trial->block.count; i++) {
+        const uint32_t index = trial->block.items[i];
+        WEFT_SET(s->world, s->entities[index], Follows, s->entities[(index + 1) % trial->inputs->entities]);
+    }
+}
+
 static uint64_t hash_positions(bench_trial *trial) {
     return hash_vectors(trial, WEFT_COMPONENT(Position));
 }
@@ -193,6 +206,7 @@ static const bench_steps propagate = {build_forest, run_system, hash_globals, cl
 static const bench_steps churn = {build_propagated, play_frames, hash_globals, close_scene};
 static const bench_steps reparent = {build_propagated, reparent_all, hash_globals, close_scene};
 static const bench_steps targets = {build_followers, run_system, hash_positions, close_scene};
+static const bench_steps linking = {build_unlinked, link_block, hash_positions, close_scene};
 static const bench_steps shared = {build_sharers, run_system, hash_positions, close_scene};
 
 const bench_case bench_weft_scene_cases[] = {
@@ -205,5 +219,6 @@ const bench_case bench_weft_scene_cases[] = {
     {"many-targets", "weft-no-links", .steps = &targets, .setting = WITHOUT},
     {"shared", BENCH_SUBJECT, .steps = &shared, .setting = WITH},
     {"shared", "weft-owned", .steps = &shared, .setting = WITHOUT},
+    {"stall-link", BENCH_SUBJECT, .steps = &linking, .max_entities = 1000000},
     {0},
 };

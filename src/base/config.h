@@ -48,6 +48,7 @@ FORCE_INLINE void prefetch_beyond(const void *base, size_t offset) {
 #define SLAB_MAX_BYTES 512U
 #define CHUNK_BYTES 256U
 #define PAGES_BEYOND_CACHE 3U
+#define MULTIMAP_BLOCK 16U
 #define GROWTH_STEP_BYTES 64U
 #else
 // Generations with the top bit set belong to provisional ids.
@@ -58,6 +59,7 @@ FORCE_INLINE void prefetch_beyond(const void *base, size_t offset) {
 #define CHUNK_BYTES (16U * 1024U)
 // In a smaller world, fetching values ahead costs more than it saves.
 #define PAGES_BEYOND_CACHE 1024U
+#define MULTIMAP_BLOCK 1024U
 // How much of a large table's successor one call prepares. Fresh memory costs a page fault for every few kilobytes.
 #define GROWTH_STEP_BYTES (32U * 1024U)
 #endif

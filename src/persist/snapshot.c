@@ -315,8 +315,7 @@ size_t weft_snapshot_bytes(const weft_snapshot *snapshot) {
     if (!snapshot) {
         return 0;
     }
-    size_t bytes = sizeof *snapshot + snapshot->block_size + snapshot->index.capacity * sizeof(wf_entry) +
-                   snapshot->index.bucket_count * sizeof(uint32_t);
+    size_t bytes = sizeof *snapshot + snapshot->block_size + multimap_bytes(&snapshot->index);
     for (const wf_chunk *chunk = snapshot->holder.arena.first; chunk; chunk = chunk->next) {
         bytes += chunk->bytes;
     }

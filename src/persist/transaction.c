@@ -130,7 +130,7 @@ static weft_status keep_entity(weft_world *world, wf_recording *recording, wf_sl
     }
     world->recorder->failed = NULL;
     if (entity.id &&
-        (!ARRAY_RESERVE(store->heap, store->keepers, store->keeper_capacity, id_index(entity) + (size_t)1) ||
+        (!weft_index_expect_keeper(store, id_index(entity)) ||
          (!find_record(recording, entity, FACT_LIFE, NULL) &&
           !add_record(world, recording, (wf_record){.entity = entity, .fact = FACT_LIFE, .present = true}, NULL)))) {
         return WEFT_ERROR_OUT_OF_MEMORY;
@@ -200,7 +200,7 @@ static void will_die(weft_world *world, wf_slot slot) {
         wf_record *life = find_record(recording, slot_entity(slot), FACT_LIFE, NULL);
         if (life && life->present && !life->keeps) {
             life->keeps = true;
-            world->store.keepers[id_index(life->entity)]++;
+            ++*index_keepers(&world->store, id_index(life->entity));
             world->timeline->now.keepers++;
         }
     }

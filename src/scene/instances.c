@@ -42,7 +42,7 @@ static void tidy_entry(weft_world *world, const wf_entry *entry) {
 void weft_instances_tidy(weft_world *world, weft_entity node) {
     wf_scene *scene = scene_of(world);
     for (uint32_t number = 1; !node.id && number < scene->index.used; number++) {
-        tidy_entry(world, &scene->index.entries[number]);
+        tidy_entry(world, multimap_entry(&scene->index, number));
     }
     for (const wf_entry *entry = node.id ? multimap_first(&scene->index, key_of(scene->instances, node.id)) : NULL,
                         *next;

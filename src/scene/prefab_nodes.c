@@ -162,9 +162,9 @@ void weft_prefab_check_not_held(wf_edit *edit, weft_entity root, weft_entity par
     bool apart = note_sources(&search, root, parent);
     // Entries move as more are added, but keep their numbers and their order.
     for (const wf_entry *entry = multimap_first(&search.tops, tops_key); apart && entry && edit_ok(edit);) {
-        const size_t number = (size_t)(entry - search.tops.entries);
+        const uint32_t number = multimap_number(&search.tops, entry);
         apart = note_sources(&search, (weft_entity){entry->member}, parent);
-        entry = multimap_next(&search.tops, &search.tops.entries[number]);
+        entry = multimap_next(&search.tops, multimap_entry(&search.tops, number));
     }
     weft_multimap_free(&search.tops, &world->heap);
     if (!apart) {

@@ -238,7 +238,7 @@ static void trade_stores(wf_store *old, wf_store *fresh) {
     SWAP(uint32_t, old->column_capacity, fresh->column_capacity);
     SWAP(wf_keymap, old->by_handle, fresh->by_handle);
     SWAP(wf_marks *, old->marks, fresh->marks);
-    SWAP(uint32_t *, old->keepers, fresh->keepers);
+    SWAP(uint32_t **, old->keepers, fresh->keepers);
     SWAP(uint32_t, old->keeper_capacity, fresh->keeper_capacity);
     fresh->prefabs = old->prefabs;
     fresh->instances = old->instances;

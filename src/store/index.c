@@ -84,8 +84,19 @@ void weft_index_revoke(wf_store *store, weft_entity entity) {
     free_index(store, id_index(entity), id_generation(entity));
 }
 
+bool weft_index_expect_keeper(wf_store *store, uint32_t index) {
+    const uint32_t page = index / PAGE_ROWS;
+    if (!ARRAY_RESERVE(store->heap, store->keepers, store->keeper_capacity, page + 1)) {
+        return false;
+    }
+    if (!store->keepers[page]) {
+        store->keepers[page] = HEAP_NEW(store->heap, uint32_t, PAGE_ROWS);
+    }
+    return store->keepers[page] != NULL;
+}
+
 void weft_index_let_go(wf_store *store, uint32_t index) {
-    if (--store->keepers[index] == 0 && record_is_dead(*record_at(store, index))) {
+    if (--*index_keepers(store, index) == 0 && record_is_dead(*record_at(store, index))) {
         free_index(store, index, id_generation(*record_at(store, index)));
     }
 }
@@ -177,6 +188,12 @@ static void set_identity(wf_store *store, bool identity) {
 }
 
 void weft_index_leave_identity(wf_store *store) {
+    // So far a full page has no free index. Noting that spares the next create a search through every record.
+    for (uint32_t number = 1; store->identity && number < store->page_count; number++) {
+        if (store->pages[number] && mask_is_full(store->pages[number]->alive)) {
+            bits_set(store->crowded.words, number);
+        }
+    }
     set_identity(store, false);
 }
 

@@ -25,8 +25,14 @@ static inline bool record_is_dead(weft_entity record) {
     return id_index(record) & RECORD_DEAD;
 }
 
+// There is room for it.
+static inline uint32_t *index_keepers(const wf_store *store, uint32_t index) {
+    return &store->keepers[index / PAGE_ROWS][index % PAGE_ROWS];
+}
+
 static inline bool index_is_kept(const wf_store *store, uint32_t index) {
-    return UNLIKELY(index < store->keeper_capacity) && store->keepers[index];
+    return UNLIKELY(index / PAGE_ROWS < store->keeper_capacity) && store->keepers[index / PAGE_ROWS] &&
+           *index_keepers(store, index);
 }
 
 static inline wf_page *index_page(const wf_store *store, uint32_t index) {
@@ -66,6 +72,9 @@ bool weft_index_reserve(wf_store *store, size_t count);
 weft_entity weft_index_issue(wf_store *store, wf_slot slot);
 
 void weft_index_revoke(wf_store *store, weft_entity entity);
+
+// Makes room to count the index's keepers.
+bool weft_index_expect_keeper(wf_store *store, uint32_t index);
 
 // Ends the claim of one keeper.
 void weft_index_let_go(wf_store *store, uint32_t index);

@@ -73,6 +73,9 @@ void weft_store_free(wf_store *store) {
     ARRAY_FREE(heap, store->columns, store->column_capacity);
     ARRAY_FREE(heap, store->pages, store->page_capacity);
     ARRAY_FREE(heap, store->floors, store->floor_capacity);
+    for (uint32_t page = 0; page < store->keeper_capacity; page++) {
+        HEAP_DELETE(heap, uint32_t, store->keepers[page], PAGE_ROWS);
+    }
     ARRAY_FREE(heap, store->keepers, store->keeper_capacity);
 }
 

@@ -167,8 +167,9 @@ typedef struct wf_store {
     // Without `identity`: the dead indexes below `index_cursor` are linked through their records.
     uint32_t index_cursor, first_free_index, free_index_count;
     wf_bitset crowded; // Without `identity`: some of the pages that have no free index, for the cursor to pass over.
-    // By index: how many steps of undo history refer to it. A dead index is not reused while any does.
-    uint32_t *keepers;
+    // By page, or NULL, and then row: how many steps of undo history refer to an index. A dead one is not reused while
+    // any does.
+    uint32_t **keepers;
     uint32_t keeper_capacity;
 
     wf_column **columns;

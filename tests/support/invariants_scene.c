@@ -87,9 +87,9 @@ static void check_index(checker *check, const census *found) {
     const wf_multimap *index = &scene->index;
     size_t used = 0, listed = 0, members = 0, counted = 0;
     for (uint32_t number = 1; number < index->used; number++) {
-        const wf_entry *entry = &index->entries[number];
+        const wf_entry *entry = multimap_entry(index, number);
         if (entry->next) {
-            const wf_entry *next = &index->entries[entry->next];
+            const wf_entry *next = multimap_entry(index, entry->next);
             HOLDS(next->previous == number && next->key == entry->key && next->space == entry->space);
             HOLDS(weft_multimap_find(index, (wf_key){entry->space, entry->key}, entry->member) == entry);
             HOLDS(entry->member || entry->data);
