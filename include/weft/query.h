@@ -27,6 +27,9 @@ WEFT_API weft_query weft_query_create(weft_world *world, const weft_term *terms,
 /// Refused while a loop over the query is open. The world destroys the queries that remain.
 WEFT_API weft_status weft_query_destroy(weft_world *world, weft_query query);
 
+// weft_tie_attach_ for a query that exists. The tie is cut when that is destroyed, by whatever means.
+WEFT_API void weft_tie_to_query_(weft_world *world, weft_tie_ *tie, weft_query query);
+
 /// The number of entities that match. O(pages that may match).
 WEFT_API size_t weft_query_count(const weft_world *world, weft_query query);
 

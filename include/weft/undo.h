@@ -10,7 +10,7 @@
 #ifndef WEFT_UNDO_H
 #define WEFT_UNDO_H
 
-#include <weft/base.h>
+#include <weft/world.h>
 
 WEFT_BEGIN_DECLS_
 
@@ -63,6 +63,9 @@ typedef struct weft_history_info {
 } weft_history_info;
 
 WEFT_API weft_status weft_history_get_info(const weft_world *world, weft_history_info *info);
+
+// weft_tie_attach_ for the transaction that has just begun. The tie is cut when that ends, by whatever means.
+WEFT_API void weft_tie_to_transaction_(weft_world *world, weft_tie_ *tie);
 
 WEFT_END_DECLS_
 

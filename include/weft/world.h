@@ -56,7 +56,7 @@ WEFT_API void weft_log(weft_world *world, weft_log_level level, const char *file
 #define WEFT_LOG(world, level, ...) weft_log(world, level, __FILE__, __LINE__, __VA_ARGS__)
 
 // For the classes of weft.hpp that own something of a world's. The world sets `world` to NULL before it frees such
-// things: as its end begins if `early` (snapshots, history), and otherwise when the last callback has returned.
+// things: as its end begins if `early` (snapshots), and otherwise when the last callback has returned.
 typedef struct weft_tie_ {
     weft_world *world;
     struct weft_tie_ *next, **link;

@@ -90,9 +90,18 @@ static weft_status begin_inner(weft_world *world, const char *call) {
     return WEFT_OK;
 }
 
+void weft_tie_to_transaction_(weft_world *world, weft_tie_ *tie) {
+    weft_ties_add(world, &((wf_recording *)(void *)world->recorder)->ties, tie);
+}
+
+static wf_transaction *end_recording(wf_recording *recording, weft_world *world) {
+    weft_ties_cut(recording->ties, true);
+    return weft_recording_end(recording, world);
+}
+
 static wf_transaction *end_inner(weft_world *world) {
     wf_recording *inner = (wf_recording *)(void *)world->recorder;
-    wf_transaction *transaction = weft_recording_end(inner, world);
+    wf_transaction *transaction = end_recording(inner, world);
     HEAP_DELETE(&world->heap, wf_recording, inner, 1);
     history_of(world)->open--;
     return transaction;
@@ -104,7 +113,7 @@ static void free_history(weft_world *world) {
         weft_transaction_free(end_inner(world), world);
     }
     if (history->open) {
-        weft_transaction_free(weft_recording_end(&history->recording, world), world);
+        weft_transaction_free(end_recording(&history->recording, world), world);
     }
     clear(world, 0);
     ARRAY_FREE(&world->heap, history->done.items, history->done.capacity);
@@ -161,7 +170,7 @@ static weft_status check_open(weft_world *world, wf_history **history, const cha
 
 // Gives NULL, and clears the history, if a change escaped the recording.
 static wf_transaction *stop_recording(weft_world *world, wf_history *history, weft_status *status, const char *call) {
-    wf_transaction *transaction = weft_recording_end(&history->recording, world);
+    wf_transaction *transaction = end_recording(&history->recording, world);
     const wf_recorder *recorder = &history->recording.recorder;
     history->open = 0;
     *status = recorder->lost;
@@ -256,7 +265,7 @@ static weft_status step_history(weft_world *world, bool back, const char *call) 
     }
     status = replay(world, history, transaction, call);
     if (status != WEFT_OK) {
-        weft_transaction_free(weft_recording_end(&history->recording, world), world);
+        weft_transaction_free(end_recording(&history->recording, world), world);
         return status;
     }
     wf_transaction *inverse = stop_recording(world, history, &status, call);

@@ -41,6 +41,7 @@ typedef struct wf_recording {
     wf_multimap seen;           // From each fact to the entities that have a record of it, with its number.
     bool lenient;               // A change to a value that cannot be copied goes unrecorded, and is not refused.
     struct wf_recording *outer; // NULL, or the one that was open when this began. It goes on recording.
+    weft_tie_ *ties;
 } wf_recording;
 
 // False if memory ran out.

@@ -175,6 +175,9 @@ wf_query *weft_query_compile(weft_world *world, const weft_term *terms, size_t t
 
 void weft_query_free(weft_world *world, wf_query *query) {
     if (query) {
+        if (query->ties) {
+            weft_ties_cut(query->ties, true);
+        }
         unsubscribe_if_needed(world, query);
         if (query->free_refinement) {
             query->free_refinement(world, query->refinement);
@@ -202,6 +205,10 @@ weft_query weft_query_create(weft_world *world, const weft_term *terms, size_t t
     }
     weft_query_free(world, query);
     return (weft_query){0};
+}
+
+void weft_tie_to_query_(weft_world *world, weft_tie_ *tie, weft_query query) {
+    weft_ties_add(world, &query_resolve(world, query)->ties, tie);
 }
 
 weft_status weft_query_destroy(weft_world *world, weft_query query) {

@@ -41,6 +41,8 @@ typedef struct wf_query {
     struct wf_queue *queue; // While it is subscribed.
     uint64_t position;      // Of the next item that it will read.
 
+    weft_tie_ *ties;
+
     // Optional, with `by_rows`: clears the rows of `mask` that fail further conditions. It only reads.
     void (*refine)(const struct wf_query *query, const wf_page *page, uint64_t *mask);
     void *refinement;

@@ -21,16 +21,21 @@ void weft_tie_detach_(weft_tie_ *tie) {
     }
 }
 
-void weft_tie_attach_(weft_world *world, weft_tie_ *tie, bool early) {
-    *tie = (weft_tie_){world, world->ties, &world->ties, early};
+void weft_ties_add(weft_world *world, weft_tie_ **ties, weft_tie_ *tie) {
+    *tie = (weft_tie_){world, *ties, ties, false};
     if (tie->next) {
         tie->next->link = &tie->next;
     }
-    world->ties = tie;
+    *ties = tie;
 }
 
-static COLD void cut_ties(const weft_world *world, bool all) {
-    for (weft_tie_ *tie = world->ties; tie; tie = tie->next) {
+void weft_tie_attach_(weft_world *world, weft_tie_ *tie, bool early) {
+    weft_ties_add(world, &world->ties, tie);
+    tie->early = early;
+}
+
+COLD void weft_ties_cut(weft_tie_ *ties, bool all) {
+    for (weft_tie_ *tie = ties; tie; tie = tie->next) {
         if (all || tie->early) {
             weft_tie_detach_(tie);
         }
@@ -44,7 +49,7 @@ static COLD void free_world(weft_world *world) {
     if (world->extras.observers_free) {
         world->extras.observers_free(world);
     }
-    cut_ties(world, true);
+    weft_ties_cut(world->ties, true);
     weft_buffers_free(world);
     weft_queries_free(world);
     if (world->watches) {
@@ -123,7 +128,7 @@ COLD weft_status weft_world_destroy(weft_world *world) {
     // Nothing can be created or recorded from here on, so the hooks cannot keep the world alive.
     world->closing = true;
     if (world->timeline) {
-        cut_ties(world, false);
+        weft_ties_cut(world->ties, false);
         world->end_timeline(world);
     }
     world_enter_callback(world);

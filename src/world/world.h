@@ -183,6 +183,10 @@ static inline void world_hold(weft_world *world) {
 // Does what had to wait for the last hold to end.
 void weft_world_settle(weft_world *world);
 
+// For a list of ties, whose head must not move. Unless `all` is set, only the early ones are cut.
+void weft_ties_add(weft_world *world, weft_tie_ **ties, weft_tie_ *tie);
+void weft_ties_cut(weft_tie_ *ties, bool all);
+
 // Asks the processor only when it first matters: under a hypervisor that costs more than the rest of creating a world.
 bool weft_world_has_avx2(weft_world *world);
 

@@ -112,3 +112,36 @@ VIEW_TEST(cpp_transaction, stays_open_if_refused_and_ends_those_inside_it) {
     outer.reset();
     ASSERT_TRUE(!open_in(world) && !entity.has<Frozen>() && !inner.commit() && !inner);
 }
+
+VIEW_TEST(cpp_transaction, leaves_a_later_one_alone_once_it_has_been_ended_for_it) {
+    const weft::entity entity = world.create();
+    weft::transaction outer(world);
+    std::optional<weft::transaction> inner(std::in_place, world), drag;
+    ASSERT_TRUE(outer.commit() && !*inner);
+    drag.emplace(world);
+    ASSERT_OK(weft_transaction_commit(world));
+    ASSERT_TRUE(!*drag);
+
+    weft::transaction later(world), later_inside(world);
+    ASSERT_TRUE(entity.add<Frozen>() && !drag->commit());
+    inner.reset();
+    drag.reset();
+    ASSERT_TRUE(open_in(world) == 2 && entity.has<Frozen>() && later_inside.commit() && later.commit());
+}
+
+VIEW_TEST(cpp_owners, a_query_is_null_once_it_has_gone_with_its_module) {
+    weft_module_desc desc = {};
+    desc.name = "keeping";
+    desc.setup = [](weft_world *host, void *) -> weft_status {
+        const weft::world_view view(host);
+        return view.set(Keeper{{}, view.query<const Position>()}) ? WEFT_OK : weft_last_error(host);
+    };
+    const weft_module module = weft_module_import(world, &desc, nullptr);
+    ASSERT_TRUE(module.id && world.get<Keeper>()->query);
+    ASSERT_OK(weft_module_remove(world, module));
+    ASSERT_TRUE(!world.get<Keeper>()->query);
+
+    // This destroys the old owner, as a reload would.
+    ASSERT_TRUE(weft_module_import(world, &desc, nullptr).id && world.get<Keeper>()->query);
+    ASSERT_OK(weft_last_error(world));
+}

@@ -57,16 +57,9 @@ class transaction {
     static weft_detail::transaction_depth begin(weft_world *owner, const char *name) {
         return {weft_transaction_begin(owner, name) == WEFT_OK ? weft_detail::open_transactions(owner) : 0};
     }
-    status end(weft_status (*call)(weft_world *)) {
+    status end(weft_status (*call)(weft_world *)) const {
         weft_world *owner = depth_.world();
-        const weft_detail::transaction_depth depth = depth_;
-        const weft_status result = owner && weft_detail::open_transactions(owner) >= depth.id
-                                       ? weft_detail::end_transactions(owner, depth, call)
-                                       : WEFT_ERROR_INVALID_ARGUMENT;
-        if (weft_detail::open_transactions(owner) < depth.id) {
-            depth_.release();
-        }
-        return result;
+        return owner ? weft_detail::end_transactions(owner, depth_, call) : WEFT_ERROR_INVALID_ARGUMENT;
     }
 
     weft_detail::owned<weft_detail::transaction_depth> depth_;

@@ -1,4 +1,4 @@
-// Owning something that its world destroys too, whichever of the two ends first.
+// Owning something that may be destroyed in other ways too: with its world or its module, or by a C call.
 #ifndef WEFT_CPP_OWNED_HPP
 #define WEFT_CPP_OWNED_HPP
 
@@ -40,6 +40,19 @@ inline void dispose(weft_world *world, transaction_depth depth) {
     end_transactions(world, depth, weft_transaction_cancel);
 }
 
+inline void attach(weft_world *world, weft_tie_ *tie, weft_query query) {
+    weft_tie_to_query_(world, tie, query);
+}
+inline void attach(weft_world *world, weft_tie_ *tie, weft_commands *) {
+    weft_tie_attach_(world, tie, false);
+}
+inline void attach(weft_world *world, weft_tie_ *tie, weft_snapshot *) {
+    weft_tie_attach_(world, tie, true);
+}
+inline void attach(weft_world *world, weft_tie_ *tie, transaction_depth) {
+    weft_tie_to_transaction_(world, tie);
+}
+
 // Reads as a null handle of no world if it could not be created, which leaves the cause as the world's last error.
 template <class Handle>
 class owned {
@@ -50,7 +63,7 @@ class owned {
         tie_ = new weft_tie_();
         handle_ = create(owner, arguments...);
         if (exists(handle_)) {
-            weft_tie_attach_(owner, tie_, ends_early);
+            attach(owner, tie_, handle_);
         }
     }
     owned(owned &&other) noexcept : tie_(std::exchange(other.tie_, nullptr)), handle_(other.handle_) {
@@ -63,7 +76,7 @@ class owned {
     }
     ~owned() {
         if (weft_world *owner = world()) {
-            release();
+            weft_tie_detach_(tie_);
             dispose(owner, handle_);
         }
         delete tie_;
@@ -75,17 +88,8 @@ class owned {
     operator Handle() const {
         return world() ? handle_ : Handle();
     }
-    // Becomes null, and destroys nothing.
-    void release() {
-        if (tie_) {
-            weft_tie_detach_(tie_);
-        }
-    }
 
   private:
-    static constexpr bool ends_early =
-        std::is_same_v<Handle, weft_snapshot *> || std::is_same_v<Handle, transaction_depth>;
-
     static bool exists(Handle handle) {
         if constexpr (std::is_pointer_v<Handle>) {
             return handle != nullptr;

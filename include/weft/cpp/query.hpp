@@ -185,8 +185,8 @@ weft_query create_query(weft_world *world, std::initializer_list<weft_term> extr
 namespace weft {
 
 /// Owns a query. Its terms, in any order, are `T` (written), `const T`, pointers to those (optional), and the wrappers
-/// and filters of terms.hpp. It is null if it could not be created, and once its world has ended: range-for then visits
-/// nothing, and `each` fails.
+/// and filters of terms.hpp. It is null if it could not be created, and once it has gone with its world or its module:
+/// range-for then visits nothing, and `each` fails.
 ///
 /// Its loops let the world change, so they are not vectorised. Those of a declared system are.
 template <class... Terms>
