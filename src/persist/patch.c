@@ -24,6 +24,19 @@ static void fill_table(wf_patch *patch) {
     }
 }
 
+static bool stays_dead(weft_entity entity, void *context) {
+    const wf_patch *patch = context;
+    const bool newborn = (entity.id ^ newborn_id(0).id) < patch->count;
+    const wf_patch_subject *subject = weft_patch_find(patch, entity);
+    return !newborn && !weft_alive(patch->edit->world, entity) && !(subject && subject->fate == FATE_BORN);
+}
+
+// A relation with only dead targets would be dropped anyway, but its observers would be given links they never knew.
+static bool is_left_present(const wf_patch *patch, const wf_patch_item *item) {
+    return item->present && !(item->column->role == ROLE_RELATION && item->value &&
+                              weft_value_visit_entities(item->column->type, item->value, stays_dead, (void *)patch));
+}
+
 // What comes goes in before what leaves goes out, so that a value which turns from owned to shared is never missing.
 static void change_components(const wf_patch *patch, const wf_patch_subject *subject) {
     wf_edit *edit = patch->edit;
@@ -33,7 +46,7 @@ static void change_components(const wf_patch *patch, const wf_patch_subject *sub
     }
     const wf_patch_item *const end = subject->items + subject->item_count;
     for (const wf_patch_item *item = subject->items; item < end; item++) {
-        if (item->present && (item->value || !column_cell_with(item->column, slot))) {
+        if (is_left_present(patch, item) && (item->value || !column_cell_with(item->column, slot))) {
             weft_edit_put(edit, slot, item->column, item->value ? SOURCE_COPY : SOURCE_DEFAULT, item->value);
         }
     }
@@ -43,7 +56,7 @@ static void change_components(const wf_patch *patch, const wf_patch_subject *sub
         }
     }
     for (const wf_patch_item *item = subject->items; item < end; item++) {
-        if (!item->present) {
+        if (!is_left_present(patch, item)) {
             weft_edit_erase(edit, slot, item->column);
         }
     }

@@ -401,3 +401,18 @@ WORLD_TEST(undo, observers_are_given_the_own_value_of_one_that_cannot_share_agai
     ASSERT_OK(weft_undo(world));
     ASSERT_STORY("7 ");
 }
+
+static void tell_escort(weft_world *world, const weft_notice *notice) {
+    tell("%s", weft_alive(world, ((const Escorts *)notice->value)->items[0]) ? "living" : "dead");
+}
+
+WORLD_TEST(undo, observers_are_given_the_link_that_they_knew_when_the_old_target_has_died) {
+    ASSERT_OK(WEFT_REGISTER(world, Escorts));
+    const weft_entity ship = weft_create(world), old = weft_create(world), current = weft_create(world);
+    ASSERT_OK(WEFT_LINK(world, ship, Escorts, old));
+    TRANSACT(NULL, WEFT_LINK(world, ship, Escorts, current); WEFT_UNLINK(world, ship, Escorts, old));
+    ASSERT_OK(weft_destroy(world, old));
+    ASSERT_MADE(WEFT_OBSERVE(world, WEFT_ON_REMOVE, tell_escort, NULL, Escorts));
+    ASSERT_OK(weft_undo(world));
+    ASSERT_STORY("living");
+}
