@@ -76,8 +76,10 @@ static const wf_type *define_part(wf_definition *job, wf_span name) {
     json->depth = depth;
     json_seek(json, at);
     if (!type) {
-        weft_document_fail(job->document, at, WEFT_ERROR_NOT_FOUND, "the description of %s names %s, which has none",
-                           job->type->name, part ? part->name : "a type");
+        weft_document_fail(job->document, at, WEFT_ERROR_NOT_FOUND,
+                           "the description of %s names the unknown type \"%s\" (add it to \"types\", or give a scalar "
+                           "such as f32 or string)",
+                           job->type->name, part ? part->name : "");
     }
     return type;
 }
@@ -307,6 +309,15 @@ static const void *without_hooked_parts(wf_loading *loading, const wf_type *type
     return plain;
 }
 
+// A type may be defined in the world's table too, later, which must not tell it again.
+static bool note_in_default(wf_parser *parser, const char *at, bool dropped, const char *message) {
+    const wf_definition *job = parser->context;
+    wf_document *document = job->document;
+    return !dropped || job->table != &document->saved_types ||
+           weft_document_note(document, at, WEFT_NOTE_DROPPED, "the default of %s", message) ||
+           json_stop(parser->json, document->loading->edit.status);
+}
+
 // The default can be read only into a value of the type, so a first one is made for that.
 static NOINLINE const wf_type *insert_with_default(wf_definition *job) {
     wf_document *document = job->document;
@@ -317,6 +328,8 @@ static NOINLINE const wf_type *insert_with_default(wf_definition *job) {
     if (value && weft_loading_check(loading, weft_value_build(draft, value, SOURCE_DEFAULT, NULL) == WEFT_OK)) {
         wf_parser parser = {.json = &document->json,
                             .subject = job->type->name,
+                            .note = note_in_default,
+                            .context = job,
                             .memory_limit = loading->memory_limit,
                             .tolerant = true};
         json_seek(&document->json, job->default_at);

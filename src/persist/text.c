@@ -138,9 +138,14 @@ static bool refer_in_world(wf_parser *parser, wf_span label, const char *at, wef
     if (!copied) {
         return weft_json_out_of_memory(parser->json);
     }
-    return count == 1 || weft_json_fail(parser->json, at, count ? WEFT_ERROR_CONFLICT : WEFT_ERROR_NOT_FOUND,
-                                        "%s entity is named \"%.*s\" (give its path or id)",
-                                        count ? "more than one" : "no", SPAN_SHOWN(label));
+    if (count > 1) {
+        return weft_json_fail(
+            parser->json, at, WEFT_ERROR_CONFLICT,
+            "more than one entity has the name or path \"%.*s\" (give a path that only one has, or an id)",
+            SPAN_SHOWN(label));
+    }
+    return count || weft_json_fail(parser->json, at, WEFT_ERROR_NOT_FOUND,
+                                   "no entity is named \"%.*s\" (give its path or id)", SPAN_SHOWN(label));
 }
 
 static const char *changed_read_only(const wf_place *place, const void *old);

@@ -68,6 +68,7 @@ JSON_TEST(text, a_name_that_two_entities_have_is_refused) {
     ASSERT_SETS("ticket", "/twin", "#256");
     ASSERT_MADE(weft_clone(world, bag));
     ASSERT_WONT_SET(".ticket", "twin", WEFT_ERROR_CONFLICT, "more than one");
+    ASSERT_WONT_SET(".ticket", "/twin", WEFT_ERROR_CONFLICT, "(give a path that only one has, or an id)");
 }
 
 JSON_TEST(text, a_refused_text_changes_nothing_and_says_why) {

@@ -33,6 +33,14 @@ JSON_TEST(typed, an_instance_needs_only_its_root) {
     ASSERT_EQUAL(WEFT_GET(world, loaded.root, Target)->entity.id, weft_find_prefab(world, "Ship").id);
 }
 
+JSON_TEST(typed, a_fault_in_a_description_is_told) {
+    ASSERT_TEXT_FAILS(world, "{types: {Hull: {fields: {mass: 'float'}}}}", WEFT_ERROR_NOT_FOUND,
+                      "a.json:1:39: the description of Hull names the unknown type \"float\" (add it to \"types\", or "
+                      "give a scalar such as f32 or string)");
+    LOAD_TEXT(world, "{types: {Hull: {fields: {mass: 'f32'}, default: {mass: 'n/a'}}}}");
+    ASSERT_STORY("dropped x1: the default of Hull.mass now takes a number, so its value was dropped\n");
+}
+
 #define ASSERT_ENTITY_FAILS(entity, status, message)                                                                   \
     ASSERT_TEXT_FAILS(world, "{'entities': [\n" entity "]}", status, "a.json:2:" message)
 
