@@ -229,12 +229,40 @@ void weft_patch_stop_sharing(const wf_patch *patch, wf_slot slot, wf_column *col
     weft_edit_unshare(patch->edit, slot, column, entry ? patch->lent[entry->data] : NULL);
 }
 
+static bool is_dying(const weft_world *world, wf_slot slot, void *patch) {
+    (void)world;
+    const wf_patch_subject *subject = weft_patch_find(patch, slot_entity(slot));
+    return subject && subject->fate == FATE_DIES;
+}
+
+typedef struct wf_lender {
+    const wf_patch *patch;
+    weft_entity top;
+} wf_lender;
+
+static bool will_be_outside(weft_entity entity, void *context) {
+    const wf_lender *lender = context;
+    const weft_world *world = lender->patch->edit->world;
+    const wf_slot slot = locate(world, entity);
+    return !slot.page || is_dying(world, slot, (void *)lender->patch) ||
+           weft_tree_top(world, entity).id != lender->top.id;
+}
+
+// A reference to a node of the same prefab keeps a value from being lent, but not if the patch destroys that node.
+static bool will_lend(const wf_patch *patch, wf_slot node, const wf_column *column) {
+    const weft_world *world = patch->edit->world;
+    const wf_offer offer = weft_offer_at(world, node, column);
+    return offer.marked &&
+           (!offer.inner || weft_value_visit_entities(column->type, offer.value, will_be_outside,
+                                                      &(wf_lender){patch, weft_tree_top(world, slot_entity(node))}));
+}
+
 static void settle_borrowers(const wf_patch *patch, wf_slot node, wf_column *column, uint32_t depth) {
     wf_edit *edit = patch->edit;
     const weft_world *world = edit->world;
     weft_entity *instances;
     const size_t count = depth < WEFT_MAX_PREFAB_DEPTH ? weft_instances_gather(edit, slot_entity(node), &instances) : 0;
-    const bool lends = count && offer_is_lent(weft_offer_at(world, node, column));
+    const bool lends = count && will_lend(patch, node, column);
     for (size_t i = 0; i < count && edit_ok(edit); i++) {
         const wf_slot slot = slot_of(world, instances[i]);
         if (!slot_borrows(column, slot)) {
@@ -250,12 +278,6 @@ static void settle_borrowers(const wf_patch *patch, wf_slot node, wf_column *col
         }
         settle_borrowers(patch, slot, column, depth + 1);
     }
-}
-
-static bool is_dying(const weft_world *world, wf_slot slot, void *patch) {
-    (void)world;
-    const wf_patch_subject *subject = weft_patch_find(patch, slot_entity(slot));
-    return subject && subject->fate == FATE_DIES;
 }
 
 // A tree is all prefab or not at all. Where the patch meets entities that it knows nothing of, the child is cut loose.

@@ -416,3 +416,15 @@ WORLD_TEST(undo, observers_are_given_the_link_that_they_knew_when_the_old_target
     ASSERT_OK(weft_undo(world));
     ASSERT_STORY("living");
 }
+
+WORLD_TEST(undo, a_value_that_refers_to_a_node_which_a_redo_destroys_is_shared_again) {
+    const weft_entity ship = WEFT_PREFAB(world, "Ship"), gun = WEFT_SPAWN(world, (weft_parent, ship));
+    ASSERT_OK(WEFT_SET(world, ship, Target, gun));
+    const weft_entity instance = WEFT_INSTANTIATE(world, ship);
+    TRANSACT(NULL, weft_destroy(world, gun); WEFT_SHARE(world, ship, Target); WEFT_REVERT(world, instance, Target));
+    ASSERT_TRUE(weft_is_shared(world, instance, WEFT_COMPONENT(Target)));
+    const uint64_t after = weft_world_hash(world);
+    ASSERT_OK(weft_undo(world));
+    ASSERT_OK(weft_redo(world));
+    ASSERT_EQUAL(weft_world_hash(world), after);
+}
