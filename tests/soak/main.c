@@ -9,7 +9,7 @@
 
 #include "soak.h"
 
-enum { SECONDS_UNTIL_HUNG = 600 };
+enum { SECONDS_UNTIL_HUNG = 600, MOST_ROUNDS_TO_REACH_ALL = 40 };
 
 typedef struct options {
     uint64_t seed, rounds, seconds;
@@ -37,10 +37,16 @@ static bool parse(int argc, char **argv, options *o) {
     return !o->rounds != !o->seconds;
 }
 
+// A short run plays some more rounds if a rare thing has yet to happen.
+static bool goes_on(options o, uint64_t played, time_t start, const tally *counts) {
+    return (o.rounds ? played < o.rounds : difftime(time(NULL), start) < (double)o.seconds) ||
+           (o.rounds != 1 && played < MOST_ROUNDS_TO_REACH_ALL && !review_tally(counts, false));
+}
+
 static bool play_rounds(const char *program, const char *scratch, options o, tally *counts) {
     const time_t start = time(NULL);
     uint64_t played = 0;
-    for (; o.rounds ? played < o.rounds : difftime(time(NULL), start) < (double)o.seconds; played++) {
+    for (; goes_on(o, played, start, counts); played++) {
         const uint64_t seed = o.seed + played;
         (void)snprintf(replay_line, sizeof replay_line,
                        "To replay the round that failed: %s --seed %" PRIu64 " --rounds 1\n", program, seed);
@@ -80,9 +86,9 @@ int main(int argc, char **argv) {
     tally counts = {0};
     const bool agreed = play_rounds(argv[0], scratch, o, &counts);
     // One round is for replaying, and is too short to reach everything.
-    const bool complete = !agreed || print_tally(&counts) || o.rounds == 1;
+    const bool complete = !agreed || review_tally(&counts, true) || o.rounds == 1;
     if (!complete) {
-        (void)fputs("Something never happened, so the run proves too little: make it longer\n", stderr);
+        (void)fputs("Something never happened, so the run proves too little\n", stderr);
     }
     (void)rmdir(scratch);
     return agreed && complete ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -232,7 +232,7 @@ void save_and_replace(soak *s);
 // tally.c
 
 void add_scene_counts(tally *counts, const scene_model *m);
-/// Returns whether everything has happened.
-bool print_tally(const tally *counts);
+/// Returns whether everything has happened. With `prints`, it lists the counts.
+bool review_tally(const tally *counts, bool prints);
 
 #endif
