@@ -66,6 +66,10 @@ typedef struct weft_component {
 
 #define WEFT_NULL_ENTITY WEFT_LITERAL_(weft_entity, 0)
 
+/// Stands for the singletons in the `weft_path_` calls and weft_entity_get_text. To any other call it is a stale
+/// handle.
+#define WEFT_SINGLETONS WEFT_LITERAL_(weft_entity, 1)
+
 /// Where memory comes from. Give both functions, or neither for the C library's.
 /// A world never calls them from two threads at once, and they must not call into that world.
 typedef struct weft_allocator {

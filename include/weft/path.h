@@ -1,7 +1,7 @@
 // Reading, writing and walking values by path, through vectors and opaque types too: what an inspector needs.
 //
 // On a value, a path is like "items[2].count", and "" is the value itself. On an entity it starts with the name of a
-// component: "Inventory.items[2].count". The null entity stands for the singletons. Former names of fields work too.
+// component: "Inventory.items[2].count". WEFT_SINGLETONS may stand for the entity. Former names of fields work too.
 // An unknown name is WEFT_ERROR_NOT_FOUND, and an index past the end WEFT_ERROR_OUT_OF_RANGE.
 //
 // A change is whole or not made. It is refused for a read-only place (WEFT_ERROR_READ_ONLY), and for a number outside

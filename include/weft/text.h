@@ -24,11 +24,11 @@ WEFT_API weft_status weft_value_set_text(weft_world *world, weft_component compo
                                          const char *text);
 
 /// The same for a component of an entity, with whose name the path begins: "Inventory.items[2].count". Writing is done
-/// to a copy that is then set, so it is observed, and overrides a prefab's value. Null gives the singletons.
+/// to a copy that is then set, so it is observed, and overrides a prefab's value. Takes WEFT_SINGLETONS too.
 WEFT_API weft_status weft_path_get_text(weft_world *world, weft_entity entity, const char *path, weft_buffer *text);
 WEFT_API weft_status weft_path_set_text(weft_world *world, weft_entity entity, const char *path, const char *text);
 
-/// Prints all the entity's components as one JSON object, a line each, in order of name. Null gives the singletons.
+/// Prints all the entity's components as one JSON object, a line each, in order of name. Takes WEFT_SINGLETONS too.
 WEFT_API weft_status weft_entity_get_text(weft_world *world, weft_entity entity, weft_buffer *text);
 
 WEFT_END_DECLS_

@@ -85,10 +85,9 @@ weft_status weft_entity_get_text(weft_world *world, weft_entity entity, weft_buf
         return status;
     }
     const wf_store *store = &world->store;
-    const wf_slot slot = entity.id ? index_locate(store, entity) : store_singletons(store);
-    if (!slot.page) {
-        return end_text_job(&job, ERROR_SET(&error, WEFT_ERROR_STALE_HANDLE, "the entity has been destroyed"), &error,
-                            __func__);
+    wf_slot slot;
+    if (weft_path_holder(world, entity, &slot, &error) != WEFT_OK) {
+        return end_text_job(&job, error.status, &error, __func__);
     }
     size_t count = 0;
     OUTPUT_LITERAL(&job.output, "{");

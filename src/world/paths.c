@@ -26,8 +26,19 @@ static weft_status refuse_path_component(const weft_world *world, const char *pa
                      SPAN_SHOWN(span_of(path)), NEAREST_SHOWN(nearest));
 }
 
+static bool is_entity(weft_entity holder) {
+    return holder.id != WEFT_SINGLETONS.id;
+}
+
+weft_status weft_path_holder(const weft_world *world, weft_entity holder, wf_slot *slot, wf_error *error) {
+    *slot = is_entity(holder) ? index_locate(&world->store, holder) : store_singletons(&world->store);
+    return slot->page ? WEFT_OK
+                      : ERROR_SET(error, WEFT_ERROR_STALE_HANDLE, "the entity %s",
+                                  holder.id ? "has been destroyed" : "is null (WEFT_SINGLETONS gives the singletons)");
+}
+
 static const void *path_root(const weft_world *world, weft_entity entity, const wf_type *type) {
-    return entity.id ? weft_get(world, entity, type->handle) : weft_singleton_get(world, type->handle);
+    return is_entity(entity) ? weft_get(world, entity, type->handle) : weft_singleton_get(world, type->handle);
 }
 
 // A type's name may hold dots, so it is the longest start of the path that names one of the entity's components.
@@ -36,8 +47,9 @@ static weft_status split_path(const weft_world *world, weft_entity entity, const
     if (!world || !path) {
         return ERROR_SET(error, WEFT_ERROR_INVALID_ARGUMENT, "the %s is NULL", world ? "path" : "world");
     }
-    if (entity.id && !index_locate(&world->store, entity).page) {
-        return ERROR_SET(error, WEFT_ERROR_STALE_HANDLE, "the entity has been destroyed");
+    wf_slot slot;
+    if (weft_path_holder(world, entity, &slot, error) != WEFT_OK) {
+        return error->status;
     }
     const wf_type *lacking = NULL;
     char name[WEFT_MAX_NAME + 1];
@@ -45,8 +57,8 @@ static weft_status split_path(const weft_world *world, weft_entity entity, const
     for (memcpy(name, path, length); length > 0; length--) {
         name[length] = 0;
         *type = strchr(".[", path[length]) ? weft_types_find_name(&world->types, name) : NULL;
-        if (*type &&
-            (entity.id ? weft_has(world, entity, (*type)->handle) : weft_singleton_has(world, (*type)->handle))) {
+        if (*type && (is_entity(entity) ? weft_has(world, entity, (*type)->handle)
+                                        : weft_singleton_has(world, (*type)->handle))) {
             // A dot with no name after it stays, to be refused.
             *rest = path + length + (path[length] == '.' && !strchr(".[", path[length + 1]));
             return WEFT_OK;
@@ -54,8 +66,7 @@ static weft_status split_path(const weft_world *world, weft_entity entity, const
         lacking = lacking ? lacking : *type;
     }
     return lacking ? ERROR_SET(error, WEFT_ERROR_NOT_FOUND, "%.*s: %s %s (add it first)", SPAN_SHOWN(span_of(path)),
-                               entity.id ? "the entity has no" : "the entity is null, and there is no singleton",
-                               lacking->desc.name)
+                               is_entity(entity) ? "the entity has no" : "there is no singleton", lacking->desc.name)
                    : refuse_path_component(world, path, error);
 }
 
@@ -107,8 +118,8 @@ static weft_status edit_copy(weft_world *world, weft_entity entity, const wf_typ
     if (status == WEFT_OK) {
         status = edit(world, type, copy, path, visit, context);
         if (status == WEFT_OK) {
-            status = entity.id ? weft_set_moved(world, entity, type->handle, copy)
-                               : weft_singleton_set_moved(world, type->handle, copy);
+            status = is_entity(entity) ? weft_set_moved(world, entity, type->handle, copy)
+                                       : weft_singleton_set_moved(world, type->handle, copy);
         }
         if (status != WEFT_OK) {
             world->guards += GUARD_LOCK;
@@ -127,7 +138,7 @@ weft_status weft_entity_path_edit(weft_world *world, weft_entity entity, const c
     const wf_type *type = NULL;
     wf_error error;
     wf_slot slot;
-    weft_status status = entity.id ? check_entity(world, entity, &slot, call) : check_changeable(world, call);
+    weft_status status = is_entity(entity) ? check_entity(world, entity, &slot, call) : check_changeable(world, call);
     if (status != WEFT_OK) {
         return status;
     }
@@ -142,7 +153,8 @@ weft_status weft_entity_path_edit(weft_world *world, weft_entity entity, const c
     if (type->copyable) {
         return edit_copy(world, entity, type, path, visit, context, call);
     }
-    void *value = entity.id ? weft_modify(world, entity, type->handle) : weft_singleton_modify(world, type->handle);
+    void *value =
+        is_entity(entity) ? weft_modify(world, entity, type->handle) : weft_singleton_modify(world, type->handle);
     return value ? edit(world, type, value, path, visit, context) : world->error.status;
 }
 

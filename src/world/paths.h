@@ -19,4 +19,7 @@ weft_status weft_value_path_edit(weft_world *world, weft_component component, vo
 weft_status weft_entity_path_edit(weft_world *world, weft_entity entity, const char *path, wf_place_fn visit,
                                   void *context, const char *call);
 
+// Where the components of an entity lie, or those of WEFT_SINGLETONS.
+weft_status weft_path_holder(const weft_world *world, weft_entity holder, wf_slot *slot, wf_error *error);
+
 #endif

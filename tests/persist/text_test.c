@@ -119,7 +119,7 @@ JSON_TEST(text, an_entity_shows_what_it_owns_and_shares) {
                                         "  'Position': {'x': 1, 'y': 2},\n  'weft.Name': {'text': 'Ship'}\n}"));
     ASSERT_OK(weft_path_set_text(world, ship, "Health.max", "7"));
     ASSERT_TRUE(weft_is_overridden(world, ship, WEFT_COMPONENT(Health)) && WEFT_GET(world, prefab, Health)->max == 100);
-    ASSERT_OK(weft_entity_get_text(world, WEFT_NULL_ENTITY, text));
+    ASSERT_OK(weft_entity_get_text(world, WEFT_SINGLETONS, text));
     cr_assert_str_eq(text->data, "{}");
     ASSERT_OK(weft_destroy(world, ship));
     ASSERT_FAILS(weft_entity_get_text(world, ship, text), WEFT_ERROR_STALE_HANDLE);
@@ -145,17 +145,19 @@ JSON_TEST(text, each_allocation_may_fail) {
     }
 }
 
-JSON_TEST(text, the_null_entity_stands_for_the_singletons) {
-    const weft_entity none = {0};
+JSON_TEST(text, paths_reach_the_singletons_but_not_through_the_null_entity) {
     int number = 0;
-    ASSERT_FAILS(WEFT_PATH_WRITE(world, none, "Health.max", &number), WEFT_ERROR_NOT_FOUND);
+    ASSERT_FAILS(WEFT_PATH_WRITE(world, WEFT_SINGLETONS, "Health.max", &number), WEFT_ERROR_NOT_FOUND);
     assert_message_names("no singleton Health");
     ASSERT_OK(WEFT_SINGLETON_ADD(world, Health));
-    ASSERT_OK(WEFT_PATH_WRITE(world, none, "Health.max", &(double){7}));
-    ASSERT_OK(weft_path_set_text(world, none, "Health.current", "3"));
-    ASSERT_OK(WEFT_PATH_READ(world, none, "Health.max", &number));
+    ASSERT_OK(WEFT_PATH_WRITE(world, WEFT_SINGLETONS, "Health.max", &(double){7}));
+    ASSERT_OK(weft_path_set_text(world, WEFT_SINGLETONS, "Health.current", "3"));
+    ASSERT_OK(WEFT_PATH_READ(world, WEFT_SINGLETONS, "Health.max", &number));
     ASSERT_TRUE(number == 7 && WEFT_SINGLETON_GET(world, Health)->current == 3);
-    ASSERT_SHOWS(world, none, "Health", "{'current': 3, 'max': 7}");
+    ASSERT_SHOWS(world, WEFT_SINGLETONS, "Health", "{'current': 3, 'max': 7}");
+    ASSERT_FAILS(weft_path_set_text(world, WEFT_NULL_ENTITY, "Health.current", "4"), WEFT_ERROR_STALE_HANDLE);
+    ASSERT_FAILS(WEFT_REMOVE(world, WEFT_SINGLETONS, Health), WEFT_ERROR_STALE_HANDLE);
+    ASSERT_TRUE(!WEFT_GET(world, WEFT_SINGLETONS, Health) && WEFT_SINGLETON_GET(world, Health)->current == 3);
 }
 
 JSON_TEST(text, a_key_is_escaped_wherever_its_odd_byte_lies) {

@@ -79,8 +79,8 @@ WORLD_TEST(path, a_refused_write_names_the_place_and_the_cause) {
     REFUSED(weft_path_resize(world, bag, "Positon.x", 0), WEFT_ERROR_NOT_FOUND, "did you mean \"Position\"");
     REFUSED(weft_path_resize(world, bag, NULL, 0), WEFT_ERROR_INVALID_ARGUMENT, "NULL");
     REFUSED(weft_path_write(world, bag, "game.Bag.cache", WEFT_TYPE_F32, NULL), WEFT_ERROR_INVALID_ARGUMENT, "NULL");
-    ASSERT_FAILS(weft_path_resize(world, WEFT_NULL_ENTITY, "game.Bag.items", 0), WEFT_ERROR_NOT_FOUND);
-    ASSERT_STATUS(WEFT_PATH_READ(world, WEFT_NULL_ENTITY, "game.Bag.cache", &(int){0}), WEFT_ERROR_NOT_FOUND);
+    ASSERT_FAILS(weft_path_resize(world, WEFT_NULL_ENTITY, "game.Bag.items", 0), WEFT_ERROR_STALE_HANDLE);
+    ASSERT_STATUS(WEFT_PATH_READ(world, WEFT_NULL_ENTITY, "game.Bag.cache", &(int){0}), WEFT_ERROR_STALE_HANDLE);
     ASSERT_STATUS(WEFT_PATH_READ(NULL, bag, "game.Bag.cache", &(int){0}), WEFT_ERROR_INVALID_ARGUMENT);
     ASSERT_EQUAL(world_digest_in_place(world), digest);
 }
