@@ -61,6 +61,7 @@ typedef struct weft_tie_ {
     weft_world *world;
     struct weft_tie_ *next, **link;
     bool early;
+    void *reserved[2];
 } weft_tie_;
 
 WEFT_API void weft_tie_attach_(weft_world *world, weft_tie_ *tie, bool early);

@@ -22,7 +22,7 @@ void weft_tie_detach_(weft_tie_ *tie) {
 }
 
 void weft_ties_add(weft_world *world, weft_tie_ **ties, weft_tie_ *tie) {
-    *tie = (weft_tie_){world, *ties, ties, false};
+    *tie = (weft_tie_){.world = world, .next = *ties, .link = ties};
     if (tie->next) {
         tie->next->link = &tie->next;
     }
