@@ -2,7 +2,7 @@
 # Usage: size.sh [FLAGS...]
 # Prints how many bytes of Weft two programs hold that use only entities, components and systems, when they are linked
 # from the two files at -O2 and unused sections are dropped. FLAGS, such as -Os, are added to those of the compiler.
-# Without FLAGS, and with GCC for x86-64, it fails if hello.c holds more than the limit.
+# Without FLAGS, and with GCC for x86-64, it fails if either holds more than the limit.
 set -eu
 limit=100000
 root=$(realpath "$(dirname "$0")/..")
@@ -52,12 +52,13 @@ is_gcc_for_x86_64() {
 }
 
 row program code constants 'bytes of Weft' 'unwind tables'
-measure examples/basics/hello.c
-hello=$total
-measure tools/size_sample.c
-
-if [ $# -eq 0 ] && is_gcc_for_x86_64 && [ "$hello" -gt "$limit" ]; then
-    echo "size.sh: hello.c holds $hello bytes of Weft, over the limit of $limit" \
-        "(reach a feature that it does not use through src/world/extras.h, or mark a rare path COLD)" >&2
-    exit 1
-fi
+status=0
+for program in examples/basics/hello.c tools/size_sample.c; do
+    measure "$program"
+    if [ $# -eq 0 ] && is_gcc_for_x86_64 && [ "$total" -gt "$limit" ]; then
+        echo "size.sh: $program holds $total bytes of Weft, over the limit of $limit" \
+            "(reach a feature that it does not use through src/world/extras.h, or mark a rare path COLD)" >&2
+        status=1
+    fi
+done
+exit "$status"

@@ -13,11 +13,6 @@ FORCE_INLINE const wf_recent *recent_entry(const weft_world *world, weft_compone
     return LIKELY(recent->key == component.id) && LIKELY(!world->guards) ? recent : NULL;
 }
 
-FORCE_INLINE const wf_recent *recent_page(const weft_world *world, weft_entity entity, weft_component component) {
-    const wf_recent *recent = recent_entry(world, component);
-    return LIKELY(recent) && LIKELY(recent->ids[id_index(entity) % PAGE_ROWS].id == entity.id) ? recent : NULL;
-}
-
 static NOINLINE weft_status settle_recent(weft_world *world, const wf_recent *recent) {
     // A mask that was full has one bit fewer now, in the word that changed.
     const uint64_t *mask = recent->mask;
@@ -71,7 +66,7 @@ static NOINLINE weft_status put_in_entity(weft_world *world, weft_entity entity,
 }
 
 // Points the short cut at the entity's page, if the component is there already and in a form that it serves.
-FORCE_INLINE const wf_recent *turn_page(weft_world *world, weft_entity entity, weft_component component) {
+static NOINLINE const wf_recent *turn_page(weft_world *world, weft_entity entity, weft_component component) {
     wf_page *page = LIKELY(world) && LIKELY(!world->guards) ? index_page(&world->store, id_index(entity)) : NULL;
     wf_column *column = LIKELY(page) ? store_column(&world->store, component) : NULL;
     wf_cell *cell = LIKELY(column) ? column_cell(column, id_index(entity) / PAGE_ROWS) : NULL;
@@ -111,10 +106,19 @@ static NOINLINE weft_status add_elsewhere(weft_world *world, weft_entity entity,
                   : put_in_entity(world, entity, component, NULL, SOURCE_DEFAULT, "weft_add");
 }
 
+static NOINLINE weft_status add_nearby(weft_world *world, weft_entity entity, const wf_recent *recent) {
+    return LIKELY(turn_open_page(world, recent, entity)) ? add_recent(world, recent, id_index(entity) % PAGE_ROWS)
+                                                         : add_elsewhere(world, entity, (weft_component){recent->key});
+}
+
 HOT weft_status weft_add(weft_world *world, weft_entity entity, weft_component component) {
-    const wf_recent *recent = recent_page(world, entity, component);
-    return LIKELY(recent) ? add_recent(world, recent, id_index(entity) % PAGE_ROWS)
-                          : add_elsewhere(world, entity, component);
+    const wf_recent *recent = recent_entry(world, component);
+    const size_t row = id_index(entity) % PAGE_ROWS;
+    if (UNLIKELY(!recent)) {
+        return add_elsewhere(world, entity, component);
+    }
+    return LIKELY(recent->ids[row].id == entity.id) ? add_recent(world, recent, row)
+                                                    : add_nearby(world, entity, recent);
 }
 
 static NOINLINE weft_status set_elsewhere(weft_world *world, weft_entity entity, weft_component component,
