@@ -131,7 +131,8 @@ static void pin_given(wf_given *given, wf_branch branch) {
     const size_t count = branch_count(branch.shape);
     const wf_json_kind kind = json_peek(json);
     if (!count || (kind != JSON_OBJECT && kind != JSON_ARRAY)) {
-        const bool described = branch.shape.kind != WEFT_TYPE_STRUCT || branch.shape.type->desc.field_count;
+        const bool described =
+            branch.shape.kind != WEFT_TYPE_STRUCT || (branch.shape.type && branch.shape.type->desc.field_count);
         if (!count && described &&
             weft_shape_equal(branch.shape, given->value + branch.offset, given->base + branch.offset)) {
             weft_pinning_add(&given->pinning, make_pin(given->type, branch.key));
