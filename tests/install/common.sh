@@ -45,7 +45,8 @@ expect_linkage() {
 
 # The functions that the public headers declare.
 declared_functions() {
-    cat "$root"/include/weft/*.h | tr '\n' ' ' | grep -oE 'WEFT_API [^(;#]*\(' | sed 's/.*[ *]//; s/($//' | sort -u
+    cat "$root"/include/weft/*.h "$root"/include/weft/detail/*.h | grep -v '^#' | tr '\n' ' ' |
+        grep -oE 'WEFT_API [^(;#]*\(' | sed 's/.*[ *]//; s/($//' | sort -u
 }
 
 # expect_interface NM_ARGUMENTS... The file must define each function of the headers, and no other external name.
