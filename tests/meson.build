@@ -138,7 +138,7 @@ variants = {
                  'persist/scenes.c', 'support/mend.c', 'support/sample.c'],
       'determinism': ['determinism/determinism_test.c'],
       'history': ['persist/chaos.c', 'persist/delta_test.c', 'persist/snapshot_test.c', 'persist/timeline_model.c',
-                  'persist/timeline_model_test.c', 'persist/undo_test.c'],
+                  'persist/timeline_model_test.c', 'persist/undo_prefab_test.c', 'persist/undo_test.c'],
       'limits': ['limits/commands_test.c', 'limits/edge.c', 'limits/files_test.c', 'limits/types_test.c',
                  'limits/world_test.c', 'persist/scenes.c', 'support/sample.c'],
       'model': ['model/model_test.c'],

@@ -38,7 +38,7 @@ static inline weft_entity newborn_id(size_t subject) {
 // The subjects are different entities. If any is moved, the world has a scene.
 void weft_patch_apply(wf_edit *edit, wf_patch_subject *subjects, size_t count);
 
-// patch_tree.c, for a world with a scene.
+// patch_tree.c and patch_prefabs.c, for a world with a scene.
 
 // Finds the subjects by entity.
 typedef struct wf_patch {

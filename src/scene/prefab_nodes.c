@@ -211,7 +211,10 @@ static void spread_addition(wf_edit *edit, wf_slot slot, weft_entity parent, wef
             weft_tree_attach(edit, slot_of(world, *made), instances[i], place_among(world, instances[i], before));
         }
     }
-    if (count && edit_ok(edit)) {
+    // An instance that has lost the parent may still have values that refer to the subtree.
+    const wf_scene *scene = scene_of(world);
+    if (edit_ok(edit) && (count || (scene->instances->cell_count &&
+                                    weft_list_instances(world, weft_tree_top(world, parent), NULL, 0)))) {
         weft_prefab_welcome(edit, slot_entity(slot));
     }
 }

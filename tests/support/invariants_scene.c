@@ -77,7 +77,7 @@ static void check_sharing(checker *check, wf_slot slot) {
         if (column && column_cell_with(tag, slot)) {
             HOLDS(column->shares == tag && column->size && (!column->role || column == scene->names));
             HOLDS(column_cell_with(column, slot) ? is_prefab(world, slot) && !column->role
-                                                 : node.page && weft_offer_at(world, node, column).marked);
+                                                 : node.page && offer_is_lent(weft_offer_at(world, node, column)));
         }
     }
 }

@@ -134,7 +134,7 @@ static void spread_addition(reference *r, node *n, node *parent, const node *bef
             tree_attach(r, copy, instances[i], place_among(r, instances[i], before));
         }
     }
-    if (count && r->status == WEFT_OK) {
+    if (r->status == WEFT_OK && (count || list_instances(r, tree_top(r, parent), instances))) {
         welcome(r, n);
     }
 }
