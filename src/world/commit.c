@@ -93,6 +93,7 @@ static void take_back_change(weft_world *world, const wf_step *step) {
 
 static COLD void take_back(wf_edit *edit) {
     weft_world *world = edit->world;
+    weft_loops_take_back_edit(world);
     world->guards += GUARD_LOCK;
     for (const wf_step *step = edit->last; step; step = step->previous) {
         if (is_spawn(step)) {

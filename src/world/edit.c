@@ -10,6 +10,7 @@ void weft_edit_begin(wf_edit *edit, weft_world *world, const char *call) {
     edit->world = world;
     edit->call = call;
     edit->arena.pool = &world->chunks;
+    loops_begin_edit(world);
 }
 
 void weft_edit_fail_memory(wf_edit *edit) {

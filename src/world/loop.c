@@ -163,11 +163,25 @@ bool weft_loops_veto(weft_world *world, wf_slot slot, const wf_column *column) {
             memset(veto->allowed, 0xff, sizeof veto->allowed);
             page->vetoes = loop->vetoes = veto;
         }
+        if (veto->edit != loop->edits) {
+            veto->edit = loop->edits;
+            memcpy(veto->before_edit, veto->allowed, sizeof veto->allowed);
+        }
         EACH_WORD (word) {
             veto->allowed[word] &= matching[word];
         }
     }
     return true;
+}
+
+void weft_loops_take_back_edit(weft_world *world) {
+    for (const wf_loop *loop = world->loops; loop; loop = loop->next) {
+        for (wf_veto *veto = loop->edits ? loop->vetoes : NULL; veto; veto = veto->next_of_loop) {
+            if (veto->edit == loop->edits) {
+                memcpy(veto->allowed, veto->before_edit, sizeof veto->allowed);
+            }
+        }
+    }
 }
 
 void weft_loops_refresh(weft_world *world, const wf_page *page, const wf_column *column) {

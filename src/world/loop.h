@@ -11,6 +11,7 @@
 
 typedef struct wf_veto {
     uint64_t allowed[WEFT_MASK_WORDS];
+    uint64_t edit, before_edit[WEFT_MASK_WORDS]; // The last edit to narrow it, and what it allowed until then.
     struct wf_loop *loop;
     wf_page *page;
     struct wf_veto *next_of_page, *next_of_loop;
@@ -31,6 +32,7 @@ typedef struct wf_loop {
     uint32_t items;     // For a stream: how many the batch holds.
     uint64_t stream_end;
     wf_veto *vetoes;
+    uint64_t edits; // How many have begun since the loop did.
     wf_arena arena;
     struct wf_loop *next;
     weft_column columns[WEFT_MAX_TERMS];
@@ -47,6 +49,15 @@ void weft_loops_free(weft_world *world);
 
 bool weft_loops_veto(weft_world *world, wf_slot slot, const wf_column *column);
 void weft_loops_refresh(weft_world *world, const wf_page *page, const wf_column *column);
+
+// An edit that fails must not leave behind the vetoes on rows that it had made to stop matching.
+static inline void loops_begin_edit(weft_world *world) {
+    for (wf_loop *loop = world->loops; loop; loop = loop->next) {
+        loop->edits++;
+    }
+}
+
+void weft_loops_take_back_edit(weft_world *world);
 
 // Around a change of structure. A NULL column or page stands for any. False if memory ran out.
 static inline bool loops_before_change(weft_world *world, wf_slot slot, const wf_column *column) {
