@@ -68,6 +68,21 @@ static weft_status perform_as_command(scene_model *m, const operation *op, call 
     return outcome_of_command(m, c, dropped, recorded, weft_commands_flush(m->commands));
 }
 
+// `hasty` passes over those that match now but were not due.
+static bool next_due(scene_model *m, weft_iter *it, weft_query query, const weft_entity *due, size_t count,
+                     bool hasty) {
+    while (weft_iter_next(it)) {
+        size_t at = 0;
+        while (at < count && due[at].id != it->entity.id) {
+            at++;
+        }
+        if (!hasty || at < count || !weft_query_matches(m->world, query, it->entity)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The call comes at a random point of a loop, which must visit once what matches both before and after it.
 static weft_status perform_in_loop(scene_model *m, const operation *op, call *c) {
     const weft_term terms[] = {{.component = m->ballast_tag, .match = WEFT_MATCH_NONE},
@@ -85,14 +100,17 @@ static weft_status perform_in_loop(scene_model *m, const operation *op, call *c)
     for (size_t i = 0; i < turn; i++) {
         (void)CHECK(m, weft_iter_next(&it) && it.entity.id == due[i].id);
     }
+    const size_t survived = m->injected - m->result.failed_calls, living = weft_entity_count(m->world);
     const weft_status status = perform_inside(m, op, c);
+    // A death goes ahead without memory, and the loop may then visit what has begun to match by losing a link.
+    const bool hasty = m->injected - m->result.failed_calls != survived && weft_entity_count(m->world) < living;
     for (; turn < count; turn++) {
-        if (weft_query_matches(m->world, query, due[turn]) && CHECK(m, weft_iter_next(&it))) {
+        if (weft_query_matches(m->world, query, due[turn]) && CHECK(m, next_due(m, &it, query, due, count, hasty))) {
             (void)CHECK(m, it.entity.id == due[turn].id);
             (void)CHECK(m, weft_batch_value(it.batch, 1, it.row) == weft_get(m->world, it.entity, terms[1].component));
         }
     }
-    (void)CHECK(m, !weft_iter_next(&it));
+    (void)CHECK(m, !next_due(m, &it, query, due, count, hasty));
     weft_iter_end(&it);
     (void)CHECK(m, weft_query_destroy(m->world, query) == WEFT_OK);
     return status;
