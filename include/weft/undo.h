@@ -25,8 +25,7 @@ WEFT_API weft_status weft_transaction_begin(weft_world *world, const char *name)
 /// Makes the transaction the one that weft_undo takes back, and drops what could be redone. One that changed nothing
 /// is forgotten instead.
 /// A change that cannot be recorded (for want of memory, or of a copy hook) is refused, where its call can fail. If one
-/// happened all the same, in a write term or as the consequence of a death, this call returns that error and clears the
-/// history.
+/// happened anyway, in a write term or as a death's consequence, this call returns that error and clears the history.
 WEFT_API weft_status weft_transaction_commit(weft_world *world);
 
 /// Ends the innermost transaction and takes back its changes. Any around it stay open. If that fails, it is committed
@@ -34,6 +33,7 @@ WEFT_API weft_status weft_transaction_commit(weft_world *world);
 WEFT_API weft_status weft_transaction_cancel(weft_world *world);
 
 /// Each is all or nothing, and notifies like any other change. With nothing to do it is WEFT_ERROR_NOT_FOUND.
+/// One that causes a death which cannot be recorded still returns WEFT_OK, but clears the history and logs that.
 /// An entity that comes back has its old id and its old place among its siblings, but may be elsewhere in iteration
 /// order. While the history may bring an entity back its index is not reused, and look-ups by id take one more step.
 WEFT_API weft_status weft_undo(weft_world *world);
