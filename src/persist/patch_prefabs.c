@@ -174,9 +174,12 @@ static void fit_to_prefab(const wf_patch *patch, wf_slot slot) {
     wf_edit *edit = patch->edit;
     const weft_world *world = edit->world;
     const weft_entity prefab = instance_at(world, slot).prefab;
-    const wf_slot node = locate(world, prefab);
+    const wf_slot found = locate(world, prefab), node = found.page && is_prefab(world, found) ? found : (wf_slot){0};
     if (prefab.id && !node.page) {
         weft_edit_erase(edit, slot, scene_of(world)->instances);
+    }
+    if (!node.page) {
+        weft_edit_erase(edit, slot, scene_of(world)->pins);
     }
     for (uint32_t i = 0; i < slot.page->column_count && edit_ok(edit); i++) {
         wf_column *column = world->store.columns[slot.page->columns[i]]->shares_of;

@@ -88,3 +88,15 @@ WORLD_TEST(undo_prefab, an_instance_of_a_variant_loses_the_shared_value_that_the
     ASSERT_OK(weft_undo(world));
     ASSERT_TRUE(!WEFT_HAS(world, tanker, Health) && !WEFT_HAS(world, one, Health));
 }
+
+WORLD_TEST(undo_prefab, an_instance_comes_back_as_an_ordinary_entity_when_its_prefab_is_one_no_more) {
+    for (int destroyed = 0; destroyed < 2; destroyed++) {
+        const weft_entity ship = WEFT_PREFAB(world, NULL, (Health, 1, 1));
+        const weft_entity one = WEFT_INSTANTIATE(world, ship, (Health, 7, 1));
+        ASSERT_OK(WEFT_SET(world, ship, Health, 7, 1)); // This gives it a pin, which only an instance may have.
+        TRANSACT(weft_destroy(world, one));
+        ASSERT_OK(destroyed ? weft_destroy(world, ship) : WEFT_REMOVE(world, ship, weft_prefab));
+        ASSERT_OK(weft_undo(world));
+        ASSERT_TRUE(!weft_get_prefab(world, one).id && WEFT_GET(world, one, Health)->current == 7);
+    }
+}
