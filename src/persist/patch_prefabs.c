@@ -205,6 +205,13 @@ static void check_nesting(const wf_patch *patch, const wf_patch_subject *subject
     if (parent.id && !(above && above->moved && weft_get_parent(world, parent).id)) {
         weft_prefab_check_not_held(patch->edit, subject->entity, parent, is_dying, (void *)patch);
     }
+    // A node that becomes an instance again can close a cycle without moving.
+    for (uint32_t i = 0; subject->fate == FATE_STAYS && is_prefab(world, slot) && i < subject->item_count; i++) {
+        if (subject->items[i].present && subject->items[i].column == scene_of(world)->instances) {
+            const weft_entity holder = parent_at(world, slot).id ? parent_at(world, slot) : subject->entity;
+            weft_prefab_check_not_held(patch->edit, subject->entity, holder, is_dying, (void *)patch);
+        }
+    }
 }
 
 static void settle_references(const wf_patch *patch, weft_entity top) {

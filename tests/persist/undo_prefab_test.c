@@ -100,3 +100,11 @@ WORLD_TEST(undo_prefab, an_instance_comes_back_as_an_ordinary_entity_when_its_pr
         ASSERT_TRUE(!weft_get_prefab(world, one).id && WEFT_GET(world, one, Health)->current == 7);
     }
 }
+
+WORLD_TEST(undo_prefab, undoing_an_unpack_cannot_make_a_prefab_hold_itself) {
+    const weft_entity ship = WEFT_PREFAB(world, "Ship"), gun = WEFT_PREFAB(world, "Gun");
+    const weft_entity nested = WEFT_INSTANTIATE(world, gun, (weft_parent, ship));
+    TRANSACT(ASSERT_OK(weft_unpack(world, nested)));
+    ASSERT_MADE(WEFT_INSTANTIATE(world, ship, (weft_parent, gun)));
+    ASSERT_FAILS(weft_undo(world), WEFT_ERROR_CYCLE);
+}
