@@ -2,7 +2,7 @@
 //
 // Entities are visited page by page and row by row. The world may change inside a loop: an entity that stops matching
 // before its turn is skipped, one that is created or starts matching waits for the next pass, and the rest are visited
-// exactly once.
+// exactly once. (If memory runs out during a death, one that starts matching because of it may be visited early.)
 #ifndef WEFT_QUERY_H
 #define WEFT_QUERY_H
 

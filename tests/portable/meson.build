@@ -54,7 +54,7 @@ if is_variable('plugin_scenarios')
     'link_with': [plugin_scenarios, support, portable_support], 'link_whole': weft_static, 'export_dynamic': true}
   programs += {'plugin': executable('plugin_test', '../plugin/plugin_test.c',
     c_args: '-DPLUGIN_FOLDER="@0@"'.format(meson.project_build_root() / 'tests/plugin'),
-    include_directories: test_include,
+    include_directories: [test_include, weft_private_include],
     dependencies: [plugin_headers, weft_link_deps, runner_dep],
     kwargs: host)}
   core += 'plugin'
