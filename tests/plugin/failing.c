@@ -192,9 +192,11 @@ bool copies_are_private_and_cleaned_up(plugin_rig *rig) {
     REQUIRE(!weft_plugin_load(rig->world, &(weft_plugin_desc){.path = rig->path, .copy_directory = abandoned}).id);
     REQUIRE(weft_last_error(rig->world) == WEFT_ERROR_IO && rig_take_log(rig, "give a copy_directory") == 1);
 
-    // Slashes make the folder's name so long that the copy's has no room.
+    // The folder's name is so long that the copy's has no room.
     static char folder[4096];
-    memset(folder, '/', sizeof folder - 6);
+    for (size_t i = 0; i < sizeof folder - 20; i++) {
+        folder[i] = i % 100 == 99 ? '/' : 'x';
+    }
     memcpy(folder, rig->options.folder, strlen(rig->options.folder));
     REQUIRE(!weft_plugin_load(rig->world, &(weft_plugin_desc){.path = rig->path, .copy_directory = folder}).id);
     REQUIRE(weft_last_error(rig->world) == WEFT_ERROR_IO && rig_take_log(rig, "under 4096 bytes") == 1);
